@@ -1,0 +1,145 @@
+//! `biotope run`
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::source::{Source, Started};
+use crate::engine::{Engine, Goal, Stopped};
+use crate::formats::stats::StatsWriter;
+use crate::formats::{agents, grid, rule};
+use crate::live::{Playback, Summary};
+use crate::sim::Condition;
+
+/// How long a run goes between writing its stats and moving its progress bar.
+const BATCH: Duration = Duration::from_millis(20);
+/// A run that is over sooner shows no progress bar.
+const LONG_RUN: Duration = Duration::from_millis(500);
+
+#[derive(clap::Args)]
+#[group(id = "run")]
+pub struct Args {
+    #[command(flatten)]
+    source: Source,
+    /// How many ticks to run
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    ticks: u64,
+    /// Stop early when this holds, as in wolves=0 or 'cells<100'
+    #[arg(long, value_name = "CONDITION")]
+    until: Option<String>,
+    /// Print the summary as JSON, as REST gives it
+    #[arg(long)]
+    json: bool,
+    /// Write the stats of every tick
+    #[arg(long, value_name = "FILE.csv")]
+    stats: Option<PathBuf>,
+    /// Save the grid at the end
+    #[arg(long, value_name = "FILE.csv", value_parser = savable)]
+    save: Vec<PathBuf>,
+    /// Save Life's rule
+    #[arg(long, value_name = "FILE")]
+    save_rule: Option<PathBuf>,
+    /// Save the agents at the end
+    #[arg(long, value_name = "FILE")]
+    save_agents: Option<PathBuf>,
+}
+
+fn savable(text: &str) -> Result<PathBuf, &'static str> {
+    let path = PathBuf::from(text);
+    let is_csv = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
+    is_csv.then_some(path).ok_or("the extension picks the format, and this version saves .csv")
+}
+
+pub fn main(args: &Args) -> Result<()> {
+    let Started { name, mut engine, mut notes } = args.source.start()?;
+    let until = args.until.as_ref().map(|text| Condition::parse(text, &engine.stats())).transpose()?;
+    if until.is_some() && args.ticks == 0 {
+        notes.push("No tick was run: --until needs --ticks as its upper bound.".to_owned());
+    }
+    check_outputs(args, &engine)?;
+    notes.iter().for_each(|note| eprintln!("note: {note}"));
+
+    let stopped = play(&mut engine, Goal { ticks_left: args.ticks, until }, args.stats.as_deref())?;
+    save(args, &engine)?;
+
+    let summary = Summary::of(&name, &engine, Playback::default());
+    let summary = Summary { hash: Some(engine.hash()?), notes, stopped: Some(stopped), ..summary };
+    Ok(super::print(&if args.json { serde_json::to_string(&summary)? } else { in_words(&summary) })?)
+}
+
+/// A long run must not end with nowhere to put its results.
+fn check_outputs(args: &Args, engine: &Engine) -> Result<()> {
+    if args.save_rule.is_some() {
+        engine.rules()?;
+    }
+    let paths: Vec<&PathBuf> =
+        args.save.iter().chain(&args.save_rule).chain(&args.save_agents).chain(&args.stats).collect();
+    for (place, path) in paths.iter().enumerate() {
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        ensure!(folder.is_dir(), "cannot write {}: there is no folder {}", path.display(), folder.display());
+        ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
+        ensure!(!paths[..place].contains(path), "{} is named for two outputs; one would be lost", path.display());
+    }
+    Ok(())
+}
+
+fn play(engine: &mut Engine, mut goal: Goal, stats_path: Option<&Path>) -> Result<Stopped> {
+    let cannot = || format!("cannot write {}", stats_path.unwrap_or(Path::new("")).display());
+    let open = |path| StatsWriter::new(File::create(path)?, &engine.stats());
+    let mut stats = stats_path.map(open).transpose().with_context(cannot)?;
+    let mut rows = Vec::new();
+    engine.row(&mut rows);
+
+    let (started, ticks) = (Instant::now(), goal.ticks_left);
+    let mut bar: Option<ProgressBar> = None;
+    loop {
+        let stopped = engine.advance(&mut goal, BATCH, stats.is_some().then_some(&mut rows))?;
+        if let Some(stats) = &mut stats {
+            stats.write(&rows).with_context(cannot)?;
+            rows.clear();
+        }
+        if let Some(stopped) = stopped {
+            return Ok(stopped);
+        }
+        let done = ticks - goal.ticks_left;
+        if started.elapsed() >= LONG_RUN {
+            bar.get_or_insert_with(|| progress_bar(done, ticks)).set_position(done);
+        }
+    }
+}
+
+/// It draws on standard error, only if that is a terminal, and clears itself when dropped.
+fn progress_bar(done: u64, ticks: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} ticks, {eta} left");
+    let bar = ProgressBar::new(ticks).with_style(style.expect("the template is valid")).with_position(done);
+    bar.reset_eta();
+    bar
+}
+
+fn save(args: &Args, engine: &Engine) -> Result<()> {
+    let write = |path: &Path, bytes: &[u8]| {
+        std::fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+    };
+    for path in &args.save {
+        write(path, &grid::write_csv(&engine.grid()?))?;
+    }
+    if let Some(path) = &args.save_rule {
+        write(path, &rule::write_csv(&engine.rules()?))?;
+    }
+    if let Some(path) = &args.save_agents {
+        write(path, &agents::write_csv(&engine.agents()?, engine.describe().columns))?;
+    }
+    Ok(())
+}
+
+fn in_words(summary: &Summary) -> String {
+    let Summary { name, tick, seed, stats, .. } = summary;
+    let why = if summary.stopped == Some(Stopped::Until) { ", where the condition held" } else { "" };
+    let hash = summary.hash.as_deref().unwrap_or_default();
+    let width = stats.keys().map(String::len).max().unwrap_or(0);
+    let rows = stats.iter().map(|(stat, count)| format!("\n  {stat:width$}  {:>8}", count.to_string()));
+    format!("{name} at tick {tick}{why} (seed {seed}, hash {hash}){}", rows.collect::<String>())
+}

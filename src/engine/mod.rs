@@ -1,0 +1,158 @@
+//! A world to run. Callers hold an [`Engine`], and only it knows where the world runs.
+//!
+//! So its methods work in batches, and those that reach into the world can fail.
+
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::formats::preset::Preset;
+use crate::refusal::Result;
+use crate::sim::life::Rules;
+use crate::sim::{Agent, Condition, Description, Edit, Grid, Notes, Params, Point, Shape, Stat, View, Window, World};
+
+pub struct Engine {
+    world: World,
+}
+
+/// How far to run.
+#[derive(Clone, Debug)]
+pub struct Goal {
+    pub ticks_left: u64,
+    /// Tested after each tick.
+    pub until: Option<Condition>,
+}
+
+impl Goal {
+    pub fn ticks(ticks_left: u64) -> Self {
+        Self { ticks_left, until: None }
+    }
+}
+
+/// Why a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Stopped {
+    Ticks,
+    Until,
+    Interrupted,
+}
+
+/// A seed for whoever gave none. It is short, so that it is easy to copy.
+pub fn fresh_seed() -> u64 {
+    rand::random::<u32>().into()
+}
+
+impl Engine {
+    /// Starts a preset, after `overrides` have changed its parameters.
+    pub fn start(preset: &Preset, overrides: &[Edit], seed: u64) -> Result<Self> {
+        let mut world = World::new(preset.model, &preset.params, seed)?;
+        for edit in overrides.iter().chain([&Edit::Restart { seed }]) {
+            world.apply(edit)?;
+        }
+        Ok(Self { world })
+    }
+
+    /// Runs toward the goal for about `time`, and at least one tick. Says why, if the run is over.
+    ///
+    /// With `rows`, appends each tick's [`Self::row`].
+    pub fn advance(
+        &mut self,
+        goal: &mut Goal,
+        time: Duration,
+        mut rows: Option<&mut Vec<u64>>,
+    ) -> Result<Option<Stopped>> {
+        let started = Instant::now();
+        let mut counts = Vec::new();
+        // A small world ticks about as fast as the clock is read, so it is read ever more rarely.
+        let (mut done, mut next_look) = (0u64, 1);
+        while goal.ticks_left > 0 {
+            if done == next_look {
+                if started.elapsed() >= time {
+                    return Ok(None);
+                }
+                next_look += 1 + done / 8;
+            }
+            self.world.step();
+            done += 1;
+            goal.ticks_left -= 1;
+            if let Some(rows) = rows.as_deref_mut() {
+                self.row(rows);
+            }
+            if let Some(until) = &goal.until {
+                counts.clear();
+                self.world.count(&mut counts);
+                if until.holds(&counts) {
+                    return Ok(Some(Stopped::Until));
+                }
+            }
+        }
+        Ok(Some(Stopped::Ticks))
+    }
+
+    pub fn apply(&mut self, edit: &Edit) -> Result<Notes> {
+        self.world.apply(edit)
+    }
+
+    pub fn tick(&self) -> u64 {
+        self.world.tick()
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.world.seed()
+    }
+
+    pub fn shape(&self) -> Shape {
+        self.world.shape()
+    }
+
+    pub fn params(&self) -> Params {
+        self.world.params()
+    }
+
+    pub fn describe(&self) -> Description {
+        self.world.describe()
+    }
+
+    pub fn stats(&self) -> Vec<Stat> {
+        self.world.stats()
+    }
+
+    /// The value of each of [`Self::stats`].
+    pub fn counts(&self) -> Vec<u64> {
+        let mut counts = Vec::new();
+        self.world.count(&mut counts);
+        counts
+    }
+
+    /// Appends the tick, then [`Self::counts`].
+    pub fn row(&self, rows: &mut Vec<u64>) {
+        rows.push(self.world.tick());
+        self.world.count(rows);
+    }
+
+    pub fn hash(&self) -> Result<String> {
+        Ok(self.world.hash())
+    }
+
+    pub fn view(&self, windows: &[Window]) -> Result<Vec<View>> {
+        Ok(self.world.view(windows))
+    }
+
+    pub fn grid(&self) -> Result<Grid> {
+        Ok(self.world.grid())
+    }
+
+    pub fn agents(&self) -> Result<Vec<Agent>> {
+        Ok(self.world.agents())
+    }
+
+    pub fn rules(&self) -> Result<Rules> {
+        self.world.rules()
+    }
+
+    pub fn inspect(&self, at: Point) -> Result<(u8, Option<Agent>)> {
+        self.world.inspect(at)
+    }
+}

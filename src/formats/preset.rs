@@ -1,0 +1,50 @@
+//! The presets: the TOML files in `worlds/`, embedded in the binary.
+
+use std::sync::LazyLock;
+
+use rust_embed::Embed;
+use serde::Deserialize;
+
+use crate::refusal::{Result, find};
+use crate::sim::{ModelName, Params};
+
+#[derive(Embed)]
+#[folder = "worlds"]
+struct Files;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Preset {
+    /// The file's name, without `.toml`.
+    #[serde(skip)]
+    pub name: String,
+    pub title: String,
+    pub description: String,
+    /// Its place in lists.
+    order: u32,
+    pub model: ModelName,
+    pub params: Params,
+}
+
+static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| {
+    let read = |path: &str| {
+        let name = path.strip_suffix(".toml")?.to_owned();
+        let preset: Preset =
+            toml::from_slice(&Files::get(path)?.data).unwrap_or_else(|error| panic!("{path}: {error}"));
+        Some(Preset { name, ..preset })
+    };
+    let mut presets: Vec<Preset> = Files::iter().filter_map(|path| read(&path)).collect();
+    presets.sort_by_key(|preset| preset.order);
+    presets
+});
+
+impl Preset {
+    pub fn all() -> &'static [Self] {
+        &PRESETS
+    }
+
+    pub fn named(name: &str) -> Result<&'static Self> {
+        let names: Vec<&str> = PRESETS.iter().map(|preset| preset.name.as_str()).collect();
+        Ok(&PRESETS[find("preset", name, &names)?])
+    }
+}

@@ -1,0 +1,36 @@
+//! Stats as CSV: `tick`, then a column for each stat.
+
+use std::io::{self, Write};
+
+use crate::sim::Stat;
+
+pub struct StatsWriter<W: Write> {
+    out: csv::Writer<W>,
+    /// Numbers in a row: the tick and every stat.
+    row_length: usize,
+    /// The places in a row that are written.
+    written: Vec<usize>,
+}
+
+impl<W: Write> StatsWriter<W> {
+    /// Writes the header.
+    pub fn new(out: W, stats: &[Stat]) -> io::Result<Self> {
+        let mut out = csv::Writer::from_writer(out);
+        let foreseen = || (1..).zip(stats).filter(|(_, stat)| stat.foreseen);
+        out.write_record(["tick"].into_iter().chain(foreseen().map(|(_, stat)| stat.name.as_str())))?;
+        let written = [0].into_iter().chain(foreseen().map(|(place, _)| place)).collect();
+        Ok(Self { out, row_length: 1 + stats.len(), written })
+    }
+
+    /// Writes rows that stand one after another, each a tick and its counts. Flushes, so that a
+    /// run that is cut short leaves whole rows.
+    pub fn write(&mut self, rows: &[u64]) -> io::Result<()> {
+        let mut chosen = Vec::new();
+        for row in rows.chunks_exact(self.row_length) {
+            chosen.clear();
+            chosen.extend(self.written.iter().map(|&place| row[place]));
+            self.out.serialize(&chosen)?;
+        }
+        self.out.flush()
+    }
+}

@@ -1,0 +1,148 @@
+//! The parts of a request, each either read whole or refused with a cause.
+
+use axum::body::Bytes;
+use axum::extract::{FromRequest, FromRequestParts, Path, Query, Request};
+use axum::http::header;
+use axum::http::request::Parts;
+use axum::response::{IntoResponseParts, ResponseParts};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use utoipa::IntoParams;
+
+use super::App;
+use crate::formats;
+use crate::limits::LIMITS;
+use crate::live::Handle;
+use crate::refusal::{Code, Refusal, Result, quoted};
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+pub struct Named {
+    /// The world's name.
+    #[param(example = "life")]
+    pub name: String,
+}
+
+/// The values in the path.
+pub struct InPath<T>(pub T);
+
+impl<T: DeserializeOwned + Send> FromRequestParts<App> for InPath<T> {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        let path = Path::from_request_parts(parts, app).await;
+        path.map(|Path(values)| Self(values)).map_err(|why| Code::BadRequest.because(why.body_text()))
+    }
+}
+
+/// The values in the query.
+pub struct InQuery<T>(pub T);
+
+impl<T: DeserializeOwned> FromRequestParts<App> for InQuery<T> {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self> {
+        let query = Query::try_from_uri(&parts.uri);
+        query.map(|Query(values)| Self(values)).map_err(|why| Code::BadRequest.because(why.body_text()))
+    }
+}
+
+/// The world that the path names.
+pub struct World(pub Handle);
+
+impl FromRequestParts<App> for World {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        let InPath(Named { name }) = InPath::from_request_parts(parts, app).await?;
+        app.worlds.get(&name).map(Self)
+    }
+}
+
+/// For a body or a query that must be empty.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Nothing {}
+
+/// A JSON object, whatever the `Content-Type` says. No body at all is an empty object.
+pub struct Arguments<T>(pub T);
+
+impl<T: DeserializeOwned> FromRequest<App> for Arguments<T> {
+    type Rejection = Refusal;
+
+    async fn from_request(request: Request, _: &App) -> Result<Self> {
+        let body = read_body(request, LIMITS.json_bytes).await?;
+        let text = match body.trim_ascii() {
+            [] => b"{}",
+            text @ [b'{', ..] => text,
+            _ => return Err(Code::BadRequest.because("The body must be a JSON object, as in {\"name\": \"value\"}.")),
+        };
+        let mut reader = serde_json::Deserializer::from_slice(text);
+        let arguments = serde_path_to_error::deserialize(&mut reader).map_err(|error| error.to_string());
+        let arguments =
+            arguments.and_then(|arguments| reader.end().map(|()| arguments).map_err(|error| error.to_string()));
+        arguments
+            .map(Self)
+            .map_err(|why| Code::BadRequest.because(format!("The JSON body cannot be used: {why:.300}.")))
+    }
+}
+
+/// A file's own bytes.
+pub struct Upload {
+    pub bytes: Bytes,
+    form_encoded: bool,
+}
+
+impl Upload {
+    /// `curl -d @file` strips line ends, which would turn a whole grid into one long row.
+    pub fn check_line_ends(&self) -> Result<()> {
+        let is_one_line = !self.bytes.is_empty() && !self.bytes.iter().any(|byte| matches!(byte, b'\r' | b'\n'));
+        if self.form_encoded && is_one_line && !formats::is_json(&self.bytes) {
+            let detail = "The file has no line end. curl -d strips them: send it with --data-binary @FILE.";
+            return Err(Code::BadFile.because(detail).on_line(1));
+        }
+        Ok(())
+    }
+}
+
+impl FromRequest<App> for Upload {
+    type Rejection = Refusal;
+
+    async fn from_request(request: Request, _: &App) -> Result<Self> {
+        let kind = request.headers().get(header::CONTENT_TYPE).and_then(|kind| kind.to_str().ok()).unwrap_or_default();
+        let form_encoded = kind.starts_with("application/x-www-form-urlencoded");
+        let is_multipart = kind.starts_with("multipart/");
+        let bytes = read_body(request, LIMITS.file_bytes).await?;
+        if is_multipart && bytes.starts_with(b"--") {
+            return Err(
+                Code::BadFile.because("This is a form. Send the file's own bytes, as with curl --data-binary @FILE.")
+            );
+        }
+        Ok(Self { bytes, form_encoded })
+    }
+}
+
+async fn read_body(request: Request, most: usize) -> Result<Bytes> {
+    // `step?ticks=9` must not quietly take one step.
+    if let Some(query) = request.uri().query().filter(|query| !query.is_empty()) {
+        return Err(Code::BadRequest.because(format!("This route takes a body and no query, not {}.", quoted(query))));
+    }
+    let too_large = || Code::TooLarge.because(format!("The body must come whole, and be at most {} MiB.", most >> 20));
+    let announced = request.headers().get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
+    if announced.is_some_and(|length: u64| length > most as u64) {
+        return Err(too_large());
+    }
+    axum::body::to_bytes(request.into_body(), most).await.map_err(|_| too_large())
+}
+
+/// The header that says which tick an answer shows.
+pub struct Tick(pub u64);
+
+impl IntoResponseParts for Tick {
+    type Error = std::convert::Infallible;
+
+    fn into_response_parts(self, mut parts: ResponseParts) -> std::result::Result<ResponseParts, Self::Error> {
+        parts.headers_mut().insert("biotope-tick", self.0.into());
+        Ok(parts)
+    }
+}

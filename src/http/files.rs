@@ -1,0 +1,170 @@
+//! Loading and saving grids, rules and agents, and saving stats.
+
+use axum::Json;
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+use serde::Deserialize;
+use utoipa::{IntoParams, ToSchema};
+
+use super::blocking;
+use super::extract::{InQuery, Named, Nothing, Tick, Upload, World};
+use crate::formats::stats::StatsWriter;
+use crate::formats::{Loaded, agents, grid, rule};
+use crate::live::{Handle, Summary};
+use crate::refusal::Result;
+use crate::sim::Edit;
+
+const CSV: &str = "text/csv; charset=utf-8";
+const JSON: &str = "application/json";
+
+/// Writes the file away from the world's owner, which only had to copy the values.
+async fn download(
+    tick: u64,
+    kind: &'static str,
+    write: impl FnOnce() -> Result<Vec<u8>> + Send + 'static,
+) -> Result<Response> {
+    Ok((Tick(tick), [(header::CONTENT_TYPE, kind)], blocking(write).await?).into_response())
+}
+
+async fn load(world: &Handle, read: impl FnOnce() -> Result<Loaded<Edit>> + Send + 'static) -> Result<Json<Summary>> {
+    let Loaded { value: edit, notes, lines } = blocking(read).await?;
+    let summary = world.edit(edit).await.map_err(|refusal| lines.locate(refusal))?;
+    Ok(Json(Summary { notes: [notes, summary.notes].concat(), ..summary }))
+}
+
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum GridFormat {
+    #[default]
+    Csv,
+    Json,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct GridQuery {
+    #[serde(default)]
+    #[param(inline)]
+    format: GridFormat,
+}
+
+/// Saves the world's cells
+#[utoipa::path(get, path = "/api/worlds/{name}/grid", tag = "files", params(Named, GridQuery),
+    responses((status = OK, description = "A grid file", content((String = "text/csv"), (Object = "application/json")))))]
+pub async fn save_grid(World(world): World, InQuery(query): InQuery<GridQuery>) -> Result<Response> {
+    let (tick, cells) = world.query(|timeline| timeline.engine().grid()).await?;
+    match query.format {
+        GridFormat::Csv => download(tick, CSV, move || Ok(grid::write_csv(&cells))).await,
+        GridFormat::Json => download(tick, JSON, move || Ok(grid::write_json(&cells))).await,
+    }
+}
+
+/// Loads the world's cells, and takes the file's size
+#[utoipa::path(put, path = "/api/worlds/{name}/grid", tag = "files", params(Named),
+    request_body(content = String, content_type = "text/csv", example = "0;1;0\n0;0;1\n1;1;1\n"),
+    responses((status = OK, description = "The changed world", body = Summary)))]
+pub async fn load_grid(World(world): World, upload: Upload) -> Result<Json<Summary>> {
+    upload.check_line_ends()?;
+    load(&world, move || Ok(grid::read(&upload.bytes)?.map(Edit::LoadGrid))).await
+}
+
+/// Saves the rule
+#[utoipa::path(get, path = "/api/worlds/{name}/rule", tag = "files", params(Named),
+    responses((status = OK, description = "A rule file", body = String, content_type = "text/csv")))]
+pub async fn save_rule(World(world): World, _: InQuery<Nothing>) -> Result<Response> {
+    let (tick, rules) = world.query(|timeline| timeline.engine().rules()).await?;
+    download(tick, CSV, move || Ok(rule::write_csv(&rules))).await
+}
+
+/// Loads a rule file, or a rule string
+#[utoipa::path(put, path = "/api/worlds/{name}/rule", tag = "files", params(Named),
+    request_body(content = String, content_type = "text/plain", example = "B36/S23"),
+    responses((status = OK, description = "The changed world", body = Summary)))]
+pub async fn load_rule(World(world): World, upload: Upload) -> Result<Json<Summary>> {
+    // If the world has no rule, that matters more than any fault in the file.
+    world.query(|timeline| timeline.engine().rules()).await?;
+    if !rule::is_rule_string(&upload.bytes) {
+        upload.check_line_ends()?;
+    }
+    load(&world, move || Ok(rule::read(&upload.bytes)?.map(Edit::LoadRules))).await
+}
+
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum AgentsFormat {
+    #[default]
+    Csv,
+    Course,
+    Json,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct AgentsQuery {
+    #[serde(default)]
+    #[param(inline)]
+    format: AgentsFormat,
+}
+
+/// Saves the agents, in acting order
+#[utoipa::path(get, path = "/api/worlds/{name}/agents", tag = "files", params(Named, AgentsQuery),
+    responses((status = OK, description = "An agents file", content((String = "text/csv"), (Vec<Object> = "application/json")))))]
+pub async fn save_agents(World(world): World, InQuery(query): InQuery<AgentsQuery>) -> Result<Response> {
+    let (tick, (all, described)) =
+        world.query(|timeline| Ok((timeline.engine().agents()?, timeline.engine().describe()))).await?;
+    match query.format {
+        AgentsFormat::Csv => download(tick, CSV, move || Ok(agents::write_csv(&all, described.columns))).await,
+        AgentsFormat::Course => download(tick, CSV, move || agents::write_course(&all, &described)).await,
+        AgentsFormat::Json => download(tick, JSON, move || Ok(agents::write_json(&all))).await,
+    }
+}
+
+/// Replaces all the agents
+#[utoipa::path(put, path = "/api/worlds/{name}/agents", tag = "files", params(Named),
+    request_body(content = String, content_type = "text/csv", example = "species,x,y\nsheep,3,4\nwolf,10,12\n"),
+    responses((status = OK, description = "The changed world", body = Summary)))]
+pub async fn replace_agents(World(world): World, upload: Upload) -> Result<Json<Summary>> {
+    load_agents(&world, upload, true).await
+}
+
+/// Adds agents
+#[utoipa::path(post, path = "/api/worlds/{name}/agents", tag = "files", params(Named),
+    request_body(content = String, content_type = "text/csv", example = "species,x,y\nsheep,3,4\nwolf,10,12\n"),
+    responses((status = OK, description = "The changed world", body = Summary)))]
+pub async fn add_agents(World(world): World, upload: Upload) -> Result<Json<Summary>> {
+    load_agents(&world, upload, false).await
+}
+
+async fn load_agents(world: &Handle, upload: Upload, replace: bool) -> Result<Json<Summary>> {
+    upload.check_line_ends()?;
+    let (_, columns) = world.query(|timeline| Ok(timeline.engine().describe().columns)).await?;
+    load(world, move || Ok(agents::read(&upload.bytes, columns)?.map(|agents| Edit::PlaceAgents { agents, replace })))
+        .await
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct StatsQuery {
+    /// The first tick wanted.
+    #[serde(default)]
+    since: u64,
+}
+
+/// Saves the stats: every one of the last 10,000 ticks, and older ones thinned
+#[utoipa::path(get, path = "/api/worlds/{name}/stats", tag = "files", params(Named, StatsQuery),
+    responses((status = OK, description = "`tick`, then each stat", body = String, content_type = "text/csv")))]
+pub async fn stats(World(world): World, InQuery(query): InQuery<StatsQuery>) -> Result<Response> {
+    let (tick, (stats, rows)) =
+        world.query(move |timeline| Ok((timeline.engine().stats(), timeline.stats_since(query.since)))).await?;
+    download(tick, CSV, move || {
+        let mut out = Vec::new();
+        StatsWriter::new(&mut out, &stats)
+            .and_then(|mut writer| writer.write(&rows))
+            .expect("memory can be written to");
+        Ok(out)
+    })
+    .await
+}

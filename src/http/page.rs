@@ -1,0 +1,70 @@
+//! The page and the manual, from `static/`, which is embedded in the binary.
+
+use std::borrow::Cow;
+
+use axum::Router;
+use axum::http::{HeaderMap, StatusCode, Uri, header};
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::routing::get;
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use rust_embed::Embed;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{App, problem};
+
+#[derive(Embed)]
+#[folder = "static"]
+struct Files;
+
+pub fn routes() -> Router<App> {
+    Router::new().route("/docs", get(Redirect::permanent("docs/")))
+}
+
+pub async fn file(uri: Uri, headers: HeaderMap) -> Response {
+    let path = match uri.path() {
+        "/" => "index.html",
+        "/docs/" => "docs/index.md",
+        path => path.trim_start_matches('/'),
+    };
+    let Some(file) = Files::get(path) else { return problem::no_route(uri).await.into_response() };
+    let (kind, body) = match file.metadata.mimetype() {
+        _ if path.ends_with(".md") => {
+            ("text/html; charset=utf-8".to_owned(), Cow::Owned(manual_page(&file.data).into()))
+        }
+        kind if kind.starts_with("text/") => (format!("{kind}; charset=utf-8"), file.data),
+        kind => (kind.to_owned(), file.data),
+    };
+    // Browsers ask each time, so a new binary never meets an old page.
+    let tag = format!("\"{:x}\"", xxh3_64(&body));
+    let is_cached = headers.get(header::IF_NONE_MATCH).is_some_and(|held| held == &tag);
+    let caching = [(header::ETAG, tag), (header::CACHE_CONTROL, "no-cache".to_owned())];
+    if is_cached {
+        return (StatusCode::NOT_MODIFIED, caching).into_response();
+    }
+    (caching, [(header::CONTENT_TYPE, kind)], body).into_response()
+}
+
+/// The manual's pages keep their `.md` names, so their links work here and in the repository.
+fn manual_page(markdown: &[u8]) -> String {
+    let markdown = String::from_utf8_lossy(markdown);
+    let mut events: Vec<Event> = Parser::new_ext(&markdown, Options::ENABLE_TABLES).collect();
+    for start in 0..events.len() {
+        if let Some(([Event::Start(Tag::Heading { id, .. })], rest)) = events[start..].split_first_chunk_mut() {
+            *id = Some(anchor(rest).into());
+        }
+    }
+    let mut content = String::new();
+    pulldown_cmark::html::push_html(&mut content, events.into_iter());
+    let title = markdown.lines().next().unwrap_or_default().trim_start_matches("# ");
+    include_str!("manual.html").replace("{title}", title).replace("{content}", &content)
+}
+
+/// A heading's words, joined by hyphens.
+fn anchor(heading: &[Event]) -> String {
+    let inside = heading.iter().take_while(|event| !matches!(event, Event::End(TagEnd::Heading(_))));
+    let words = inside.filter_map(|event| match event {
+        Event::Text(text) | Event::Code(text) => Some(text.to_lowercase().replace(' ', "-")),
+        _ => None,
+    });
+    words.collect::<String>().replace(|symbol: char| !symbol.is_alphanumeric() && symbol != '-', "")
+}

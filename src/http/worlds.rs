@@ -1,0 +1,124 @@
+//! Listing, making, changing and deleting worlds.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::{StatusCode, header};
+use axum::response::IntoResponse;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::extract::{Arguments, InPath, InQuery, Named, Nothing, Tick, World};
+use super::{App, blocking};
+use crate::engine::{Engine, fresh_seed};
+use crate::formats::preset::Preset;
+use crate::live::{Control, Fps, Playback, Summary, WorldName};
+use crate::refusal::Result;
+use crate::sim::{Edit, ModelName, Params};
+
+#[derive(Serialize, ToSchema)]
+pub struct PresetInfo {
+    name: &'static str,
+    title: &'static str,
+    description: &'static str,
+    #[schema(value_type = String, example = "life")]
+    model: ModelName,
+}
+
+/// Lists the presets
+#[utoipa::path(get, path = "/api/presets", tag = "worlds", operation_id = "list_presets",
+    responses((status = OK, description = "The presets", body = [PresetInfo])))]
+pub async fn presets(_: InQuery<Nothing>) -> Json<Vec<PresetInfo>> {
+    let info = |preset: &'static Preset| PresetInfo {
+        name: &preset.name,
+        title: &preset.title,
+        description: &preset.description,
+        model: preset.model,
+    };
+    Json(Preset::all().iter().map(info).collect())
+}
+
+/// Lists the worlds
+#[utoipa::path(get, path = "/api/worlds", tag = "worlds", operation_id = "list_worlds",
+    responses((status = OK, description = "Their summaries, oldest first", body = [Summary])))]
+pub async fn list(State(app): State<App>, _: InQuery<Nothing>) -> Json<Vec<Summary>> {
+    Json(app.worlds.list())
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(example = json!({"name": "demo", "preset": "pasture", "seed": 1, "params": {"wolves": 60}}))]
+pub struct NewWorld {
+    /// 1 to 64 letters, digits, - or _.
+    name: String,
+    /// "life" if left out.
+    preset: Option<String>,
+    /// A whole number below 2^53. A new one if left out.
+    seed: Option<u64>,
+    /// Parameters that differ from the preset's.
+    #[serde(default)]
+    #[schema(value_type = Object)]
+    params: Params,
+    #[serde(default)]
+    running: bool,
+    /// 0.1 to 1000 ticks a second, or "max".
+    #[serde(default)]
+    #[schema(value_type = Value)]
+    fps: Fps,
+}
+
+/// Creates a world
+#[utoipa::path(post, path = "/api/worlds", tag = "worlds", operation_id = "create_world", request_body = NewWorld,
+    responses((status = CREATED, description = "The new world", body = Summary)))]
+pub async fn create(State(app): State<App>, Arguments(new): Arguments<NewWorld>) -> Result<impl IntoResponse> {
+    let name = WorldName::new(&new.name)?;
+    let preset = Preset::named(new.preset.as_deref().unwrap_or("life"))?;
+    app.worlds.check_room_for(&name)?;
+    let summary = blocking(move || {
+        let engine = Engine::start(preset, &[Edit::SetParams(new.params)], new.seed.unwrap_or_else(fresh_seed))?;
+        app.worlds.add(&name, engine, Playback { running: new.running, fps: new.fps })
+    });
+    Ok(created(summary.await?))
+}
+
+pub fn created(summary: Summary) -> impl IntoResponse {
+    (StatusCode::CREATED, [(header::LOCATION, format!("/api/worlds/{}", summary.name))], Json(summary))
+}
+
+/// Shows a world's summary
+#[utoipa::path(get, path = "/api/worlds/{name}", tag = "worlds", operation_id = "show_world", params(Named),
+    responses((status = OK, description = "The summary", body = Summary)))]
+pub async fn show(World(world): World, _: InQuery<Nothing>) -> Result<(Tick, Json<Summary>)> {
+    let summary = world.summary().await?;
+    Ok((Tick(summary.tick), Json(summary)))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(example = json!({"running": true, "fps": 30, "params": {"border": "open"}}))]
+pub struct Change {
+    running: Option<bool>,
+    /// 0.1 to 1000 ticks a second, or "max".
+    #[schema(value_type = Option<Value>)]
+    fps: Option<Fps>,
+    /// Only the parameters to change.
+    #[serde(default)]
+    #[schema(value_type = Object)]
+    params: Params,
+}
+
+/// Plays, pauses, or sets the tick rate or parameters
+#[utoipa::path(patch, path = "/api/worlds/{name}", tag = "worlds", operation_id = "change_world", params(Named),
+    request_body = Change, responses((status = OK, description = "The changed world", body = Summary)))]
+pub async fn change(World(world): World, Arguments(change): Arguments<Change>) -> Result<Json<Summary>> {
+    let Change { running, fps, params } = change;
+    let edit = (!params.is_empty()).then_some(Edit::SetParams(params));
+    world.change(edit, Control { running, fps }).await.map(Json)
+}
+
+/// Deletes a world
+#[utoipa::path(delete, path = "/api/worlds/{name}", tag = "worlds", operation_id = "delete_world", params(Named),
+    responses((status = NO_CONTENT, description = "It is gone")))]
+pub async fn delete(State(app): State<App>, InPath(named): InPath<Named>, _: Arguments<Nothing>) -> Result<StatusCode> {
+    app.worlds.delete(&named.name)?;
+    Ok(StatusCode::NO_CONTENT)
+}

@@ -1,0 +1,40 @@
+#![doc = include_str!("README.md")]
+
+mod cli;
+mod engine;
+mod formats;
+mod http;
+mod limits;
+mod live;
+mod refusal;
+mod sim;
+mod stream;
+mod timeline;
+
+/// Runs the `biotope` command with this process's arguments, and returns its exit status.
+pub fn main() -> std::process::ExitCode {
+    cli::main()
+}
+
+/// For the project's own tests. Promises nothing.
+#[doc(hidden)]
+pub mod internal {
+    pub mod engine {
+        pub use crate::engine::*;
+    }
+    pub mod formats {
+        pub use crate::formats::*;
+    }
+    pub mod live {
+        pub use crate::live::*;
+    }
+    pub mod refusal {
+        pub use crate::refusal::*;
+    }
+    pub mod sim {
+        pub use crate::sim::*;
+    }
+    pub mod timeline {
+        pub use crate::timeline::*;
+    }
+}

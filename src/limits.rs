@@ -1,0 +1,78 @@
+//! Everything that grows has a limit, and the limits stand here.
+
+use std::time::Duration;
+
+const KIB: usize = 1024;
+const MIB: usize = 1024 * KIB;
+
+pub struct Limits {
+    /// The longest side of a world, in cells.
+    pub life_side: u32,
+    pub nature_side: u32,
+    pub critters_side: u32,
+    /// Any parameter that is counted in ticks or meals.
+    pub counted_param: u32,
+    pub pattern_chars: usize,
+    /// Seeds stay below this, so that JavaScript reads them exactly.
+    pub seed: u64,
+    /// Cells looked at while finding room for the agents of one file.
+    pub search_cells: u64,
+    pub file_bytes: usize,
+    pub row_fields: usize,
+    pub json_bytes: usize,
+    pub name_chars: usize,
+    pub worlds: usize,
+    pub step_ticks: u64,
+    pub slowest_fps: f64,
+    pub fastest_fps: f64,
+    /// Stats are kept for each of this many latest ticks.
+    pub recent_stats: usize,
+    /// Older stats are thinned to this many rows.
+    pub older_stats: usize,
+    /// The longest side of a viewer's rectangle, in the cells or blocks that it is sent.
+    pub json_view_side: u32,
+    pub binary_view_side: u32,
+    pub frames_per_second: u32,
+    /// Frames are spaced out so that the changes of one world stay under this.
+    pub stream_bytes_per_second: usize,
+    pub unacknowledged_frames: u32,
+    /// A socket's buffer never shrinks, so binary frames go out in pieces of this size.
+    pub outgoing_message_bytes: usize,
+    pub incoming_message_bytes: usize,
+    pub request_head: Duration,
+    pub ping_interval: Duration,
+    pub silent_socket: Duration,
+    /// How long a stopping server waits for open requests.
+    pub shutdown: Duration,
+}
+
+pub const LIMITS: Limits = Limits {
+    life_side: 8192,
+    nature_side: 2048,
+    critters_side: 1024,
+    counted_param: 1_000_000,
+    pattern_chars: 10_000,
+    seed: 1 << 53,
+    search_cells: 50_000_000,
+    file_bytes: 256 * MIB,
+    row_fields: 4 * MIB,
+    json_bytes: 16 * MIB,
+    name_chars: 64,
+    worlds: 10_000,
+    step_ticks: 1_000_000,
+    slowest_fps: 0.1,
+    fastest_fps: 1000.0,
+    recent_stats: 10_000,
+    older_stats: 2_000,
+    json_view_side: 1024,
+    binary_view_side: 2048,
+    frames_per_second: 30,
+    stream_bytes_per_second: 4 * MIB,
+    unacknowledged_frames: 4,
+    outgoing_message_bytes: 32 * KIB,
+    incoming_message_bytes: 4 * KIB,
+    request_head: Duration::from_secs(10),
+    ping_interval: Duration::from_secs(20),
+    silent_socket: Duration::from_secs(60),
+    shutdown: Duration::from_secs(3),
+};

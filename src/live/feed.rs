@@ -1,0 +1,103 @@
+//! The feed: all that sockets know of a world. Viewers say what they watch, and get the newest frame.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use tokio::sync::{Notify, watch};
+
+use crate::stream::{Frame, TileKey};
+
+/// None while nobody watches.
+pub type Newest = Option<Arc<Frame>>;
+
+pub struct Feed {
+    frames: watch::Receiver<Newest>,
+    audience: Mutex<Audience>,
+    audience_changed: Notify,
+}
+
+#[derive(Default)]
+struct Audience {
+    viewers: usize,
+    /// How many watch each tile.
+    tiles: BTreeMap<TileKey, usize>,
+}
+
+impl Feed {
+    /// The feed ends when the sender is dropped.
+    pub fn new() -> (watch::Sender<Newest>, Arc<Self>) {
+        let (sender, frames) = watch::channel(None);
+        (sender, Arc::new(Self { frames, audience: Mutex::default(), audience_changed: Notify::new() }))
+    }
+
+    pub fn join(self: &Arc<Self>, tiles: Vec<TileKey>) -> Viewer {
+        // The present frame may be stale. Joining makes the owner send a new one.
+        let mut frames = self.frames.clone();
+        frames.mark_unchanged();
+        self.audience().viewers += 1;
+        let mut viewer = Viewer { feed: self.clone(), frames, tiles: Vec::new() };
+        viewer.watch(tiles);
+        viewer
+    }
+
+    pub fn viewers(&self) -> usize {
+        self.audience().viewers
+    }
+
+    pub fn watched(&self) -> Vec<TileKey> {
+        self.audience().tiles.keys().copied().collect()
+    }
+
+    /// Waits until someone joins, leaves or looks elsewhere.
+    pub async fn audience_changed(&self) {
+        self.audience_changed.notified().await;
+    }
+
+    fn audience(&self) -> MutexGuard<'_, Audience> {
+        self.audience.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// One viewer's seat, given up when it is dropped.
+pub struct Viewer {
+    feed: Arc<Feed>,
+    frames: watch::Receiver<Newest>,
+    tiles: Vec<TileKey>,
+}
+
+impl Viewer {
+    pub fn tiles(&self) -> &[TileKey] {
+        &self.tiles
+    }
+
+    pub fn watch(&mut self, tiles: Vec<TileKey>) {
+        let mut audience = self.feed.audience();
+        for key in &tiles {
+            *audience.tiles.entry(*key).or_default() += 1;
+        }
+        for key in std::mem::replace(&mut self.tiles, tiles) {
+            if let Some(watchers) = audience.tiles.remove(&key).filter(|&watchers| watchers > 1) {
+                audience.tiles.insert(key, watchers - 1);
+            }
+        }
+        self.feed.audience_changed.notify_one();
+    }
+
+    /// The newest frame that this viewer has not had. None once the world is gone.
+    pub async fn next_frame(&mut self) -> Option<Arc<Frame>> {
+        loop {
+            self.frames.changed().await.ok()?;
+            let newest = self.frames.borrow_and_update().clone();
+            if let Some(frame) = newest.filter(|frame| frame.covers(&self.tiles)) {
+                return Some(frame);
+            }
+        }
+    }
+}
+
+impl Drop for Viewer {
+    fn drop(&mut self) {
+        self.feed.audience().viewers -= 1;
+        self.watch(Vec::new());
+    }
+}

@@ -1,0 +1,60 @@
+//! The summary of a world: what REST answers with, and `biotope run --json` prints.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Fps, Playback};
+use crate::engine::{Engine, Stopped};
+use crate::sim::{ENGINE_VERSION, ModelName, Notes, Params, Stat};
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Summary {
+    pub name: String,
+    #[schema(value_type = String, example = "life")]
+    pub model: ModelName,
+    pub tick: u64,
+    pub running: bool,
+    /// Ticks a second, or "max".
+    #[schema(value_type = Value, example = 10)]
+    pub fps: Fps,
+    /// The tick rate that was measured. Null while paused, and for the first second.
+    pub reached_fps: Option<f64>,
+    pub seed: u64,
+    /// Equal seeds give equal runs as long as this stays the same.
+    pub engine_version: u32,
+    /// Covers all that decides the world's future. Null in lists and while the world runs.
+    pub hash: Option<String>,
+    pub viewers: usize,
+    #[schema(value_type = Object)]
+    pub params: Params,
+    #[schema(value_type = std::collections::BTreeMap<String, u64>)]
+    pub stats: Params,
+    /// What was assumed about a file or a request.
+    #[schema(value_type = Vec<String>)]
+    pub notes: Notes,
+    /// Why a step ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stopped: Option<Stopped>,
+}
+
+impl Summary {
+    /// Without the hash, which takes a pass over the whole world.
+    pub fn of(name: &str, engine: &Engine, playback: Playback) -> Self {
+        Self {
+            name: name.to_owned(),
+            model: engine.describe().model,
+            tick: engine.tick(),
+            running: playback.running,
+            fps: playback.fps,
+            reached_fps: None,
+            seed: engine.seed(),
+            engine_version: ENGINE_VERSION,
+            hash: None,
+            viewers: 0,
+            params: engine.params(),
+            stats: Stat::listing(&engine.stats(), &engine.counts()),
+            notes: Notes::new(),
+            stopped: None,
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! What a critter is asked and told, and what it may find out.
+
+use std::borrow::Cow;
+
+use super::board::Board;
+use crate::sim::grid::Offset;
+use crate::sim::{Color, Point, Rng, Traits};
+
+pub type Glyph = Cow<'static, str>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    North,
+    East,
+    South,
+    West,
+    Center,
+}
+
+impl Direction {
+    /// Clockwise.
+    pub const COMPASS: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
+
+    pub(super) fn offset(self) -> Offset {
+        match self {
+            Self::North => (0, -1),
+            Self::East => (1, 0),
+            Self::South => (0, 1),
+            Self::West => (-1, 0),
+            Self::Center => (0, 0),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Attack {
+    Roar,
+    Pounce,
+    Scratch,
+    Forfeit,
+}
+
+impl Attack {
+    pub fn beats(self, other: Self) -> bool {
+        use Attack::{Forfeit, Pounce, Roar, Scratch};
+        matches!(
+            (self, other),
+            (Roar, Scratch) | (Scratch, Pounce) | (Pounce, Roar) | (Roar | Pounce | Scratch, Forfeit)
+        )
+    }
+}
+
+/// What a critter is told.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum News {
+    Win,
+    Lose,
+    Sleep,
+    Wakeup,
+    Mate,
+    MateEnd,
+    Reset,
+}
+
+/// A critter's mind: five questions, each with a default answer.
+#[allow(unused_variables, reason = "the defaults show the names that a species will use")]
+pub trait Critter: Send {
+    fn get_move(&mut self, me: &mut Senses) -> Direction {
+        Direction::Center
+    }
+
+    fn eat(&mut self, me: &mut Senses) -> bool {
+        false
+    }
+
+    fn fight(&mut self, opponent: &str, me: &mut Senses) -> Attack {
+        Attack::Forfeit
+    }
+
+    fn glyph(&mut self, me: &mut Senses) -> Glyph {
+        "?".into()
+    }
+
+    fn color(&mut self, me: &mut Senses) -> Color {
+        Color::BLACK
+    }
+
+    fn hear(&mut self, news: News, me: &mut Senses) {}
+
+    /// What an agents file keeps of it.
+    fn traits(&self) -> Traits {
+        Traits::default()
+    }
+
+    /// All that it remembers, for the world's hash.
+    fn memory(&self) -> Memory {
+        Memory::default()
+    }
+}
+
+pub type Memory = [u8; 4];
+
+/// All that a critter may know about the world.
+pub struct Senses<'a> {
+    pub(super) board: &'a Board,
+    pub(super) at: Point,
+    pub dice: &'a mut Rng,
+}
+
+impl<'a> Senses<'a> {
+    pub const FOOD: &'static str = ".";
+    pub const NOTHING: &'static str = " ";
+    pub const WALL: &'static str = "#";
+
+    pub fn position(&self) -> Point {
+        self.at
+    }
+
+    /// The world's width and height.
+    pub fn size(&self) -> (u32, u32) {
+        self.board.shape.size()
+    }
+
+    /// The last glyph of the critter there, or what else is there.
+    pub fn neighbor(&self, direction: Direction) -> &'a str {
+        let Some(there) = self.board.shape.beside(self.at, direction.offset()) else { return Self::WALL };
+        match self.board.occupant(there) {
+            Some(other) => &self.board.bodies[other].glyph,
+            None if self.board.has_food(there) => Self::FOOD,
+            None => Self::NOTHING,
+        }
+    }
+}

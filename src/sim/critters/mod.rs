@@ -1,0 +1,234 @@
+//! Critters: species that move, fight, mate and eat, each with a mind of its own.
+
+mod board;
+mod critter;
+mod game;
+mod settings;
+mod species;
+
+pub use critter::{Attack, Critter, Direction, Glyph, News, Senses};
+use game::{Game, Team};
+use settings::Settings;
+pub use species::Species;
+
+use super::agent::Arrival;
+use super::fingerprint::Fingerprint;
+use super::model::{Model, refuse_density};
+use super::{Agent, Description, Figure, Grid, Params, Point, Rng, Shape, Stat, Traits, Window, params};
+use crate::refusal::{Code, Result};
+
+pub struct Critters {
+    settings: Settings,
+    /// Species beyond the built-in ones. They start in every game.
+    guests: Vec<Species>,
+    game: Game,
+}
+
+impl Default for Critters {
+    fn default() -> Self {
+        Self::with_guests(Vec::new())
+    }
+}
+
+impl Critters {
+    pub fn with_guests(guests: Vec<Species>) -> Self {
+        let settings = Settings::default();
+        Self { game: Game::new(&settings), settings, guests }
+    }
+
+    fn known(&self) -> impl Iterator<Item = &Species> {
+        species::BUILT_IN.iter().chain(&self.guests)
+    }
+
+    fn starters(&self) -> Vec<Species> {
+        let named = self.settings.species.iter().filter_map(|name| self.known().find(|known| known.name == name));
+        named.chain(&self.guests).cloned().collect()
+    }
+
+    /// The species' team, which is founded if it has none yet.
+    fn team_of(&mut self, species: Species) -> usize {
+        let teams = &mut self.game.teams;
+        teams.iter().position(|team| team.species.name == species.name).unwrap_or_else(|| {
+            teams.push(Team { species, alive: 0, kills: 0, food: 0 });
+            teams.len() - 1
+        })
+    }
+
+    fn populate(&mut self, rng: &mut Rng) {
+        let Settings { shape, per_species, food_share, .. } = self.settings;
+        // 0.29 x 100 is a hair under 29 in floating point, and must not round down to 28.
+        let pieces = (food_share * shape.cells() as f64 + 1e-9) as usize;
+        for _ in 0..pieces {
+            self.game.board.set_food(shape.point(rng.below(shape.cells())), true);
+        }
+        let starters = self.starters();
+        let mut cells = shape.scatter(starters.len() * per_species, rng);
+        for species in starters {
+            let team = self.team_of(species);
+            cells.by_ref().take(per_species).for_each(|at| self.game.spawn(team, at, Traits::default(), rng));
+        }
+    }
+
+    fn remove_at(&mut self, cells: &[Point], rng: &mut Rng) {
+        for &at in cells {
+            if let Some(who) = self.game.board.occupant(at) {
+                self.game.kill(who, rng);
+            }
+        }
+        self.game.bury();
+    }
+
+    fn remove_where(&mut self, doomed: impl Fn(Point) -> bool, rng: &mut Rng) {
+        let cells: Vec<Point> = self.game.board.bodies.iter().map(|body| body.at).filter(|&at| doomed(at)).collect();
+        self.remove_at(&cells, rng);
+    }
+}
+
+impl Model for Critters {
+    fn step(&mut self, tick: u64, rng: &mut Rng) {
+        self.game.step(tick, &self.settings, rng);
+    }
+
+    fn shape(&self) -> Shape {
+        self.settings.shape
+    }
+
+    fn params(&self) -> Params {
+        params::by_name(&self.settings)
+    }
+
+    fn describe(&self) -> Description {
+        settings::describe(&self.game.teams)
+    }
+
+    fn stats(&self) -> Vec<Stat> {
+        let teams = self.game.teams.iter().flat_map(settings::stat_names).map(Stat::new);
+        [Stat::new("food")].into_iter().chain(teams).collect()
+    }
+
+    fn count(&self, counts: &mut Vec<u64>) {
+        counts.push(self.game.board.food_count());
+        counts.extend(self.game.teams.iter().flat_map(|team| [team.alive, team.kills, team.food, team.score()]));
+    }
+
+    fn fingerprint(&self, print: &mut Fingerprint) {
+        print.bytes(self.game.board.food().cells());
+        print.count(self.game.teams.len());
+        for team in &self.game.teams {
+            print.bytes(team.species.name);
+            print.number(team.kills);
+            print.number(team.food);
+        }
+        for (body, mind) in self.game.board.bodies.iter().zip(&self.game.minds) {
+            print.count(body.team);
+            print.point(body.at);
+            print.number(body.sleep);
+            print.number(body.has_mated);
+            print.number(body.mating.map_or(0, |mating| mating.ticks_left));
+            print.point(body.mating.map_or(body.at, |mating| mating.partner));
+            print.bytes(body.glyph.as_bytes());
+            print.bytes(mind.memory());
+        }
+    }
+
+    fn set_params(&mut self, changes: &Params, rng: &mut Rng) -> Result<()> {
+        self.settings = params::changed(&self.settings, settings::PARAMS, changes)?;
+        let shape = self.settings.shape;
+        self.remove_where(|at| !shape.contains(at), rng);
+        self.game.board.reshape(shape);
+        Ok(())
+    }
+
+    fn check_start(&self) -> Result<()> {
+        self.shape().check_room((self.starters().len() * self.settings.per_species) as u64, "critters")
+    }
+
+    fn restart(&mut self, rng: &mut Rng) {
+        // Dice of their own, so that the new game does not depend on the old one.
+        let mut dice = rng.clone();
+        (0..self.game.minds.len()).for_each(|who| self.game.tell(who, News::Reset, &mut dice));
+        self.game = Game::new(&self.settings);
+        self.populate(rng);
+    }
+
+    fn randomize(&mut self, density: Option<f64>, rng: &mut Rng) -> Result<()> {
+        refuse_density(density)?;
+        self.check_start()?;
+        self.clear(rng);
+        self.populate(rng);
+        Ok(())
+    }
+
+    fn clear(&mut self, rng: &mut Rng) {
+        self.remove_agents(rng);
+        self.game.board.lay_food(Grid::new(self.shape().size()));
+    }
+
+    fn paint(&mut self, thing: usize, cells: &[Point], rng: &mut Rng) {
+        if thing < self.game.teams.len() {
+            self.remove_at(cells, rng);
+            cells.iter().for_each(|&at| self.game.spawn(thing, at, Traits::default(), rng));
+        } else {
+            cells.iter().for_each(|&at| self.game.board.set_food(at, true));
+        }
+    }
+
+    fn erase(&mut self, cells: &[Point], rng: &mut Rng) {
+        let board = &mut self.game.board;
+        for &at in cells {
+            board.set_food(at, board.has_food(at) && !board.is_free(at));
+        }
+        self.remove_at(cells, rng);
+    }
+
+    fn load_grid(&mut self, grid: &Grid, _rng: &mut Rng) {
+        self.game.board.lay_food(grid.clone());
+    }
+
+    fn species(&self) -> Vec<&'static str> {
+        self.known().map(|species| species.name).collect()
+    }
+
+    fn check_traits(&self, _species: usize, traits: Traits) -> Result<()> {
+        match traits.hunger {
+            Some(hunger @ 10..) => {
+                Err(Code::BadFile.because(format!("A critter's hunger must be 0 to 9, not {hunger}.")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn remove_agents(&mut self, rng: &mut Rng) {
+        self.remove_where(|_| true, rng);
+    }
+
+    fn add_agent(&mut self, arrival: Arrival, rng: &mut Rng) {
+        let species = self.known().nth(arrival.species).cloned().expect("the species was checked");
+        let team = self.team_of(species);
+        self.game.spawn(team, arrival.at, arrival.traits, rng);
+    }
+
+    fn is_occupied(&self, at: Point) -> bool {
+        !self.game.board.is_free(at)
+    }
+
+    fn agents(&self) -> Box<dyn Iterator<Item = Agent> + '_> {
+        Box::new(self.game.board.bodies.iter().zip(&self.game.minds).map(|(body, mind)| Agent {
+            id: body.id,
+            species: self.game.teams[body.team].species.name,
+            at: body.at,
+            traits: mind.traits(),
+            looks: Some(body.looks()),
+        }))
+    }
+
+    fn ground(&self, window: Window) -> Grid {
+        window.draw(|at| self.game.board.food()[at])
+    }
+
+    fn figures(&self, visit: &mut dyn FnMut(Figure)) {
+        for body in &self.game.board.bodies {
+            visit(Figure { at: body.at, thing: body.team as u16, looks: Some(body.looks()) });
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Critters' parameters, and how its things look.
+
+use serde::{Deserialize, Serialize};
+
+use super::game::Team;
+use super::species::NAMES;
+use crate::limits::LIMITS;
+use crate::sim::params::Kind;
+use crate::sim::view::{Icon, Shade, Thing, Tint};
+use crate::sim::{Border, Column, Description, ModelName, Param, Shape};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Settings {
+    #[serde(flatten)]
+    pub shape: Shape,
+    pub species: Vec<String>,
+    pub per_species: usize,
+    pub food_share: f64,
+    pub food_interval: u64,
+    pub mating_ticks: u32,
+    pub meals_per_sleep: u64,
+    pub max_sleep: u32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            shape: Shape { width: 60, height: 50, border: Border::Open },
+            species: NAMES.map(String::from).to_vec(),
+            per_species: 25,
+            food_share: 0.05,
+            food_interval: 50,
+            mating_ticks: 20,
+            meals_per_sleep: 3,
+            max_sleep: 20,
+        }
+    }
+}
+
+const SIDE: u32 = LIMITS.critters_side;
+
+pub const PARAMS: &[Param] = &[
+    Param::width(SIDE),
+    Param::height(SIDE),
+    Param::BORDER,
+    Param::at_start("species", Kind::List { options: &NAMES }, "The species that start."),
+    Param::at_start("per_species", Kind::count(SIDE), "Critters of each species at the start."),
+    Param::at_start("food_share", Kind::CHANCE, "Pieces of food at the start, as a share of the cells."),
+    Param::new("food_interval", Kind::TICKS, "A piece of food appears once in this many ticks."),
+    Param::new("mating_ticks", Kind::TICKS, "How many ticks mating takes."),
+    Param::new("meals_per_sleep", Kind::TICKS, "One in this many of a species' meals puts the eater to sleep."),
+    Param::new("max_sleep", Kind::TICKS, "The longest sleep, in ticks."),
+];
+
+const FOOD: Shade = Shade { value: 1, icon: Icon::Dot, tint: Tint::new(0x3fae6a, 0x3f9b62) };
+
+pub fn stat_names(team: &Team) -> [String; 4] {
+    ["alive", "kills", "food", "score"].map(|count| format!("{}.{count}", team.species.name))
+}
+
+/// The legend has the teams, then the food.
+pub fn describe(teams: &[Team]) -> Description {
+    let things = teams.iter().map(|team| Thing {
+        name: team.species.name,
+        icon: Icon::Badge,
+        tint: Tint { dark: team.species.color, light: team.species.color },
+        glyph: team.species.glyph,
+        stats: stat_names(team).to_vec(),
+        expected: true,
+    });
+    Description {
+        model: ModelName::Critters,
+        params: PARAMS,
+        palette: vec![Shade::EMPTY, FOOD],
+        legend: things.chain([Thing::new("food", FOOD.icon, FOOD.tint, "food")]).collect(),
+        columns: &[Column::WalkSouth, Column::Hunger],
+    }
+}

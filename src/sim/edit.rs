@@ -1,0 +1,127 @@
+//! The one way to change a world. An edit is checked whole, then applied whole.
+
+use super::agent::Arrival;
+use super::life::Rules;
+use super::{Grid, Params, Placement, Point, Rng, World, crowd};
+use crate::limits::LIMITS;
+use crate::refusal::{Code, Result, find};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    Paint { brush: String, at: Vec<Point> },
+    SetParams(Params),
+    LoadRules(Rules),
+    LoadGrid(Grid),
+    PlaceAgents { agents: Vec<Placement>, replace: bool },
+    Randomize { density: Option<f64> },
+    Clear,
+    Restart { seed: u64 },
+}
+
+impl Edit {
+    pub fn resize(size: (u32, u32)) -> Self {
+        Self::SetParams(size_params(size))
+    }
+}
+
+fn size_params((width, height): (u32, u32)) -> Params {
+    Params::from_iter([("width".into(), width.into()), ("height".into(), height.into())])
+}
+
+/// What was assumed or left out, in sentences for the user.
+pub type Notes = Vec<String>;
+
+const ERASE: &str = "erase";
+
+impl World {
+    pub fn apply(&mut self, edit: &Edit) -> Result<Notes> {
+        let (model, rng) = (self.model.get_mut(), &mut self.rng);
+        match edit {
+            Edit::Paint { brush, at } => self.paint(brush, at)?,
+            Edit::SetParams(changes) => return self.set_params(changes),
+            Edit::LoadRules(rules) => model.load_rules(rules)?,
+            Edit::LoadGrid(grid) => self.load_grid(grid)?,
+            Edit::PlaceAgents { agents, replace } => return self.place_agents(agents, *replace),
+            Edit::Randomize { density } => model.randomize(*density, rng)?,
+            Edit::Clear => model.clear(rng),
+            Edit::Restart { seed } => self.restart(*seed)?,
+        }
+        Ok(Notes::new())
+    }
+
+    fn paint(&mut self, brush: &str, cells: &[Point]) -> Result<()> {
+        let brushes: Vec<&str> = self.describe().legend.iter().map(|thing| thing.name).chain([ERASE]).collect();
+        let brush = find("brush", brush, &brushes)?;
+        let shape = self.shape();
+        cells.iter().try_for_each(|&at| shape.check(at))?;
+
+        // A stroke that crosses itself touches a cell once.
+        let mut touched = std::collections::BTreeSet::new();
+        let cells: Vec<Point> = cells.iter().copied().filter(|&at| touched.insert(at)).collect();
+        match brushes[brush] {
+            ERASE => self.model.get_mut().erase(&cells, &mut self.rng),
+            _ => self.model.get_mut().paint(brush, &cells, &mut self.rng),
+        }
+        Ok(())
+    }
+
+    fn set_params(&mut self, changes: &Params) -> Result<Notes> {
+        let model = self.model.get_mut();
+        model.set_params(changes, &mut self.rng)?;
+        // Not an error yet: the size and the counts may be set one after the other.
+        let warning = model.check_start().err().map(|why| format!("A restart would be refused: {why}"));
+        Ok(warning.into_iter().collect())
+    }
+
+    fn load_grid(&mut self, grid: &Grid) -> Result<()> {
+        let highest = self.describe().palette.iter().map(|shade| shade.value).max().unwrap_or(0);
+        for (y, row) in grid.rows().enumerate() {
+            if let Some(x) = row.iter().position(|&value| value > highest) {
+                let detail = format!("Field {} is {}, but this world's cells go from 0 to {highest}.", x + 1, row[x]);
+                return Err(Code::BadFile.because(detail).at_item(y));
+            }
+        }
+        let (width, height) = grid.size();
+        let model = self.model.get_mut();
+        model.set_params(&size_params(grid.size()), &mut self.rng).map_err(|why| {
+            Code::TooLarge.because(format!("A grid of {width} x {height} is too large for this world: {why}"))
+        })?;
+        model.load_grid(grid, &mut self.rng);
+        Ok(())
+    }
+
+    fn place_agents(&mut self, agents: &[Placement], replace: bool) -> Result<Notes> {
+        let model = self.model.get_mut();
+        let (shape, names) = (model.shape(), model.species());
+        let check = |agent: &Placement| -> Result<Arrival> {
+            let species = find("species", &agent.species, &names)?;
+            shape.check(agent.at)?;
+            model.check_traits(species, agent.traits)?;
+            Ok(Arrival { species, at: agent.at, traits: agent.traits })
+        };
+        let checked = agents.iter().enumerate().map(|(item, agent)| check(agent).map_err(|why| why.at_item(item)));
+        let mut arrivals = checked.collect::<Result<Vec<_>>>()?;
+
+        let staying = if replace { 0 } else { model.agents().count() };
+        shape.check_room((staying + arrivals.len()) as u64, "agents")?;
+        let notes = crowd::spread(&mut arrivals, shape, |at| !replace && model.is_occupied(at))?;
+
+        if replace {
+            model.remove_agents(&mut self.rng);
+        }
+        for arrival in arrivals {
+            model.add_agent(arrival, &mut self.rng);
+        }
+        Ok(notes)
+    }
+
+    fn restart(&mut self, seed: u64) -> Result<()> {
+        if seed >= LIMITS.seed {
+            return Err(Code::BadParameter.because(format!("seed must be a whole number below 2^53, not {seed}.")));
+        }
+        self.model.get().check_start()?;
+        (self.rng, self.seed, self.tick) = (Rng::new(seed), seed, 0);
+        self.model.get_mut().restart(&mut self.rng);
+        Ok(())
+    }
+}

@@ -1,0 +1,194 @@
+//! Cells, their neighbors, and what happens at the border.
+
+use std::fmt;
+use std::ops::{Index, IndexMut};
+
+use serde::{Deserialize, Serialize};
+
+use super::Rng;
+use crate::refusal::{Code, Result};
+
+/// (0, 0) is the top-left cell. x grows to the east, y to the south.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Point {
+    pub x: u32,
+    pub y: u32,
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "({}, {})", self.x, self.y)
+    }
+}
+
+/// A distance east and a distance south.
+pub type Offset = (i32, i32);
+
+pub const FOUR_NEIGHBORS: [Offset; 4] = [(0, -1), (0, 1), (-1, 0), (1, 0)];
+pub const EIGHT_NEIGHBORS: [Offset; 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Border {
+    /// A wall.
+    Closed,
+    /// Each side is joined to the opposite one.
+    Open,
+}
+
+/// The three parameters that every world has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shape {
+    pub width: u32,
+    pub height: u32,
+    pub border: Border,
+}
+
+impl Shape {
+    pub fn cells(self) -> usize {
+        self.width as usize * self.height as usize
+    }
+
+    pub fn size(self) -> (u32, u32) {
+        (self.width, self.height)
+    }
+
+    pub fn contains(self, at: Point) -> bool {
+        at.x < self.width && at.y < self.height
+    }
+
+    pub fn check(self, at: Point) -> Result<()> {
+        if self.contains(at) {
+            return Ok(());
+        }
+        let (right, bottom) = (self.width - 1, self.height - 1);
+        Err(Code::OutsideGrid
+            .because(format!("{at} is outside the grid: x goes from 0 to {right} and y from 0 to {bottom}.")))
+    }
+
+    /// Refuses more agents than there are cells.
+    pub fn check_room(self, agents: u64, what: &str) -> Result<()> {
+        if agents <= self.cells() as u64 {
+            return Ok(());
+        }
+        let (width, height) = self.size();
+        Err(Code::DoesNotFit
+            .because(format!("{agents} {what} do not fit on {width} x {height} cells. Use fewer, or a larger grid.")))
+    }
+
+    /// The cell with this number in reading order.
+    pub fn point(self, number: usize) -> Point {
+        Point { x: number as u32 % self.width, y: number as u32 / self.width }
+    }
+
+    pub fn points(self) -> impl Iterator<Item = Point> + Clone {
+        (0..self.height).flat_map(move |y| (0..self.width).map(move |x| Point { x, y }))
+    }
+
+    /// `count` distinct random cells.
+    pub fn scatter(self, count: usize, rng: &mut Rng) -> impl Iterator<Item = Point> + use<> {
+        rng.distinct(count, self.cells()).into_iter().map(move |number| self.point(number as usize))
+    }
+
+    /// The cell at `offset` from `from`, unless a wall is in the way.
+    #[inline]
+    pub fn beside(self, from: Point, (east, south): Offset) -> Option<Point> {
+        let to = Point { x: from.x.wrapping_add_signed(east), y: from.y.wrapping_add_signed(south) };
+        if self.contains(to) {
+            return Some(to);
+        }
+        let wrap = |place: u32, side: u32| (place as i32).rem_euclid(side as i32) as u32;
+        (self.border == Border::Open).then(|| Point { x: wrap(to.x, self.width), y: wrap(to.y, self.height) })
+    }
+
+    /// A random one of the neighbors that `fits`.
+    #[inline]
+    pub fn pick_neighbor<const N: usize>(
+        self,
+        from: Point,
+        neighbors: &[Offset; N],
+        rng: &mut Rng,
+        fits: impl Fn(Point) -> bool,
+    ) -> Option<Point> {
+        let (mut found, mut count) = ([from; N], 0);
+        for &offset in neighbors {
+            if let Some(neighbor) = self.beside(from, offset) {
+                // No branch on `fits`: a processor cannot predict it.
+                found[count] = neighbor;
+                count += usize::from(fits(neighbor));
+            }
+        }
+        rng.pick(&found[..count])
+    }
+
+    /// A random one of all the cells that `fits`.
+    pub fn pick_anywhere(self, rng: &mut Rng, fits: impl Fn(Point) -> bool) -> Option<Point> {
+        const GUESSES: usize = 32;
+        if let Some(lucky) = (0..GUESSES).map(|_| self.point(rng.below(self.cells()))).find(|&at| fits(at)) {
+            return Some(lucky);
+        }
+        let mut fitting = self.points().filter(|&at| fits(at));
+        let count = fitting.clone().count();
+        if count == 0 { None } else { fitting.nth(rng.below(count)) }
+    }
+}
+
+/// A value for each cell, in reading order.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Grid<T = u8> {
+    width: u32,
+    height: u32,
+    cells: Vec<T>,
+}
+
+impl<T: Copy + Default> Grid<T> {
+    pub fn new((width, height): (u32, u32)) -> Self {
+        Self { width, height, cells: vec![T::default(); width as usize * height as usize] }
+    }
+
+    pub fn size(&self) -> (u32, u32) {
+        (self.width, self.height)
+    }
+
+    pub fn cells(&self) -> &[T] {
+        &self.cells
+    }
+
+    pub fn cells_mut(&mut self) -> &mut [T] {
+        &mut self.cells
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = &[T]> {
+        self.cells.chunks_exact(self.width as usize)
+    }
+
+    pub fn rows_mut(&mut self) -> impl Iterator<Item = &mut [T]> {
+        self.cells.chunks_exact_mut(self.width as usize)
+    }
+
+    /// A grid of another size that keeps this one's top-left part.
+    pub fn resized(&self, size: (u32, u32)) -> Self {
+        let mut resized = Self::new(size);
+        let width = self.width.min(resized.width) as usize;
+        for (to, from) in resized.rows_mut().zip(self.rows()) {
+            to[..width].copy_from_slice(&from[..width]);
+        }
+        resized
+    }
+}
+
+impl<T> Index<Point> for Grid<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, at: Point) -> &T {
+        &self.cells[at.y as usize * self.width as usize + at.x as usize]
+    }
+}
+
+impl<T> IndexMut<Point> for Grid<T> {
+    #[inline]
+    fn index_mut(&mut self, at: Point) -> &mut T {
+        &mut self.cells[at.y as usize * self.width as usize + at.x as usize]
+    }
+}

@@ -1,0 +1,178 @@
+//! Sheep and wolves, who stand on top of the cells.
+
+use super::cells::Cells;
+use super::settings::Settings;
+use crate::sim::agent::Ids;
+use crate::sim::grid::EIGHT_NEIGHBORS;
+use crate::sim::{Grid, Point, Rng, Shape};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Species {
+    Sheep = 1,
+    Wolf = 2,
+}
+
+impl Species {
+    pub const ALL: [Self; 2] = [Self::Sheep, Self::Wolf];
+    pub const NAMES: [&str; 2] = ["sheep", "wolf"];
+
+    /// Its place in [`Self::ALL`].
+    pub fn index(self) -> usize {
+        self as usize - 1
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Animal {
+    pub id: u64,
+    pub species: Species,
+    pub at: Point,
+    pub hunger: u32,
+}
+
+enum Action {
+    Eat(Point),
+    Wander(Point),
+    Stay,
+}
+
+const NOBODY: u8 = 0;
+
+pub struct Herd {
+    animals: Vec<Animal>,
+    /// The species on each cell. Plain zeros cost no memory until they are written to.
+    occupants: Grid,
+    populations: [u64; 2],
+    pub ids: Ids,
+}
+
+impl Herd {
+    pub fn new(size: (u32, u32), ids: Ids) -> Self {
+        Self { animals: Vec::new(), occupants: Grid::new(size), populations: [0; 2], ids }
+    }
+
+    pub fn animals(&self) -> &[Animal] {
+        &self.animals
+    }
+
+    /// Sheep, then wolves.
+    pub fn populations(&self) -> [u64; 2] {
+        self.populations
+    }
+
+    #[inline]
+    pub fn is_free(&self, at: Point) -> bool {
+        self.occupants[at] == NOBODY
+    }
+
+    /// Every animal acts once, in a fresh random order. Newborns wait for the next tick.
+    pub fn step(&mut self, cells: &mut Cells, settings: &Settings, rng: &mut Rng) {
+        rng.shuffle(&mut self.animals);
+        let mut survivors = 0;
+        let adults = self.animals.len();
+        for turn in 0..adults {
+            let mut animal = self.animals[turn];
+            if self.is_there(&animal) && self.act(&mut animal, cells, settings, rng) {
+                self.animals[survivors] = animal;
+                survivors += 1;
+            }
+        }
+        self.animals.drain(survivors..adults);
+        self.forget_the_gone();
+    }
+
+    /// Returns whether the animal is still alive.
+    fn act(&mut self, animal: &mut Animal, cells: &mut Cells, settings: &Settings, rng: &mut Rng) -> bool {
+        let (breeding, deadly_hunger) = match animal.species {
+            Species::Sheep => (settings.sheep_breeding, settings.sheep_hunger),
+            Species::Wolf => (settings.wolf_breeding, settings.wolf_hunger),
+        };
+        animal.hunger += 1;
+        match self.choose(animal, cells, settings.shape, rng) {
+            Action::Eat(food) => {
+                match animal.species {
+                    Species::Sheep => cells.set(food, 0),
+                    Species::Wolf => self.vacate(food),
+                }
+                self.walk(animal, food);
+                animal.hunger = 0;
+                if rng.chance(breeding)
+                    && let Some(cradle) = self.free_neighbor(animal.at, settings.shape, rng)
+                {
+                    self.add(animal.species, cradle, 0);
+                }
+            }
+            Action::Wander(to) => self.walk(animal, to),
+            Action::Stay => {}
+        }
+        if animal.hunger >= deadly_hunger {
+            self.vacate(animal.at);
+        }
+        animal.hunger < deadly_hunger
+    }
+
+    fn choose(&self, animal: &Animal, cells: &Cells, shape: Shape, rng: &mut Rng) -> Action {
+        let is_food = |at: Point| match animal.species {
+            Species::Sheep => cells.is_alive(at) & self.is_free(at),
+            Species::Wolf => self.occupants[at] == Species::Sheep as u8,
+        };
+        if let Some(food) = shape.pick_neighbor(animal.at, &EIGHT_NEIGHBORS, rng, is_food) {
+            Action::Eat(food)
+        } else if let Some(to) = self.free_neighbor(animal.at, shape, rng) {
+            Action::Wander(to)
+        } else {
+            Action::Stay
+        }
+    }
+
+    fn free_neighbor(&self, from: Point, shape: Shape, rng: &mut Rng) -> Option<Point> {
+        shape.pick_neighbor(from, &EIGHT_NEIGHBORS, rng, |at| self.is_free(at))
+    }
+
+    fn walk(&mut self, animal: &mut Animal, to: Point) {
+        self.occupants[animal.at] = NOBODY;
+        self.occupants[to] = animal.species as u8;
+        animal.at = to;
+    }
+
+    /// The cell must be free.
+    pub fn add(&mut self, species: Species, at: Point, hunger: u32) {
+        self.animals.push(Animal { id: self.ids.fresh(), species, at, hunger });
+        self.occupants[at] = species as u8;
+        self.populations[species.index()] += 1;
+    }
+
+    pub fn remove(&mut self, cells: &[Point]) {
+        cells.iter().for_each(|&at| self.vacate(at));
+        self.forget_the_gone();
+    }
+
+    pub fn resize(&mut self, shape: Shape) {
+        if shape.size() == self.occupants.size() {
+            return;
+        }
+        let mut resized = Self::new(shape.size(), self.ids);
+        for &animal in self.animals.iter().filter(|animal| shape.contains(animal.at)) {
+            resized.animals.push(animal);
+            resized.occupants[animal.at] = animal.species as u8;
+            resized.populations[animal.species.index()] += 1;
+        }
+        *self = resized;
+    }
+
+    fn vacate(&mut self, at: Point) {
+        if !self.is_free(at) {
+            self.populations[usize::from(self.occupants[at]) - 1] -= 1;
+            self.occupants[at] = NOBODY;
+        }
+    }
+
+    /// An eaten sheep is not: the wolf stands on its cell for the rest of the tick.
+    fn is_there(&self, animal: &Animal) -> bool {
+        self.occupants[animal.at] == animal.species as u8
+    }
+
+    fn forget_the_gone(&mut self) {
+        self.animals.retain(|animal| self.occupants[animal.at] == animal.species as u8);
+    }
+}

@@ -1,0 +1,215 @@
+//! Life: colored cells under B/S rules, with sheep and wolves on top.
+
+mod cells;
+mod herd;
+mod kernel;
+mod pattern;
+mod plane;
+mod rule;
+mod settings;
+
+use cells::Cells;
+use herd::{Herd, Species};
+pub use rule::{Counts, Rule, Rules};
+use settings::Settings;
+
+use super::agent::{Arrival, Ids};
+use super::fingerprint::Fingerprint;
+use super::model::Model;
+use super::{Agent, Description, Figure, Grid, Params, Point, Rng, Shape, Stat, Traits, Window, params};
+use crate::limits::LIMITS;
+use crate::refusal::{Code, Result};
+
+/// The colors with the values 1 to 9.
+pub const COLORS: [&str; 9] = ["green", "yellow", "cyan", "magenta", "blue", "violet", "teal", "pink", "brown"];
+
+pub struct Life {
+    settings: Settings,
+    cells: Cells,
+    herd: Herd,
+    /// The board has held a color other than green, so the stats list the colors.
+    colorful: bool,
+}
+
+impl Default for Life {
+    fn default() -> Self {
+        Self::empty(Settings::default())
+    }
+}
+
+impl Life {
+    fn empty(settings: Settings) -> Self {
+        let size = settings.shape.size();
+        Self { settings, cells: Cells::new(size), herd: Herd::new(size, Ids::default()), colorful: false }
+    }
+
+    fn sow(&mut self, density: f64, rng: &mut Rng) {
+        self.cells = Cells::new(self.settings.shape.size());
+        self.cells.sprout(density, self.settings.colors, rng);
+        self.notice_colors();
+    }
+
+    fn notice_colors(&mut self) {
+        self.colorful |= self.cells.populations()[1..].iter().any(|&cells| cells > 0);
+    }
+}
+
+impl Model for Life {
+    fn step(&mut self, _tick: u64, rng: &mut Rng) {
+        let settings = &self.settings;
+        self.cells.step(&settings.rule, settings.colors, settings.shape.border);
+        self.cells.sprout(settings.regrowth, settings.colors, rng);
+        self.notice_colors();
+        self.herd.step(&mut self.cells, &self.settings, rng);
+    }
+
+    fn shape(&self) -> Shape {
+        self.settings.shape
+    }
+
+    fn params(&self) -> Params {
+        params::by_name(&self.settings)
+    }
+
+    fn describe(&self) -> Description {
+        settings::describe(&self.settings)
+    }
+
+    fn stats(&self) -> Vec<Stat> {
+        let foreseen = self.colorful || self.settings.colors > 1;
+        let colors = COLORS.map(|name| Stat { listed: self.colorful, foreseen, ..Stat::new(name) });
+        [Stat::new("cells")].into_iter().chain(colors).chain(["sheep", "wolves"].map(Stat::new)).collect()
+    }
+
+    fn count(&self, counts: &mut Vec<u64>) {
+        counts.push(self.cells.populations().iter().sum());
+        counts.extend_from_slice(self.cells.populations());
+        counts.extend(self.herd.populations());
+    }
+
+    fn fingerprint(&self, print: &mut Fingerprint) {
+        self.cells.fingerprint(print);
+        for animal in self.herd.animals() {
+            print.number(animal.species as u8);
+            print.point(animal.at);
+            print.number(animal.hunger);
+        }
+    }
+
+    fn set_params(&mut self, changes: &Params, _rng: &mut Rng) -> Result<()> {
+        let mut settings: Settings = params::changed(&self.settings, settings::PARAMS, changes)?;
+        if changes.contains_key("rule") && !changes.contains_key("colors") {
+            // Whoever gives a color a rule means it to be in play.
+            settings.colors = settings.colors.max(settings.rule.each().len());
+        }
+        settings.rule = settings.rule.trimmed();
+        self.cells.resize(settings.shape.size());
+        self.herd.resize(settings.shape);
+        self.settings = settings;
+        Ok(())
+    }
+
+    fn rules(&self) -> Result<Rules> {
+        Ok(self.settings.rule.spelled_out(self.settings.colors))
+    }
+
+    fn load_rules(&mut self, rules: &Rules) -> Result<()> {
+        self.settings.colors = rules.each().len();
+        self.settings.rule = rules.trimmed();
+        Ok(())
+    }
+
+    fn check_start(&self) -> Result<()> {
+        self.settings.pattern.check_fit(self.shape())?;
+        self.shape().check_room((self.settings.sheep + self.settings.wolves) as u64, "sheep and wolves")
+    }
+
+    fn restart(&mut self, rng: &mut Rng) {
+        *self = Self::empty(self.settings.clone());
+        self.sow(if self.settings.pattern.is_empty() { self.settings.density } else { 0.0 }, rng);
+        self.settings.pattern.cells().for_each(|(at, value)| self.cells.set(at, value));
+        self.notice_colors();
+        let Settings { sheep, wolves, shape, .. } = self.settings;
+        for (number, at) in shape.scatter(sheep + wolves, rng).enumerate() {
+            self.herd.add(if number < sheep { Species::Sheep } else { Species::Wolf }, at, 0);
+        }
+    }
+
+    fn randomize(&mut self, density: Option<f64>, rng: &mut Rng) -> Result<()> {
+        let density = density.unwrap_or(self.settings.density);
+        settings::DENSITY.check(&density.into())?;
+        self.sow(density, rng);
+        Ok(())
+    }
+
+    fn clear(&mut self, rng: &mut Rng) {
+        self.cells = Cells::new(self.shape().size());
+        self.remove_agents(rng);
+    }
+
+    fn paint(&mut self, thing: usize, cells: &[Point], _rng: &mut Rng) {
+        if let Some(species) = thing.checked_sub(COLORS.len()) {
+            self.herd.remove(cells);
+            cells.iter().for_each(|&at| self.herd.add(Species::ALL[species], at, 0));
+        } else {
+            cells.iter().for_each(|&at| self.cells.set(at, thing as u8 + 1));
+            self.notice_colors();
+        }
+    }
+
+    fn erase(&mut self, cells: &[Point], _rng: &mut Rng) {
+        cells.iter().filter(|&&at| self.herd.is_free(at)).for_each(|&at| self.cells.set(at, 0));
+        self.herd.remove(cells);
+    }
+
+    fn load_grid(&mut self, grid: &Grid, _rng: &mut Rng) {
+        self.cells = Cells::from_grid(grid);
+        self.notice_colors();
+    }
+
+    fn species(&self) -> Vec<&'static str> {
+        Species::NAMES.to_vec()
+    }
+
+    fn check_traits(&self, _species: usize, traits: Traits) -> Result<()> {
+        let most = LIMITS.counted_param;
+        match traits.hunger {
+            Some(hunger) if hunger > most => {
+                Err(Code::BadFile.because(format!("hunger must be 0 to {most}, not {hunger}.")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn remove_agents(&mut self, _rng: &mut Rng) {
+        self.herd = Herd::new(self.shape().size(), self.herd.ids);
+    }
+
+    fn add_agent(&mut self, arrival: Arrival, _rng: &mut Rng) {
+        self.herd.add(Species::ALL[arrival.species], arrival.at, arrival.traits.hunger.unwrap_or(0));
+    }
+
+    fn is_occupied(&self, at: Point) -> bool {
+        !self.herd.is_free(at)
+    }
+
+    fn agents(&self) -> Box<dyn Iterator<Item = Agent> + '_> {
+        Box::new(self.herd.animals().iter().map(|animal| Agent {
+            id: animal.id,
+            species: Species::NAMES[animal.species.index()],
+            at: animal.at,
+            traits: Traits::hunger(animal.hunger),
+            looks: None,
+        }))
+    }
+
+    fn ground(&self, window: Window) -> Grid {
+        self.cells.draw(window)
+    }
+
+    fn figures(&self, visit: &mut dyn FnMut(Figure)) {
+        for animal in self.herd.animals() {
+            visit(Figure { at: animal.at, thing: (COLORS.len() + animal.species.index()) as u16, looks: None });
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Life's parameters, and how its things look.
+
+use serde::{Deserialize, Serialize};
+
+use super::herd::Species;
+use super::pattern::Pattern;
+use super::{COLORS, Rules};
+use crate::limits::LIMITS;
+use crate::sim::params::Kind;
+use crate::sim::view::{Icon, Shade, Thing, Tint};
+use crate::sim::{Border, Column, Description, ModelName, Param, Shape};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Settings {
+    #[serde(flatten)]
+    pub shape: Shape,
+    pub rule: Rules,
+    pub colors: usize,
+    pub density: f64,
+    pub pattern: Pattern,
+    pub regrowth: f64,
+    pub sheep: usize,
+    pub wolves: usize,
+    pub sheep_hunger: u32,
+    pub wolf_hunger: u32,
+    pub sheep_breeding: f64,
+    pub wolf_breeding: f64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            shape: Shape { width: 100, height: 100, border: Border::Closed },
+            rule: Rules::default(),
+            colors: 1,
+            density: 0.3,
+            pattern: Pattern::default(),
+            regrowth: 0.0,
+            sheep: 0,
+            wolves: 0,
+            sheep_hunger: 40,
+            wolf_hunger: 40,
+            sheep_breeding: 0.1,
+            wolf_breeding: 0.1,
+        }
+    }
+}
+
+const SIDE: u32 = LIMITS.life_side;
+
+pub const DENSITY: Param =
+    Param::at_start("density", Kind::CHANCE, "The chance that a cell of a random field is alive.");
+
+pub const PARAMS: &[Param] = &[
+    Param::width(SIDE),
+    Param::height(SIDE),
+    Param::BORDER,
+    Param::new("rule", Kind::Text, "Birth and survival counts, as in B3/S23. Join the colors' rules with semicolons."),
+    Param::new("colors", Kind::Whole { min: 1, max: 9 }, "How many colors random fields and regrowth use."),
+    DENSITY,
+    Param::at_start("pattern", Kind::Text, "Start from these rows instead of a random field, as in .1./..1/111."),
+    Param::new("regrowth", Kind::CHANCE, "The chance that an empty cell sprouts in a tick."),
+    Param::at_start("sheep", Kind::count(SIDE), "Sheep at the start."),
+    Param::at_start("wolves", Kind::count(SIDE), "Wolves at the start."),
+    Param::new("sheep_hunger", Kind::TICKS, "A sheep dies after this many ticks without food."),
+    Param::new("wolf_hunger", Kind::TICKS, "A wolf dies after this many ticks without food."),
+    Param::new("sheep_breeding", Kind::CHANCE, "The chance of a lamb after a meal."),
+    Param::new("wolf_breeding", Kind::CHANCE, "The chance of a cub after a meal."),
+];
+
+const TINTS: [Tint; COLORS.len()] = [
+    Tint::new(0x3fae6a, 0x3f9b62),
+    Tint::new(0xe8c547, 0xc79a0a),
+    Tint::new(0x4cd3e6, 0x149db5),
+    Tint::new(0xe05cc4, 0xbd2f9f),
+    Tint::new(0x5583f5, 0x2d5bd1),
+    Tint::new(0xa482f2, 0x7a4fd4),
+    Tint::new(0x1c8c8a, 0x0c6b6b),
+    Tint::new(0xf7a3b8, 0xe57d9a),
+    Tint::new(0xa8774c, 0x80542c),
+];
+
+pub fn describe(settings: &Settings) -> Description {
+    let shades = (1..).zip(TINTS).map(|(value, tint)| Shade { value, icon: Icon::Square, tint });
+    let colors = COLORS.iter().zip(TINTS).enumerate().map(|(color, (name, tint))| Thing {
+        expected: color < settings.colors,
+        ..Thing::new(name, Icon::Square, tint, name)
+    });
+    let [sheep, wolf] = Species::NAMES;
+    let animals = [
+        Thing {
+            expected: settings.sheep > 0,
+            ..Thing::new(sheep, Icon::Cloud, Tint::new(0xf5efdc, 0x1b2f5e), "sheep")
+        },
+        Thing { expected: settings.wolves > 0, ..Thing::new(wolf, Icon::Fox, Tint::new(0xff7a45, 0xb83a00), "wolves") },
+    ];
+    Description {
+        model: ModelName::Life,
+        params: PARAMS,
+        palette: [Shade::EMPTY].into_iter().chain(shades).collect(),
+        legend: colors.chain(animals).collect(),
+        columns: &[Column::Hunger],
+    }
+}

@@ -1,0 +1,29 @@
+//! The three simulations. Pure: no clock, no I/O, no threads, the same on every machine.
+
+mod agent;
+mod condition;
+pub mod critters;
+mod crowd;
+mod edit;
+mod fingerprint;
+mod grid;
+pub mod life;
+mod model;
+pub mod nature;
+mod params;
+mod rng;
+mod view;
+mod world;
+
+pub use agent::{Agent, Column, Looks, Placement, Traits};
+pub use condition::Condition;
+pub use edit::{Edit, Notes};
+pub use grid::{Border, Grid, Point, Shape};
+pub use model::{ModelName, Stat};
+pub use params::{Param, Params};
+pub use rng::Rng;
+pub use view::{Color, Description, Figure, View, Window};
+pub use world::World;
+
+/// Rises whenever equal seeds stop giving equal runs.
+pub const ENGINE_VERSION: u32 = 1;

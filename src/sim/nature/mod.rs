@@ -1,0 +1,163 @@
+//! Nature: plants that spread, and herbivores that eat them.
+
+mod creature;
+mod field;
+mod settings;
+
+use creature::Species;
+use field::Field;
+use settings::Settings;
+
+use super::agent::{Arrival, Ids};
+use super::fingerprint::Fingerprint;
+use super::model::{Model, refuse_density};
+use super::{Agent, Description, Figure, Grid, Params, Point, Rng, Shape, Stat, Traits, Window, params};
+use crate::refusal::{Code, Result};
+
+pub struct Nature {
+    settings: Settings,
+    field: Field,
+}
+
+impl Default for Nature {
+    fn default() -> Self {
+        let settings = Settings::default();
+        Self { field: Field::new(settings.shape.size(), Ids::default()), settings }
+    }
+}
+
+impl Nature {
+    fn place(&mut self, species: Species, at: Point) {
+        self.field.add(species, at, species.makeup().placed_health);
+    }
+
+    fn populate(&mut self, rng: &mut Rng) {
+        self.clear(rng);
+        let Settings { plants, herbivores, shape, .. } = self.settings;
+        for (number, at) in shape.scatter(plants + herbivores, rng).enumerate() {
+            self.place(if number < plants { Species::Plant } else { Species::Herbivore }, at);
+        }
+    }
+}
+
+impl Model for Nature {
+    fn step(&mut self, _tick: u64, rng: &mut Rng) {
+        self.field.step(&self.settings, rng);
+    }
+
+    fn shape(&self) -> Shape {
+        self.settings.shape
+    }
+
+    fn params(&self) -> Params {
+        params::by_name(&self.settings)
+    }
+
+    fn describe(&self) -> Description {
+        settings::describe()
+    }
+
+    fn stats(&self) -> Vec<Stat> {
+        vec![Stat::new("plants"), Stat::new("herbivores")]
+    }
+
+    fn count(&self, counts: &mut Vec<u64>) {
+        counts.extend(self.field.populations());
+    }
+
+    fn fingerprint(&self, print: &mut Fingerprint) {
+        for creature in self.field.creatures() {
+            print.number(creature.species as u8);
+            print.point(creature.at);
+            print.number(self.field.health_at(creature.at).to_bits());
+        }
+    }
+
+    fn set_params(&mut self, changes: &Params, _rng: &mut Rng) -> Result<()> {
+        self.settings = params::changed(&self.settings, settings::PARAMS, changes)?;
+        self.field.resize(self.settings.shape);
+        Ok(())
+    }
+
+    fn check_start(&self) -> Result<()> {
+        self.shape().check_room((self.settings.plants + self.settings.herbivores) as u64, "plants and herbivores")
+    }
+
+    fn restart(&mut self, rng: &mut Rng) {
+        self.field.ids = Ids::default();
+        self.populate(rng);
+    }
+
+    fn randomize(&mut self, density: Option<f64>, rng: &mut Rng) -> Result<()> {
+        refuse_density(density)?;
+        self.check_start()?;
+        self.populate(rng);
+        Ok(())
+    }
+
+    fn clear(&mut self, _rng: &mut Rng) {
+        self.field = Field::new(self.shape().size(), self.field.ids);
+    }
+
+    fn paint(&mut self, thing: usize, cells: &[Point], _rng: &mut Rng) {
+        self.field.remove(cells);
+        cells.iter().for_each(|&at| self.place(Species::ALL[thing], at));
+    }
+
+    fn erase(&mut self, cells: &[Point], _rng: &mut Rng) {
+        self.field.remove(cells);
+    }
+
+    fn load_grid(&mut self, grid: &Grid, rng: &mut Rng) {
+        self.clear(rng);
+        for at in self.shape().points().filter(|&at| grid[at] != creature::EMPTY) {
+            self.place(Species::ALL[usize::from(grid[at]) - 1], at);
+        }
+    }
+
+    fn species(&self) -> Vec<&'static str> {
+        Species::NAMES.to_vec()
+    }
+
+    fn check_traits(&self, species: usize, traits: Traits) -> Result<()> {
+        let (name, most) = (Species::NAMES[species], Species::ALL[species].makeup().most_health);
+        match traits.health {
+            Some(health) if !(health > 0.0 && health <= most) => {
+                Err(Code::BadFile
+                    .because(format!("A {name}'s health must be above 0 and at most {most}, not {health}.")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn remove_agents(&mut self, rng: &mut Rng) {
+        self.clear(rng);
+    }
+
+    fn add_agent(&mut self, arrival: Arrival, _rng: &mut Rng) {
+        let species = Species::ALL[arrival.species];
+        self.field.add(species, arrival.at, arrival.traits.health.unwrap_or(species.makeup().placed_health));
+    }
+
+    fn is_occupied(&self, at: Point) -> bool {
+        self.field.species_at(at).is_some()
+    }
+
+    fn agents(&self) -> Box<dyn Iterator<Item = Agent> + '_> {
+        Box::new(self.field.creatures().iter().map(|creature| Agent {
+            id: creature.id,
+            species: Species::NAMES[creature.species.index()],
+            at: creature.at,
+            traits: Traits { health: Some(self.field.health_at(creature.at)), ..Traits::default() },
+            looks: None,
+        }))
+    }
+
+    fn ground(&self, window: Window) -> Grid {
+        let field = &self.field;
+        window.draw(|at| field.species_at(at).map_or(0, |species| settings::shade_index(species, field.health_at(at))))
+    }
+
+    /// The creatures are the ground here: there are too many to send one by one.
+    fn figures(&self, _visit: &mut dyn FnMut(Figure)) {}
+}

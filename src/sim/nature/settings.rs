@@ -1,0 +1,78 @@
+//! Nature's parameters, and how its creatures look.
+
+use serde::{Deserialize, Serialize};
+
+use super::creature::Species;
+use crate::limits::LIMITS;
+use crate::sim::params::Kind;
+use crate::sim::view::{Icon, Shade, Thing, Tint};
+use crate::sim::{Border, Column, Description, ModelName, Param, Shape};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Settings {
+    #[serde(flatten)]
+    pub shape: Shape,
+    pub plants: usize,
+    pub herbivores: usize,
+    pub plant_growth: f64,
+    pub move_cost: f64,
+    pub stay_cost: f64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            shape: Shape { width: 50, height: 50, border: Border::Closed },
+            plants: 200,
+            herbivores: 20,
+            plant_growth: 0.05,
+            move_cost: 1.0,
+            stay_cost: 0.1,
+        }
+    }
+}
+
+const SIDE: u32 = LIMITS.nature_side;
+const COST: Kind = Kind::Real { min: 0.0, max: 20.0 };
+
+pub const PARAMS: &[Param] = &[
+    Param::width(SIDE),
+    Param::height(SIDE),
+    Param::BORDER,
+    Param::at_start("plants", Kind::count(SIDE), "Plants at the start."),
+    Param::at_start("herbivores", Kind::count(SIDE), "Herbivores at the start."),
+    Param::new("plant_growth", Kind::Real { min: 0.0, max: 1.0 }, "The health that a plant gains in a tick."),
+    Param::new("move_cost", COST, "The health that a herbivore loses by moving."),
+    Param::new("stay_cost", COST, "The health that a herbivore loses by staying."),
+];
+
+/// Steps of health for each species. With the empty cell, they fit in four bits.
+const SHADES: u8 = 7;
+
+/// A creature's place in the palette.
+#[inline]
+pub fn shade_index(species: Species, health: f64) -> u8 {
+    let step = (health / species.makeup().most_health * f64::from(SHADES)) as u8;
+    1 + species.index() as u8 * SHADES + step.min(SHADES - 1)
+}
+
+pub fn describe() -> Description {
+    // Healthier plants are a darker green, and healthier herbivores a brighter red.
+    let plants = Tint::new(0xb9e8a0, 0xb4dc98).ramp(Tint::new(0x23854d, 0x1f7a45), SHADES);
+    let herbivores = Tint::new(0x8f3b3b, 0x6e2a2a).ramp(Tint::new(0xff4d4d, 0xf52b2b), SHADES);
+    let palette = [Shade::EMPTY]
+        .into_iter()
+        .chain(plants.map(|tint| Shade { value: Species::Plant as u8, icon: Icon::Leaf, tint }))
+        .chain(herbivores.map(|tint| Shade { value: Species::Herbivore as u8, icon: Icon::Ball, tint }));
+    let [plant, herbivore] = Species::NAMES;
+    Description {
+        model: ModelName::Nature,
+        params: PARAMS,
+        palette: palette.collect(),
+        legend: vec![
+            Thing::new(plant, Icon::Leaf, Tint::new(0x3fae6a, 0x3f9b62), "plants"),
+            Thing::new(herbivore, Icon::Ball, Tint::new(0xff4d4d, 0xf52b2b), "herbivores"),
+        ],
+        columns: &[Column::Health],
+    }
+}

@@ -1,0 +1,159 @@
+//! Described parameters. Forms, flags and validation all come from these descriptions.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::limits::LIMITS;
+use crate::refusal::{Code, Refusal, Result, find, quoted, unknown};
+
+/// Values by parameter name: all of a world's, or only those to change.
+pub type Params = serde_json::Map<String, Value>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Param {
+    pub name: &'static str,
+    pub help: &'static str,
+    #[serde(flatten)]
+    pub kind: Kind,
+    /// It only shapes the start, so a change waits for the next restart.
+    pub at_restart: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Kind {
+    Whole {
+        min: u32,
+        max: u32,
+    },
+    Real {
+        min: f64,
+        max: f64,
+    },
+    Choice {
+        options: &'static [&'static str],
+    },
+    List {
+        options: &'static [&'static str],
+    },
+    /// Checked by the type that it is read into.
+    Text,
+}
+
+impl Kind {
+    pub const CHANCE: Self = Self::Real { min: 0.0, max: 1.0 };
+    pub const TICKS: Self = Self::Whole { min: 1, max: LIMITS.counted_param };
+
+    /// A number of agents, in a model whose sides go up to `side`.
+    pub const fn count(side: u32) -> Self {
+        Self::Whole { min: 0, max: side * side }
+    }
+}
+
+impl Param {
+    pub const BORDER: Self = Self::new(
+        "border",
+        Kind::Choice { options: &["closed", "open"] },
+        "A closed border is a wall. An open one joins each side to the opposite one.",
+    );
+
+    pub const fn new(name: &'static str, kind: Kind, help: &'static str) -> Self {
+        Self { name, help, kind, at_restart: false }
+    }
+
+    pub const fn at_start(name: &'static str, kind: Kind, help: &'static str) -> Self {
+        Self { name, help, kind, at_restart: true }
+    }
+
+    pub const fn width(max: u32) -> Self {
+        Self::new("width", Kind::Whole { min: 1, max }, "Cells across. Resizing keeps the left part.")
+    }
+
+    pub const fn height(max: u32) -> Self {
+        Self::new("height", Kind::Whole { min: 1, max }, "Cells down. Resizing keeps the top part.")
+    }
+
+    pub fn named<'a>(name: &str, params: &'a [Param]) -> Result<&'a Param> {
+        let names = || params.iter().map(|param| param.name).collect::<Vec<_>>();
+        params.iter().find(|param| param.name == name).ok_or_else(|| unknown("parameter", name, &names()))
+    }
+
+    /// Reads a value as it is typed on a command line.
+    pub fn parse(&self, text: &str) -> Result<Value> {
+        let text = text.trim();
+        let value = match self.kind {
+            Kind::Whole { .. } | Kind::Real { .. } => match text.parse::<f64>() {
+                Ok(number) if number.is_finite() => number.into(),
+                _ => text.into(),
+            },
+            Kind::List { .. } => text.split(',').map(str::trim).filter(|item| !item.is_empty()).collect(),
+            Kind::Choice { .. } | Kind::Text => text.into(),
+        };
+        self.check(&value).map_err(|refusal| match refusal.code {
+            Code::BadParameter => self.refuse(text),
+            _ => refusal,
+        })
+    }
+
+    /// The value in its one proper spelling, or why it will not do.
+    pub fn check(&self, value: &Value) -> Result<Value> {
+        let within = |min: f64, max: f64| value.as_f64().filter(|number| (min..=max).contains(number));
+        let checked = match (self.kind, value) {
+            (Kind::Whole { min, max }, _) => {
+                within(min.into(), max.into()).filter(|number| number.fract() == 0.0).map(|whole| (whole as u32).into())
+            }
+            // Adding zero turns -0 into 0, which would otherwise hash differently.
+            (Kind::Real { min, max }, _) => within(min, max).map(|number| (number + 0.0).into()),
+            (Kind::Choice { options }, Value::String(text)) => Some(options[find(self.name, text, options)?].into()),
+            (Kind::List { options }, Value::Array(items)) => Some(self.check_list(items, options)?),
+            (Kind::Text, Value::String(_)) => Some(value.clone()),
+            _ => None,
+        };
+        checked.ok_or_else(|| match value {
+            Value::String(text) => self.refuse(&format!("the text {text}")),
+            _ => self.refuse(&value.to_string()),
+        })
+    }
+
+    fn check_list(&self, items: &[Value], options: &[&str]) -> Result<Value> {
+        let mut names = Vec::new();
+        for item in items {
+            let text = item.as_str().ok_or_else(|| self.refuse(&item.to_string()))?;
+            let name = options[find(self.name, text, options)?];
+            if names.contains(&name) {
+                return Err(Code::BadParameter.because(format!("{} names {name} twice.", self.name)));
+            }
+            names.push(name);
+        }
+        Ok(names.into())
+    }
+
+    fn refuse(&self, given: &str) -> Refusal {
+        let wanted = match self.kind {
+            Kind::Whole { min, max } => format!("a whole number from {min} to {max}"),
+            Kind::Real { min, max } => format!("a number from {min} to {max}"),
+            Kind::Choice { options } => options.join(" or "),
+            Kind::List { options } => format!("a list of different names out of {}", options.join(", ")),
+            Kind::Text => "text".to_owned(),
+        };
+        Code::BadParameter.because(format!("{} must be {wanted}, not {}.", self.name, quoted(given)))
+    }
+}
+
+/// A model's typed settings, by name.
+pub fn by_name(settings: &impl Serialize) -> Params {
+    match serde_json::to_value(settings) {
+        Ok(Value::Object(params)) => params,
+        _ => unreachable!("settings are a struct of plain values"),
+    }
+}
+
+/// A model's typed settings with `changes` made, each checked against its description.
+pub fn changed<S: Serialize + DeserializeOwned>(settings: &S, described: &[Param], changes: &Params) -> Result<S> {
+    let mut params = by_name(settings);
+    for (name, value) in changes {
+        params.insert(name.clone(), Param::named(name, described)?.check(value)?);
+    }
+    serde_json::from_value(params.into()).map_err(|error| Code::BadParameter.because(error.to_string()))
+}

@@ -1,0 +1,96 @@
+//! Random draws. The sampling is our own, because a library's may change between releases.
+
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng as _, SeedableRng};
+
+#[derive(Clone, Debug)]
+pub struct Rng(Xoshiro256PlusPlus);
+
+impl Rng {
+    pub fn new(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    pub fn state(&self) -> [u8; 32] {
+        self.0.state()
+    }
+
+    /// A number in `0..bound`, without bias (Lemire's method).
+    #[inline]
+    pub fn below(&mut self, bound: usize) -> usize {
+        let bound = bound as u64;
+        loop {
+            let product = u128::from(self.0.next_u64()) * u128::from(bound);
+            let low = product as u64;
+            if low >= bound || low >= bound.wrapping_neg() % bound {
+                return (product >> 64) as usize;
+            }
+        }
+    }
+
+    /// A number in `1..=most`.
+    pub fn one_to(&mut self, most: u32) -> u32 {
+        1 + self.below(most as usize) as u32
+    }
+
+    pub fn coin(&mut self) -> bool {
+        self.0.next_u64() >> 63 == 1
+    }
+
+    pub fn chance(&mut self, chance: f64) -> bool {
+        ((self.0.next_u64() >> 11) as f64) < chance * (1u64 << 53) as f64
+    }
+
+    /// Keeps each set bit of `candidates` with the given chance.
+    ///
+    /// Every bit stands for a random fraction that is compared with `chance` one binary digit at a
+    /// time. Each digit settles half of them, so 64 cells take about eight draws.
+    #[inline]
+    pub fn chance_each(&mut self, candidates: u64, chance: f64) -> u64 {
+        if chance >= 1.0 {
+            return candidates;
+        }
+        let mut digits = (chance * (1u128 << 64) as f64) as u64;
+        let (mut undecided, mut kept) = (candidates, 0);
+        while undecided != 0 && digits != 0 {
+            let settled = undecided & self.0.next_u64();
+            if digits >> 63 == 1 {
+                kept |= settled;
+            }
+            undecided ^= settled;
+            digits <<= 1;
+        }
+        kept
+    }
+
+    #[inline]
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> Option<T> {
+        (!choices.is_empty()).then(|| choices[self.below(choices.len())])
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+
+    /// `count` different numbers below `bound`, in random order.
+    pub fn distinct(&mut self, count: usize, bound: usize) -> Vec<u32> {
+        // Drawing again after a repeat gets slow once most numbers are taken.
+        if count > bound / 2 {
+            let mut all: Vec<u32> = (0..bound as u32).collect();
+            self.shuffle(&mut all);
+            all.truncate(count);
+            return all;
+        }
+        let mut taken = vec![false; bound];
+        let mut drawn = Vec::with_capacity(count);
+        while drawn.len() < count {
+            let number = self.below(bound);
+            if !std::mem::replace(&mut taken[number], true) {
+                drawn.push(number as u32);
+            }
+        }
+        drawn
+    }
+}

@@ -1,0 +1,209 @@
+//! What a world looks like: ground (a palette index per cell), figures on it, and a legend.
+
+use serde::{Serialize, Serializer};
+
+use super::model::Model;
+use super::{Column, Grid, Looks, ModelName, Param, Point};
+
+/// 0xRRGGBB.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Color(pub u32);
+
+impl Color {
+    pub const BLACK: Self = Self(0x000000);
+    pub const WHITE: Self = Self(0xffffff);
+    pub const GRAY: Self = Self(0x808080);
+    pub const RED: Self = Self(0xff0000);
+    pub const BLUE: Self = Self(0x0000ff);
+
+    /// The color `step` steps out of `steps` along the way to `other`.
+    fn toward(self, other: Self, step: u32, steps: u32) -> Self {
+        let channel = |shift: u32| {
+            let (from, to) = (self.0 >> shift & 0xff, other.0 >> shift & 0xff);
+            ((from * (steps - step) + to * step) / steps) << shift
+        };
+        Self(channel(16) | channel(8) | channel(0))
+    }
+}
+
+impl Serialize for Color {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_str(&format_args!("#{:06x}", self.0))
+    }
+}
+
+/// A color for each theme.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Tint {
+    pub dark: Color,
+    pub light: Color,
+}
+
+impl Tint {
+    pub const fn new(dark: u32, light: u32) -> Self {
+        Self { dark: Color(dark), light: Color(light) }
+    }
+
+    /// `count` tints from this one to `last`.
+    pub fn ramp(self, last: Self, count: u8) -> impl Iterator<Item = Self> {
+        let steps = u32::from(count) - 1;
+        (0..=steps).map(move |step| Self {
+            dark: self.dark.toward(last.dark, step, steps),
+            light: self.light.toward(last.light, step, steps),
+        })
+    }
+}
+
+/// The outline that a thing is drawn with, once cells are large enough.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Icon {
+    None,
+    Square,
+    Dot,
+    Leaf,
+    Ball,
+    Cloud,
+    Fox,
+    Badge,
+}
+
+/// What one palette index of the ground stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Shade {
+    /// The cell's value in a grid file.
+    pub value: u8,
+    pub icon: Icon,
+    pub tint: Tint,
+}
+
+impl Shade {
+    /// Index 0 of every palette.
+    pub const EMPTY: Self = Self { value: 0, icon: Icon::None, tint: Tint::new(0x0e1412, 0xf7f5ee) };
+}
+
+/// A kind of thing on the board. It is a brush, and a row of the legend.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Thing {
+    pub name: &'static str,
+    pub icon: Icon,
+    pub tint: Tint,
+    pub glyph: &'static str,
+    /// The stats that count it. Where there are several, the last one ranks it.
+    pub stats: Vec<String>,
+    /// Worth a row even while there are none.
+    pub expected: bool,
+}
+
+impl Thing {
+    pub fn new(name: &'static str, icon: Icon, tint: Tint, stat: &str) -> Self {
+        Self { name, icon, tint, glyph: "", stats: vec![stat.to_owned()], expected: true }
+    }
+}
+
+/// All that a caller needs to show and change a world without knowing its model.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Description {
+    pub model: ModelName,
+    pub params: &'static [Param],
+    pub palette: Vec<Shade>,
+    pub legend: Vec<Thing>,
+    /// The columns of its agents files, after `species,x,y`.
+    pub columns: &'static [Column],
+}
+
+/// An agent that is drawn on top of the ground.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Figure {
+    pub at: Point,
+    /// Its row in the legend.
+    pub thing: u16,
+    pub looks: Option<Looks>,
+}
+
+/// A rectangle of a world, seen in blocks of `2^level` cells a side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Window {
+    pub corner: Point,
+    /// In cells.
+    pub width: u32,
+    pub height: u32,
+    pub level: u8,
+}
+
+impl Window {
+    /// Every cell by itself.
+    pub fn exact(corner: Point, (width, height): (u32, u32)) -> Self {
+        Self { corner, width, height, level: 0 }
+    }
+
+    pub fn contains(self, at: Point) -> bool {
+        at.x.wrapping_sub(self.corner.x) < self.width && at.y.wrapping_sub(self.corner.y) < self.height
+    }
+
+    /// The size in blocks.
+    pub fn blocks(self) -> (u32, u32) {
+        (self.width.div_ceil(1 << self.level), self.height.div_ceil(1 << self.level))
+    }
+
+    pub fn block_of(self, at: Point) -> Point {
+        Point { x: (at.x - self.corner.x) >> self.level, y: (at.y - self.corner.y) >> self.level }
+    }
+
+    /// Draws the ground cell by cell. A block shows its highest index, so nothing alone vanishes.
+    pub fn draw(self, index_at: impl Fn(Point) -> u8) -> Grid {
+        let mut ground = Grid::new(self.blocks());
+        for y in self.corner.y..self.corner.y + self.height {
+            for x in self.corner.x..self.corner.x + self.width {
+                let at = Point { x, y };
+                let block: &mut u8 = &mut ground[self.block_of(at)];
+                *block = index_at(at).max(*block);
+            }
+        }
+        ground
+    }
+}
+
+/// What a window shows.
+#[derive(Clone, Debug, PartialEq)]
+pub struct View {
+    pub ground: Grid,
+    /// At most one to a block, in reading order.
+    pub figures: Vec<Figure>,
+}
+
+pub fn through(windows: &[Window], model: &dyn Model) -> Vec<View> {
+    let views = windows.iter().zip(figures_by_window(windows, model)).map(|(&window, mut figures)| {
+        // Where figures share a block, the one latest in the legend is kept: the wolf among the sheep.
+        figures.sort_unstable_by_key(|figure| {
+            let block = window.block_of(figure.at);
+            (block.y, block.x, std::cmp::Reverse(figure.thing), figure.at)
+        });
+        figures.dedup_by_key(|figure| window.block_of(figure.at));
+        View { ground: model.ground(window), figures }
+    });
+    views.collect()
+}
+
+/// One pass over the figures, each of which is tried only against the windows near it.
+fn figures_by_window(windows: &[Window], model: &dyn Model) -> Vec<Vec<Figure>> {
+    const DISTRICT: u32 = 256;
+    let across = model.shape().width.div_ceil(DISTRICT);
+    let mut near = vec![Vec::new(); (across * model.shape().height.div_ceil(DISTRICT)) as usize];
+    for (number, window) in windows.iter().enumerate() {
+        for y in window.corner.y / DISTRICT..(window.corner.y + window.height).div_ceil(DISTRICT) {
+            for x in window.corner.x / DISTRICT..(window.corner.x + window.width).div_ceil(DISTRICT) {
+                near[(y * across + x) as usize].push(number);
+            }
+        }
+    }
+    let mut figures = vec![Vec::new(); windows.len()];
+    model.figures(&mut |figure| {
+        for &number in &near[(figure.at.y / DISTRICT * across + figure.at.x / DISTRICT) as usize] {
+            if windows[number].contains(figure.at) {
+                figures[number].push(figure.clone());
+            }
+        }
+    });
+    figures
+}

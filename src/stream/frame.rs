@@ -1,0 +1,100 @@
+//! A frame: one moment of a world, as far as anyone watches it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use serde::Serialize;
+
+use super::tile::{Tile, TileKey};
+use crate::refusal::Result;
+use crate::sim::{Description, Shape, Stat, View, Window};
+
+/// What changes seldom.
+pub struct Heading {
+    pub shape: Shape,
+    pub description: Description,
+    pub stats: Vec<Stat>,
+    /// The message that tells the page all this.
+    pub text: Bytes,
+}
+
+/// What changes with every frame.
+#[derive(Serialize)]
+pub struct Status {
+    pub tick: u64,
+    pub viewers: usize,
+    pub reached_fps: Option<f64>,
+    pub counts: Vec<u64>,
+}
+
+/// It is named by its epoch and sequence, not by its tick: edits and restarts break that.
+pub struct Frame {
+    /// Rises when the world's size or model changes, which makes all earlier tiles useless.
+    pub epoch: u32,
+    pub sequence: u32,
+    pub heading: Heading,
+    pub status: Status,
+    pub(super) status_text: Vec<u8>,
+    tiles: BTreeMap<TileKey, Arc<Tile>>,
+}
+
+impl Frame {
+    /// Whether it was made after these tiles were asked for.
+    pub fn covers(&self, keys: &[TileKey]) -> bool {
+        keys.iter().all(|key| self.tiles.contains_key(key) || key.window(self.heading.shape).is_none())
+    }
+
+    pub(super) fn tiles<'a>(&'a self, keys: &'a [TileKey]) -> impl Iterator<Item = (TileKey, &'a Arc<Tile>)> {
+        keys.iter().filter_map(|key| Some((*key, self.tiles.get(key)?)))
+    }
+
+    /// What it costs a viewer who watches everything and has kept up.
+    pub fn diff_bytes(&self) -> usize {
+        self.tiles.values().filter(|tile| tile.version == self.sequence).map(|tile| tile.diff_bytes()).sum()
+    }
+}
+
+/// Makes a world's frames, and keeps the tiles that have not changed.
+#[derive(Default)]
+pub struct Publisher {
+    epoch: u32,
+    sequence: u32,
+    last: Option<Arc<Frame>>,
+}
+
+impl Publisher {
+    pub fn publish(
+        &mut self,
+        heading: Heading,
+        status: Status,
+        watched: &[TileKey],
+        look: impl FnOnce(&[Window]) -> Result<Vec<View>>,
+    ) -> Result<Arc<Frame>> {
+        let (keys, windows): (Vec<TileKey>, Vec<Window>) =
+            watched.iter().filter_map(|&key| Some((key, key.window(heading.shape)?))).unzip();
+        let views = look(&windows)?;
+
+        let outline = |heading: &Heading| (heading.shape.size(), heading.description.model);
+        let last = self.last.take().filter(|last| outline(&last.heading) == outline(&heading));
+        self.epoch += u32::from(last.is_none());
+        // 0 stands for "no base" on the wire.
+        self.sequence = self.sequence.wrapping_add(1).max(1);
+
+        let tiles = keys.into_iter().zip(windows).zip(views).map(|((key, window), view)| {
+            match last.as_ref().and_then(|last| last.tiles.get(&key)) {
+                Some(before) if before.view == view => (key, before.clone()),
+                before => (key, Arc::new(Tile::new(window, view, self.sequence, before.map(Arc::as_ref)))),
+            }
+        });
+        let status_text = serde_json::to_vec(&status).expect("numbers are valid JSON");
+        let frame =
+            Frame { epoch: self.epoch, sequence: self.sequence, heading, status, status_text, tiles: tiles.collect() };
+        Ok(self.last.insert(Arc::new(frame)).clone())
+    }
+
+    /// Frees the tiles, once nobody watches.
+    pub fn forget(&mut self) {
+        self.last = None;
+    }
+}

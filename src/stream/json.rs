@@ -1,0 +1,100 @@
+//! The scripts' form of the stream: one text message for each frame.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::tile::Tile;
+use super::{Frame, Rectangle, TileKey};
+use crate::sim::{Looks, Params, Point, Stat};
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "frame")]
+struct Message<'a> {
+    tick: u64,
+    full: bool,
+    width: u32,
+    height: u32,
+    cells: Vec<(u32, u32, u8)>,
+    figures: Vec<Figure<'a>>,
+    stats: Params,
+}
+
+#[derive(Serialize, PartialEq)]
+struct Figure<'a> {
+    #[serde(flatten)]
+    at: Point,
+    species: &'a str,
+    #[serde(flatten)]
+    looks: Option<&'a Looks>,
+}
+
+/// What one script holds.
+pub struct JsonCursor {
+    view: Rectangle,
+    keys: Vec<TileKey>,
+    sent: Option<Arc<Frame>>,
+}
+
+impl JsonCursor {
+    pub fn new(view: Rectangle) -> Self {
+        Self { view, keys: view.tiles(), sent: None }
+    }
+
+    /// The message that brings the reader to this frame, unless it would say nothing new.
+    pub fn catch_up(&mut self, frame: &Arc<Frame>) -> Option<String> {
+        let before = self.sent.replace(frame.clone()).filter(|before| before.epoch == frame.epoch);
+        let mut held = before.iter().flat_map(|before| before.tiles(&self.keys)).map(|(_, tile)| tile.as_ref());
+        let mut cells = Vec::new();
+        for (_, tile) in frame.tiles(&self.keys) {
+            self.add_changes(frame, tile, held.next(), &mut cells);
+        }
+        let (width, height) = frame.heading.shape.size();
+        let (tick, figures, stats) = (frame.status.tick, self.figures(frame), stats_of(frame));
+        let is_old = |before: &Arc<Frame>| {
+            cells.is_empty()
+                && before.status.tick == tick
+                && stats_of(before) == stats
+                && self.figures(before) == figures
+        };
+        if before.as_ref().is_some_and(is_old) {
+            return None;
+        }
+        let message = Message { tick, full: before.is_none(), width, height, cells, figures, stats };
+        Some(serde_json::to_string(&message).expect("a frame is valid JSON"))
+    }
+
+    fn add_changes(&self, frame: &Frame, tile: &Tile, held: Option<&Tile>, cells: &mut Vec<(u32, u32, u8)>) {
+        if held.is_some_and(|held| held.version == tile.version) {
+            return;
+        }
+        let value = |tile: &Tile, at| frame.heading.description.palette[usize::from(tile.view.ground[at])].value;
+        let (corner, view) = (tile.window.corner, self.view.window());
+        for y in 0..tile.window.height {
+            for x in 0..tile.window.width {
+                let (inside, at) = (Point { x, y }, Point { x: corner.x + x, y: corner.y + y });
+                let now = value(tile, inside);
+                if now != held.map_or(0, |held| value(held, inside)) && view.contains(at) {
+                    cells.push((at.x, at.y, now));
+                }
+            }
+        }
+    }
+
+    fn figures<'a>(&'a self, frame: &'a Frame) -> Vec<Figure<'a>> {
+        let legend = &frame.heading.description.legend;
+        let figures = frame.tiles(&self.keys).flat_map(|(_, tile)| &tile.view.figures);
+        figures
+            .filter(|figure| self.view.window().contains(figure.at))
+            .map(|figure| Figure {
+                at: figure.at,
+                species: legend[usize::from(figure.thing)].name,
+                looks: figure.looks.as_ref(),
+            })
+            .collect()
+    }
+}
+
+fn stats_of(frame: &Frame) -> Params {
+    Stat::listing(&frame.heading.stats, &frame.status.counts)
+}

@@ -1,0 +1,11 @@
+//! Turns views of a world into frames, and frames into what each viewer still lacks.
+
+mod binary;
+mod frame;
+mod json;
+mod tile;
+
+pub use binary::BinaryCursor;
+pub use frame::{Frame, Heading, Publisher, Status};
+pub use json::JsonCursor;
+pub use tile::{Rectangle, TileKey};

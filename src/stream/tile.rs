@@ -1,0 +1,177 @@
+//! Tiles: squares of 256 x 256 blocks, each encoded once however many viewers watch it.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::sync::OnceLock;
+
+use bytes::{BufMut, Bytes};
+use flate2::Compression;
+use flate2::write::DeflateEncoder;
+use serde::Deserialize;
+
+use crate::limits::LIMITS;
+use crate::refusal::{Code, Result};
+use crate::sim::{Point, Shape, View, Window};
+
+const SIDE: u32 = 256;
+/// At this level one tile shows the largest world.
+const COARSEST_LEVEL: u8 = (LIMITS.life_side / SIDE).ilog2() as u8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct TileKey {
+    level: u8,
+    row: u8,
+    column: u8,
+}
+
+impl TileKey {
+    /// The part of the world that the tile shows, if the world reaches that far.
+    pub fn window(self, shape: Shape) -> Option<Window> {
+        let side = SIDE << self.level;
+        let corner = Point { x: u32::from(self.column) * side, y: u32::from(self.row) * side };
+        shape.contains(corner).then(|| Window {
+            corner,
+            width: side.min(shape.width - corner.x),
+            height: side.min(shape.height - corner.y),
+            level: self.level,
+        })
+    }
+}
+
+/// What a viewer asks for: cells, and a level of detail.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rectangle {
+    pub x: u32,
+    pub y: u32,
+    pub width: u32,
+    pub height: u32,
+    pub level: u8,
+}
+
+impl Default for Rectangle {
+    fn default() -> Self {
+        Self { x: 0, y: 0, width: SIDE, height: SIDE, level: 0 }
+    }
+}
+
+impl Rectangle {
+    /// `longest` is in blocks.
+    pub fn check(self, longest: u32) -> Result<Self> {
+        let world = LIMITS.life_side;
+        let is_side = |side: u32| (1..=longest << self.level).contains(&side);
+        if self.level <= COARSEST_LEVEL
+            && self.x < world
+            && self.y < world
+            && is_side(self.width)
+            && is_side(self.height)
+        {
+            return Ok(self);
+        }
+        Err(Code::BadRequest
+            .because(format!("A view's corner must be below {world}, and its sides from 1 to {longest}.")))
+    }
+
+    pub fn window(self) -> Window {
+        Window { corner: Point { x: self.x, y: self.y }, width: self.width, height: self.height, level: self.level }
+    }
+
+    /// The tiles that cover it, whatever size the world has or will have.
+    pub fn tiles(self) -> Vec<TileKey> {
+        let side = SIDE << self.level;
+        let span =
+            |start: u32, length: u32| (start / side) as u8..(start + length).min(LIMITS.life_side).div_ceil(side) as u8;
+        let row = |row| span(self.x, self.width).map(move |column| TileKey { level: self.level, row, column });
+        span(self.y, self.height).flat_map(row).collect()
+    }
+}
+
+pub struct Tile {
+    pub window: Window,
+    pub view: View,
+    /// The sequence number of the frame in which it last changed.
+    pub version: u32,
+    /// The version before, and the way from there to this one.
+    diff: Option<(u32, Bytes)>,
+    keyframe: OnceLock<Bytes>,
+}
+
+impl Tile {
+    pub fn new(window: Window, view: View, version: u32, before: Option<&Self>) -> Self {
+        let mut tile = Self { window, view, version, diff: None, keyframe: OnceLock::new() };
+        tile.diff = before.map(|before| (before.version, tile.encode(Some(before))));
+        tile
+    }
+
+    pub fn diff_bytes(&self) -> usize {
+        self.diff.as_ref().map_or(0, |(_, diff)| diff.len())
+    }
+
+    /// What a viewer needs who holds this version of the tile, or none.
+    pub fn update_from(&self, held: Option<u32>) -> Option<&Bytes> {
+        match &self.diff {
+            _ if held == Some(self.version) => None,
+            Some((base, diff)) if held == Some(*base) => Some(diff),
+            _ => Some(self.keyframe.get_or_init(|| self.encode(None))),
+        }
+    }
+
+    /// The layout is described in the manual, under "The binary form".
+    fn encode(&self, base: Option<&Self>) -> Bytes {
+        let mut changes = self.view.ground.cells().to_vec();
+        if let Some(base) = base {
+            changes.iter_mut().zip(base.view.ground.cells()).for_each(|(now, before)| *now ^= before);
+        }
+        let used = changes.iter().fold(1, |used, change| used | change);
+        let bits = (used.ilog2() + 1).next_power_of_two() as usize;
+        let mut body = pack(&changes, bits);
+        self.append_figures(&mut body);
+        let body = deflate(&body);
+
+        let (width, height) = self.window.blocks();
+        let mut out = Vec::with_capacity(22 + body.len());
+        for number in [self.window.corner.x, self.window.corner.y, width, height] {
+            out.put_u16_le(number as u16);
+        }
+        out.put_slice(&[self.window.level, bits as u8]);
+        for number in [base.map_or(0, |base| base.version), self.version, body.len() as u32] {
+            out.put_u32_le(number);
+        }
+        out.put_slice(&body);
+        out.into()
+    }
+
+    /// A table of the different appearances, then the figures in columns, which deflate best.
+    fn append_figures(&self, out: &mut Vec<u8>) {
+        let figures = &self.view.figures;
+        if figures.is_empty() {
+            return;
+        }
+        let (mut styles, mut numbers) = (Vec::new(), BTreeMap::new());
+        let mut number_of = |style| {
+            *numbers.entry(style).or_insert_with(|| {
+                styles.push(style);
+                (styles.len() - 1) as u16
+            })
+        };
+        let used: Vec<u16> = figures.iter().map(|figure| number_of((figure.thing, &figure.looks))).collect();
+        let styles = serde_json::to_vec(&styles).expect("looks are valid JSON");
+        out.put_u32_le(styles.len() as u32);
+        out.put_slice(&styles);
+        out.extend(figures.iter().map(|figure| self.window.block_of(figure.at).x as u8));
+        out.extend(figures.iter().map(|figure| self.window.block_of(figure.at).y as u8));
+        out.extend(used.iter().flat_map(|number| number.to_le_bytes()));
+    }
+}
+
+/// `bits` to a value, the first in the lowest bits of a byte.
+fn pack(values: &[u8], bits: usize) -> Vec<u8> {
+    let byte = |values: &[u8]| values.iter().enumerate().fold(0, |byte, (place, value)| byte | value << (place * bits));
+    values.chunks(8 / bits).map(byte).collect()
+}
+
+fn deflate(bytes: &[u8]) -> Vec<u8> {
+    // Higher levels take much longer and gain little on cells.
+    let mut encoder = DeflateEncoder::new(Vec::new(), Compression::new(2));
+    encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("memory can be written to")
+}
