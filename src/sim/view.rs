@@ -63,8 +63,8 @@ pub enum Icon {
     Dot,
     Leaf,
     Ball,
-    Cloud,
-    Fox,
+    Sheep,
+    Wolf,
     Badge,
 }
 

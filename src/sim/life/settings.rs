@@ -90,9 +90,12 @@ pub fn describe(settings: &Settings) -> Description {
     let animals = [
         Thing {
             expected: settings.sheep > 0,
-            ..Thing::new(sheep, Icon::Cloud, Tint::new(0xf5efdc, 0x1b2f5e), "sheep")
+            ..Thing::new(sheep, Icon::Sheep, Tint::new(0xf5efdc, 0x1b2f5e), "sheep")
         },
-        Thing { expected: settings.wolves > 0, ..Thing::new(wolf, Icon::Fox, Tint::new(0xff7a45, 0xb83a00), "wolves") },
+        Thing {
+            expected: settings.wolves > 0,
+            ..Thing::new(wolf, Icon::Wolf, Tint::new(0xff7a45, 0xb83a00), "wolves")
+        },
     ];
     Description {
         model: ModelName::Life,

@@ -1,0 +1,91 @@
+// One live socket: turns its messages into headings and frames, in order.
+
+import { worldUrl } from "./api.js";
+import { join, Mirror, Outdated } from "./mirror.js";
+
+/** @import { Heading, Status } from "./types.js" */
+
+/**
+ * @typedef {object} Listener
+ * @property {(mirror: Mirror, status: Status, heading?: Heading) => void} onFrame With a heading, if that changed.
+ * @property {() => void} onClose
+ */
+
+export class Link {
+  #socket;
+  #listener;
+  #mirror = new Mirror();
+  /** @type {Uint8Array[]} */
+  #pieces = [];
+  /** @type {Heading | undefined} */
+  #heading;
+  #queue = Promise.resolve();
+  #unacknowledged = 0;
+  #abandoned = false;
+
+  /**
+   * @param {string} name
+   * @param {Listener} listener
+   */
+  constructor(name, listener) {
+    const url = new URL(worldUrl(name, "live"), location.href);
+    url.protocol = url.protocol.replace("http", "ws");
+    this.#listener = listener;
+    this.#socket = new WebSocket(url, "biotope");
+    this.#socket.binaryType = "arraybuffer";
+    this.#socket.onmessage = ({ data }) => {
+      this.#queue = this.#queue.then(() => this.#receive(data)).catch((error) => this.#fail(error));
+    };
+    this.#socket.onclose = () => {
+      if (!this.#abandoned) listener.onClose();
+      this.#abandoned = true;
+    };
+  }
+
+  /** @param {object} message */
+  send(message) {
+    if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
+  }
+
+  /** Closes it without telling the listener. */
+  abandon() {
+    this.#abandoned = true;
+    this.#socket.close();
+  }
+
+  /** @param {string | ArrayBuffer} data */
+  async #receive(data) {
+    if (typeof data === "string") {
+      // It belongs to the frame that follows, and is held back until then.
+      this.#heading = JSON.parse(data);
+      return;
+    }
+    const bytes = new Uint8Array(data);
+    this.#pieces.push(bytes.subarray(1));
+    const moreFollows = bytes[0] === 1;
+    if (moreFollows) return;
+
+    const apply = await this.#mirror.prepare(join(this.#pieces.splice(0)));
+    if (this.#abandoned) return;
+    this.#listener.onFrame(this.#mirror, apply(), this.#heading);
+    this.#heading = undefined;
+    this.#acknowledge();
+  }
+
+  /** Waits for the screen, so a slow or hidden page is sent no more than it shows. */
+  #acknowledge() {
+    if (this.#unacknowledged++) return;
+    requestAnimationFrame(() => {
+      this.send({ ack: this.#unacknowledged });
+      this.#unacknowledged = 0;
+    });
+  }
+
+  /** @param {unknown} error */
+  #fail(error) {
+    if (error instanceof Outdated) return location.reload();
+    // A new socket starts from keyframes, which mends whatever went wrong.
+    console.error(error);
+    this.#socket.close();
+  }
+}

@@ -1,0 +1,46 @@
+// Telling the user something, and asking.
+
+import { byId, make } from "./dom.js";
+
+const MOST_TOASTS = 3;
+
+/**
+ * Shows a message until it has been read or clicked.
+ * @param {string} text
+ * @param {"note" | "problem"} kind
+ */
+export function toast(text, kind = "note") {
+  const toasts = byId("toasts", HTMLElement);
+  const others = [...toasts.children].filter((other) => other.textContent !== text);
+  const message = make("p", { className: kind, onclick: () => message.remove() }, text);
+  toasts.replaceChildren(...others.slice(1 - MOST_TOASTS), message);
+  setTimeout(() => message.remove(), (kind === "problem" ? 6000 : 2500) + 50 * text.length);
+}
+
+/**
+ * @param {unknown} error
+ * @returns {string}
+ */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/**
+ * Asks a question. The first answer is the suggested one.
+ * @param {string} title
+ * @param {string} text
+ * @param {string[]} answers
+ * @returns {Promise<string | undefined>} Nothing, if the user cancels.
+ */
+export function ask(title, text, answers) {
+  const dialog = byId("question", HTMLDialogElement);
+  byId("question-title", HTMLElement).textContent = title;
+  byId("question-text", HTMLElement).textContent = text;
+  const buttons = answers.map((value, place) => make("button", { value, className: place ? "" : "primary" }, value));
+  byId("answers", HTMLElement).replaceChildren(...buttons, make("button", { value: "" }, "Cancel"));
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => resolve(dialog.returnValue || undefined), { once: true });
+  });
+}

@@ -1,0 +1,77 @@
+// One row for each thing: the legend, the populations and the scoreboard in one.
+
+import { byId, formatCount, make, setText } from "./dom.js";
+import { swatch } from "./sprites.js";
+import { onThemeChange } from "./theme.js";
+
+/** @import { Thing } from "./types.js" */
+/** @import { World } from "./world.js" */
+
+/** @typedef {{thing: Thing, element: HTMLTableRowElement, cells: HTMLElement[]}} Row */
+
+/** @param {World} world */
+export function setUpPopulations(world) {
+  /** @type {Set<string>} A row stays once it has appeared, so that the panel does not jump about. */
+  const seen = new Set();
+  /** @type {Row[]} */
+  let rows = [];
+  const ranked = make("tbody");
+
+  function build() {
+    rows = (world.heading?.description.legend ?? []).map(rowOf);
+    const scored = rows.filter(isScored);
+    ranked.replaceChildren();
+    byId("scoreboard", HTMLElement).replaceChildren(...(scored.length ? [headOf(scored[0].thing), ranked] : []));
+    const counted = rows.filter((row) => !isScored(row)).map((row) => row.element);
+    byId("populations", HTMLElement).replaceChildren(make("tbody", {}, ...counted));
+    update();
+  }
+
+  function update() {
+    for (const { thing, element, cells } of rows) {
+      const counts = thing.stats.map((stat) => world.count(stat));
+      if (counts.some(Boolean)) seen.add(thing.name);
+      element.hidden = !thing.expected && !seen.has(thing.name);
+      counts.forEach((count, column) => setText(cells[column], formatCount(count)));
+    }
+    const score = (/** @type {Row} */ { thing }) => world.count(thing.stats[thing.stats.length - 1]);
+    const order = rows.filter(isScored).sort((one, other) => score(other) - score(one));
+    if (order.some((row, place) => ranked.children[place] !== row.element)) {
+      ranked.replaceChildren(...order.map((row) => row.element));
+    }
+  }
+
+  world.on("switch", () => seen.clear());
+  world.on("heading", build);
+  world.on("frame", update);
+  onThemeChange(build);
+}
+
+/**
+ * @param {Row} row
+ * @returns {boolean}
+ */
+function isScored(row) {
+  return row.thing.stats.length > 1;
+}
+
+/**
+ * @param {Thing} thing
+ * @returns {Row}
+ */
+function rowOf(thing) {
+  const cells = thing.stats.map(() => make("td"));
+  const label = cells.length === 1 ? thing.stats[0] : thing.name;
+  const element = make("tr", {}, make("th", { scope: "row" }, swatch(thing), make("span", {}, label)), ...cells);
+  return { thing, element, cells };
+}
+
+/**
+ * A stat such as "Ant.kills" heads its column as "kills".
+ * @param {Thing} thing
+ * @returns {HTMLElement}
+ */
+function headOf(thing) {
+  const labels = thing.stats.map((stat) => make("th", { scope: "col" }, stat.slice(stat.lastIndexOf(".") + 1)));
+  return make("thead", {}, make("tr", {}, make("th", { scope: "col", ariaLabel: "Species" }), ...labels));
+}

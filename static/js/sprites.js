@@ -1,0 +1,138 @@
+// The shapes of things, drawn once for each size and color. The board and the legend share them.
+
+import { make, penOf } from "./dom.js";
+import { theme } from "./theme.js";
+
+/** @import { Looks, Thing } from "./types.js" */
+/** @typedef {{icon: string, color: string} & Partial<Looks>} Style */
+
+const GLYPHS_FROM_PX = 12;
+const MOST_SPRITES = 2000;
+
+/** Outlines in a box of 24 x 24. */
+const PATHS = new Map(
+  Object.entries({
+    dot: "M12 7.5a4.5 4.5 0 1 0 0 9a4.5 4.5 0 0 0 0-9z",
+    leaf: "M2.5 21.5C1 8 8 1.5 22 2c.5 14-6 21-19.5 19.5z",
+    ball: "M12 1a11 11 0 1 0 0 22a11 11 0 0 0 0-22z",
+    sheep:
+      "M4.5 7a4 4 0 0 1 6.5-2.5a4 4 0 0 1 6 1c3-2 7 1 6.5 4.5c-.3 2-2.5 2.5-3.5 2a4.5 4.5 0 0 1-3 5.5V22h-3v-4H9v4H6v-4.5A5.5 5.5 0 0 1 4.5 7z",
+    wolf: "M2 1.5l6.5 5h7l6.5-5v11L12 23 2 12.5z",
+    badge: "M7 1h10a6 6 0 0 1 6 6v10a6 6 0 0 1-6 6H7a6 6 0 0 1-6-6V7a6 6 0 0 1 6-6z",
+  }).map(([icon, path]) => [icon, new Path2D(path)]),
+);
+const HEART = new Path2D("M18.5 11.5L14 6.5a3 3 0 0 1 4.5-4a3 3 0 0 1 4.5 4z");
+const MOON = new Path2D("M6 .5a5 5 0 1 0 5 6.5A4.5 4.5 0 0 1 6 .5z");
+
+/** @type {Map<string, HTMLCanvasElement>} */
+const cache = new Map();
+
+/**
+ * @param {Thing} thing
+ * @param {Looks | null} [looks]
+ * @returns {Style}
+ */
+export function styleOf(thing, looks) {
+  return { icon: thing.icon, color: thing.tint[theme()], glyph: thing.glyph, ...looks };
+}
+
+/**
+ * @param {Style} style
+ * @param {number} size In device pixels.
+ * @returns {HTMLCanvasElement}
+ */
+export function sprite(style, size) {
+  const key = [theme(), size, style.icon, style.color, style.asleep, style.mating, style.glyph].join();
+  if (cache.size > MOST_SPRITES) cache.clear();
+  const drawn = cache.get(key) ?? draw(style, size);
+  cache.set(key, drawn);
+  return drawn;
+}
+
+/**
+ * A thing as the legend and the dock show it.
+ * @param {Thing} thing
+ * @returns {HTMLCanvasElement}
+ */
+export function swatch(thing) {
+  const canvas = draw(styleOf(thing), Math.round(22 * devicePixelRatio), 0.84);
+  return Object.assign(canvas, { className: "swatch", ariaHidden: "true" });
+}
+
+/**
+ * @param {Style} style
+ * @param {number} size
+ * @param {number} fill How much of the size a square takes.
+ * @returns {HTMLCanvasElement}
+ */
+function draw(style, size, fill = 1) {
+  const canvas = make("canvas", { width: size, height: size });
+  const pen = penOf(canvas);
+  pen.fillStyle = style.color;
+  const path = PATHS.get(style.icon);
+  if (!path) {
+    // Whole pixels, so that the gaps between cells are crisp and even.
+    const side = Math.round(size * fill) - Math.max(1, Math.round(size / 14));
+    const start = Math.floor((size - side) / 2);
+    pen.roundRect(start, start, side, side, size / 6);
+    pen.fill();
+    return canvas;
+  }
+  pen.scale(size / 24, size / 24);
+  pen.lineJoin = "round";
+  pen.globalAlpha = style.asleep ? 0.5 : 1;
+  pen.fill(path);
+  if (style.icon === "badge") decorate(pen, path, style, size);
+  return canvas;
+}
+
+/**
+ * A badge may have any color, the board's too, so it gets an outline.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Path2D} path
+ * @param {Style} style
+ * @param {number} size
+ */
+function decorate(pen, path, style, size) {
+  const isDark = theme() === "dark";
+  pen.strokeStyle = isDark ? "#e8efe980" : "#16201b99";
+  pen.lineWidth = Math.max(1.2, 24 / size);
+  pen.stroke(path);
+  if (style.glyph && size >= GLYPHS_FROM_PX) {
+    Object.assign(pen, { font: "700 16px system-ui, sans-serif", textAlign: "center" });
+    pen.fillStyle = isLight(style.color) ? "#000" : "#fff";
+    const { actualBoundingBoxAscent: above, actualBoundingBoxDescent: below } = pen.measureText(style.glyph);
+    pen.fillText(style.glyph, 12, 12 + (above - below) / 2, 19);
+  }
+  Object.assign(pen, { globalAlpha: 1, lineWidth: 2.5, strokeStyle: isDark ? "#121b18" : "#fffefa" });
+  if (style.asleep) mark(pen, MOON, isDark ? "#7cc4ff" : "#0b63b6");
+  if (style.mating) mark(pen, HEART, "#ff5c9d");
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Path2D} path
+ * @param {string} color
+ */
+function mark(pen, path, color) {
+  pen.fillStyle = color;
+  pen.stroke(path);
+  pen.fill(path);
+}
+
+/**
+ * @param {string} color As #rrggbb.
+ * @returns {number[]} Red, green and blue.
+ */
+export function channels(color) {
+  return [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16));
+}
+
+/**
+ * @param {string} color
+ * @returns {boolean}
+ */
+function isLight(color) {
+  const [red, green, blue] = channels(color);
+  return 0.3 * red + 0.59 * green + 0.11 * blue > 150;
+}

@@ -1,0 +1,131 @@
+// Painting with the pointer. A stroke has no gaps, and shows before the server has answered.
+
+import { stampOf } from "./painter.js";
+import { styleOf } from "./sprites.js";
+
+/** @import { Board } from "./board.js" */
+/** @import { Dock } from "./dock.js" */
+/** @import { Cell } from "./types.js" */
+/** @import { World } from "./world.js" */
+
+/** @typedef {{brush: string, at: Cell[], sent: boolean}} Batch */
+
+/** How long answered cells stay drawn, so that the frame that has them can arrive. */
+const LINGER_MS = 120;
+const ERASER = { icon: "square", color: "#80808099" };
+
+export class Strokes {
+  #world;
+  #board;
+  #dock;
+  /** @type {Batch[]} */
+  #batches = [];
+  /** @type {{pointer: number, last: Cell, touched: Set<string>} | undefined} */
+  #stroke;
+  /** @type {Cell | undefined} */
+  #ghost;
+  #sending = false;
+
+  /**
+   * @param {World} world
+   * @param {Board} board
+   * @param {Dock} dock
+   */
+  constructor(world, board, dock) {
+    this.#world = world;
+    this.#board = board;
+    this.#dock = dock;
+    const { canvas } = board;
+    canvas.onpointerdown = (event) => this.#begin(event);
+    canvas.onpointermove = (event) => this.#move(event);
+    canvas.onlostpointercapture = () => (this.#stroke = undefined);
+    canvas.onpointerleave = () => this.#showGhost(undefined);
+    canvas.oncontextmenu = (event) => event.preventDefault();
+    board.overlay = (pen) => this.#draw(pen);
+    world.on("switch", () => (this.#batches = []));
+  }
+
+  /** @param {PointerEvent} event */
+  #begin(event) {
+    if (event.button === 2) this.#dock.cycle(1);
+    if (event.button === 0 && !this.#stroke) {
+      this.#board.canvas.setPointerCapture(event.pointerId);
+      this.#stroke = { pointer: event.pointerId, last: this.#board.cellAt(event), touched: new Set() };
+    }
+    this.#move(event);
+  }
+
+  /** @param {PointerEvent} event */
+  #move(event) {
+    const cell = this.#board.cellAt(event);
+    this.#showGhost(event.pointerType === "touch" ? undefined : cell);
+    const stroke = this.#stroke;
+    if (stroke?.pointer !== event.pointerId) return;
+    const { width = 0, height = 0 } = this.#world.heading?.params ?? {};
+    for (const [x, y] of line(stroke.last, cell)) {
+      // Once for each cell, or the eraser would take an agent and then the cell under it.
+      if (x < 0 || y < 0 || x >= width || y >= height || stroke.touched.has(`${x},${y}`)) continue;
+      stroke.touched.add(`${x},${y}`);
+      this.#openBatch().at.push([x, y]);
+    }
+    stroke.last = cell;
+    void this.#send();
+  }
+
+  /** @param {Cell | undefined} cell */
+  #showGhost(cell) {
+    this.#ghost = cell;
+    this.#board.redraw();
+  }
+
+  /** @returns {Batch} */
+  #openBatch() {
+    const last = this.#batches.at(-1);
+    if (last && !last.sent && last.brush === this.#dock.brush) return last;
+    const batch = { brush: this.#dock.brush, at: [], sent: false };
+    this.#batches.push(batch);
+    return batch;
+  }
+
+  /** One request at a time, so that cells arrive in order. Those drawn meanwhile go together. */
+  async #send() {
+    const batch = this.#batches.find((batch) => !batch.sent);
+    if (this.#sending || !batch) return;
+    this.#sending = batch.sent = true;
+    await this.#world.command("POST", "cells", { brush: batch.brush, at: batch.at });
+    setTimeout(() => {
+      this.#batches = this.#batches.filter((other) => other !== batch);
+      this.#board.redraw();
+    }, LINGER_MS);
+    this.#sending = false;
+    void this.#send();
+  }
+
+  /** @param {CanvasRenderingContext2D} pen */
+  #draw(pen) {
+    const stampFor = (/** @type {string} */ brush) => {
+      const thing = this.#world.heading?.description.legend.find((thing) => thing.name === brush);
+      return stampOf(pen, thing ? styleOf(thing) : ERASER, this.#board.scale);
+    };
+    for (const { brush, at } of this.#batches) {
+      const stamp = stampFor(brush);
+      for (const [x, y] of at) stamp(x, y);
+    }
+    pen.globalAlpha = 0.55;
+    if (this.#ghost) stampFor(this.#dock.brush)(...this.#ghost);
+    pen.globalAlpha = 1;
+  }
+}
+
+/**
+ * The cells from one to another, both included.
+ * @param {Cell} from
+ * @param {Cell} to
+ * @returns {Generator<Cell>}
+ */
+function* line([fromX, fromY], [toX, toY]) {
+  const steps = Math.max(Math.abs(toX - fromX), Math.abs(toY - fromY), 1);
+  for (let step = 0; step <= steps; step++) {
+    yield [Math.round(fromX + ((toX - fromX) * step) / steps), Math.round(fromY + ((toY - fromY) * step) / steps)];
+  }
+}

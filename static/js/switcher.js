@@ -1,0 +1,96 @@
+// Which world is shown: the list, the address, and coming back after the connection drops.
+
+import { request } from "./api.js";
+import { byId, make } from "./dom.js";
+import { ask, toast } from "./messages.js";
+
+/** @import { World } from "./world.js" */
+
+const REFRESH_MS = 5000;
+
+export class Switcher {
+  /** @type {string[]} */
+  names = [];
+  #world;
+  #select = byId("worlds", HTMLSelectElement);
+  #retry = 0;
+
+  /** @param {World} world */
+  constructor(world) {
+    this.#world = world;
+    this.#select.onchange = () => this.go(this.#select.value);
+    // Scripts make worlds too, and nobody tells the page.
+    const refresh = () => document.hidden || this.#refresh().catch(() => {});
+    this.#select.onpointerenter = this.#select.onfocus = refresh;
+    setInterval(refresh, REFRESH_MS);
+    addEventListener("popstate", () => this.#connect());
+    world.on("online", (online) => (online ? showNotice("") : this.#tryAgain("Reconnecting…")));
+    byId("delete", HTMLButtonElement).onclick = () => this.#delete();
+    void this.#connect();
+  }
+
+  /** @param {string} name */
+  go(name) {
+    history.pushState(null, "", addressOf(name));
+    void this.#connect();
+  }
+
+  async #refresh() {
+    /** @type {{name: string}[]} */
+    const worlds = await request("GET", "api/worlds");
+    const names = worlds.map((world) => world.name);
+    if (names.join() === this.names.join()) return;
+    this.names = names;
+    this.#select.replaceChildren(...names.map((name) => make("option", {}, name)));
+    this.#select.value = this.#world.name;
+  }
+
+  /** Opens the world that the address names, or else the first. */
+  async #connect() {
+    clearTimeout(this.#retry);
+    try {
+      await this.#refresh();
+    } catch {
+      return this.#tryAgain("Reconnecting…");
+    }
+    if (!this.names.length) return this.#tryAgain("There are no worlds. Make one with + in the top bar.");
+    const wanted = new URLSearchParams(location.search).get("world");
+    const name = wanted && this.names.includes(wanted) ? wanted : this.names[0];
+    if (wanted && name !== wanted) toast(`There is no world called ${wanted} now. This is ${name}.`);
+    history.replaceState(null, "", addressOf(name));
+    document.title = `${name} · biotope`;
+    this.#select.value = name;
+    this.#world.open(name);
+  }
+
+  /** @param {string} notice */
+  #tryAgain(notice) {
+    showNotice(notice);
+    clearTimeout(this.#retry);
+    this.#retry = setTimeout(() => this.#connect(), this.#world.nextRetryMs());
+  }
+
+  async #delete() {
+    const { name } = this.#world;
+    const sure = await ask(`Delete ${name}?`, "It goes for everyone who watches it, and cannot be brought back.", [
+      "Delete",
+    ]);
+    if (!sure || name !== this.#world.name || !(await this.#world.command("DELETE", ""))) return;
+    history.replaceState(null, "", location.pathname);
+    await this.#connect();
+  }
+}
+
+/**
+ * @param {string} name
+ * @returns {string}
+ */
+function addressOf(name) {
+  return `?${new URLSearchParams({ world: name })}`;
+}
+
+/** @param {string} text While there is one, the last frame is dimmed. */
+function showNotice(text) {
+  byId("notice", HTMLElement).textContent = text;
+  document.body.classList.toggle("offline", text !== "");
+}

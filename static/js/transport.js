@@ -1,0 +1,51 @@
+// The bar under the board: play, step, speed and the tick.
+
+import { byId, formatCount, icon, setText } from "./dom.js";
+
+/** @import { World } from "./world.js" */
+
+/** @type {(number | "max")[]} */
+const SPEEDS = [0.5, 1, 2, 5, 10, 20, 30, 60, 120, 250, 1000, "max"];
+
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 }).format;
+
+/** @param {World} world */
+export function setUpTransport(world) {
+  const play = byId("play", HTMLButtonElement);
+  const speed = Object.assign(byId("speed", HTMLInputElement), { max: SPEEDS.length - 1 });
+  let isDragging = false;
+
+  function showSpeed() {
+    const fps = isDragging ? SPEEDS[speed.valueAsNumber] : (world.heading?.fps ?? 0);
+    const reached = isDragging ? null : world.status?.reached_fps;
+    // The rate that was reached is news only where it is not the one that was asked for.
+    const fallsShort = reached && (fps === "max" || reached < 0.85 * fps);
+    const asked = fps === "max" ? "max" : `${fps}/s`;
+    speed.ariaValueText = fps === "max" ? "As fast as possible" : `${fps} ticks a second`;
+    setText(byId("speed-value", HTMLElement), fallsShort ? `${asked} (${compact(reached)}/s)` : asked);
+  }
+
+  world.on("heading", ({ running, fps }) => {
+    const label = running ? "Pause" : "Play";
+    if (play.ariaLabel !== label) play.replaceChildren(icon(label.toLowerCase()));
+    play.ariaLabel = label;
+    const place = SPEEDS.findIndex((stop) => stop === "max" || (fps !== "max" && stop >= fps));
+    if (!isDragging) speed.valueAsNumber = place;
+  });
+  world.on("frame", ({ tick, viewers }) => {
+    setText(byId("tick", HTMLElement), formatCount(tick));
+    setText(byId("viewers", HTMLElement), formatCount(viewers));
+    showSpeed();
+  });
+
+  play.onclick = () => world.command("PATCH", "", { running: !world.heading?.running });
+  byId("step", HTMLButtonElement).onclick = () => world.command("POST", "step");
+  speed.oninput = () => {
+    isDragging = true;
+    showSpeed();
+  };
+  speed.onchange = () => {
+    isDragging = false;
+    void world.command("PATCH", "", { fps: SPEEDS[speed.valueAsNumber] });
+  };
+}

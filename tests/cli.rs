@@ -1,0 +1,131 @@
+//! The command line, each test in an empty folder of its own.
+
+mod common;
+
+use std::process::{Command, Output};
+
+use common::server::{BINARY, Server};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+struct Folder(TempDir);
+
+impl Folder {
+    fn with(files: &[(&str, &str)]) -> Self {
+        let folder = TempDir::new().unwrap();
+        files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+        Self(folder)
+    }
+
+    fn biotope(&self, words: &str) -> Output {
+        Command::new(BINARY).args(words.split(' ')).current_dir(&self.0).output().unwrap()
+    }
+
+    #[track_caller]
+    fn run(&self, words: &str) -> Value {
+        let output = self.biotope(&format!("run {words} --json"));
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        serde_json::from_slice(&output.stdout).unwrap()
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+}
+
+#[test]
+fn a_run_prints_the_summary_that_rest_gives() {
+    let server = Server::start();
+    server.ok("DELETE", "critters", "");
+    server.create("critters", "critters", json!({"species": ["Ant", "Bird"], "food_share": 0.1, "border": "closed"}));
+    let headless = Folder::with(&[])
+        .run("critters --seed 1 --ticks 60 --set species=ant,Bird --set food_share=.1 --set border=closed");
+    let mut served = server.ok("POST", "critters/step", json!({"ticks": 60}));
+    served.as_object_mut().unwrap().retain(|field, _| headless.get(field).is_some());
+    assert_eq!(headless, served);
+}
+
+#[test]
+fn files_are_loaded_and_saved() {
+    let folder = Folder::with(&[
+        ("in.csv", "0,1,0\n0,1,0\n0,1,0\n"),
+        ("rule.csv", "2;3\n3;6\n"),
+        ("flock.csv", "wolf,3,0,39\nsheep,3,2\n"),
+    ]);
+    let summary = folder.run(
+        "in.csv --rule rule.csv --set width=4 --agents flock.csv --save a.csv --save-rule r.csv --save-agents f.csv",
+    );
+    assert!(summary["notes"][0].as_str().unwrap().contains("one color"));
+    assert_eq!(folder.read("a.csv"), "0;1;0;0\n".repeat(3));
+    assert_eq!(folder.read("r.csv"), "2;3\n3;6\n");
+    assert_eq!(folder.read("f.csv"), "species,x,y,hunger\nwolf,3,0,39\nsheep,3,2,0\n");
+    assert_eq!(folder.run("in.csv --set sheep=9")["stats"], json!({"cells": 3, "sheep": 9, "wolves": 0}));
+}
+
+#[test]
+fn stats_have_a_row_for_every_tick_up_to_the_condition() {
+    let folder = Folder::with(&[("line.csv", "1;1;1;1;1\n")]);
+    let summary = folder.run("line.csv --ticks 100 --until cells<=1 --stats stats.csv");
+    assert_eq!((&summary["tick"], &summary["stopped"]), (&json!(2), &json!("until")));
+    assert_eq!(folder.read("stats.csv"), "tick,cells,sheep,wolves\n0,5,0,0\n1,3,0,0\n2,1,0,0\n");
+    folder.run("life --set density=0 --set regrowth=1 --set colors=2 --ticks 1 --stats stats.csv");
+    assert!(
+        folder.read("stats.csv").starts_with("tick,cells,green,yellow,"),
+        "colors that come later have their columns"
+    );
+}
+
+#[test]
+fn a_rule_with_several_colors_shapes_the_first_field() {
+    assert_ne!(Folder::with(&[]).run("life --rule B3/S23;B36/S23")["stats"]["yellow"], 0);
+}
+
+#[test]
+fn mistakes_get_a_cause_and_the_right_status_and_overwrite_nothing() {
+    let folder =
+        Folder::with(&[("bad.csv", "0;1\n1;x\n"), ("far.csv", "sheep,1,1\nsheep,100,1\n"), ("kept.csv", "precious")]);
+    for (words, status, cause) in [
+        ("run lief", 1, "Did you mean life?"),
+        ("run missing.csv", 1, "cannot read missing.csv"),
+        ("run bad.csv --stats kept.csv", 1, "bad.csv: line 2: Field 2"),
+        ("run life --agents far.csv --save kept.csv", 1, "far.csv: line 2: (100, 1)"),
+        ("run life --rule B3/S9", 1, "0 to 8"),
+        ("run nature --rule B3/S23", 1, "no rule"),
+        ("run nature --save-rule kept.csv", 1, "no rule"),
+        ("run life --set width=wide", 1, "1 to 8192"),
+        ("run life --set plants=3", 1, "no parameter"),
+        ("run life --ticks 1 --until dragons=0 --stats kept.csv", 1, "dragons"),
+        ("run life --stats kept.csv --save nowhere/a.csv", 1, "no folder"),
+        ("run life --stats kept.csv --save kept.csv", 1, "two outputs"),
+        ("run life --set width", 2, "NAME=VALUE"),
+        ("run life --save a.xls", 2, ".csv"),
+        ("run life --seed 9007199254740992", 2, "--seed"),
+        ("serve --host example.test", 2, "loopback"),
+    ] {
+        let output = folder.biotope(words);
+        let errors = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            output.status.code() == Some(status) && errors.contains(cause) && output.stdout.is_empty(),
+            "{words}: {errors}"
+        );
+    }
+    assert_eq!(folder.read("kept.csv"), "precious");
+}
+
+#[test]
+fn a_taken_port_says_what_to_do() {
+    let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let output = Folder::with(&[]).biotope(&format!("serve --ephemeral --port {}", taken.local_addr().unwrap().port()));
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("--port 0"));
+}
+
+#[test]
+fn with_no_command_it_serves_and_reads_its_variables() {
+    let folder = TempDir::new().unwrap();
+    let variables = [("BIOTOPE_PORT", "0"), ("BIOTOPE_EPHEMERAL", "1"), ("BIOTOPE_LOG", "error")];
+    let server = Server::spawn(Command::new(BINARY).envs(variables).current_dir(&folder));
+    assert!(!server.address.ends_with(":8080"));
+    assert!(server.text("/").contains("<canvas"));
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 0);
+}

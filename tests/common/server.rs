@@ -1,0 +1,148 @@
+//! The real binary, serving on a free loopback port.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+use ureq::http::{HeaderMap, Request};
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_biotope");
+
+/// Only so that a broken test ends. Nothing is expected to take nearly this long.
+pub const PATIENCE: Duration = Duration::from_secs(60);
+
+pub struct Server {
+    process: Child,
+    /// `HOST:PORT`
+    pub address: String,
+    client: ureq::Agent,
+}
+
+pub struct Reply {
+    pub status: u16,
+    pub headers: HeaderMap,
+    pub text: String,
+}
+
+impl Reply {
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.text).unwrap_or_else(|_| panic!("not JSON: {}", self.text))
+    }
+
+    pub fn header(&self, name: &str) -> &str {
+        self.headers.get(name).map_or("", |value| value.to_str().unwrap())
+    }
+}
+
+impl Server {
+    pub fn start() -> Self {
+        Self::start_with(&["--ephemeral"])
+    }
+
+    pub fn start_with(flags: &[&str]) -> Self {
+        Self::spawn(Command::new(BINARY).args(["serve", "--port", "0", "--log", "error"]).args(flags))
+    }
+
+    pub fn spawn(command: &mut Command) -> Self {
+        let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
+        let mut line = String::new();
+        BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
+        let address = line.trim().strip_prefix("http://").expect("the server prints its address").to_owned();
+        let settings = ureq::Agent::config_builder().http_status_as_error(false).proxy(None);
+        Self { process, address, client: settings.timeout_global(Some(PATIENCE)).build().into() }
+    }
+
+    /// A path with no leading slash is under `/api/worlds/`. None if the server does not answer.
+    pub fn try_send(&self, method: &str, path: &str, headers: &[(&str, &str)], body: &[u8]) -> Option<Reply> {
+        let root = if path.starts_with('/') { "" } else { "/api/worlds/" };
+        let request = Request::builder().method(method).uri(format!("http://{}{root}{path}", self.address));
+        let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
+        let response = match body {
+            [] if !matches!(method, "POST" | "PUT" | "PATCH") => self.client.run(request.body(()).unwrap()),
+            _ => self.client.run(request.body(body).unwrap()),
+        };
+        let (parts, mut body) = response.ok()?.into_parts();
+        let bytes = body.with_config().limit(u64::MAX).read_to_vec().ok()?;
+        Some(Reply {
+            status: parts.status.as_u16(),
+            headers: parts.headers,
+            text: String::from_utf8_lossy(&bytes).into(),
+        })
+    }
+
+    #[track_caller]
+    pub fn send(&self, method: &str, path: &str, body: impl ToString) -> Reply {
+        self.try_send(method, path, &[], body.to_string().as_bytes()).expect("the server answers")
+    }
+
+    #[track_caller]
+    pub fn ok(&self, method: &str, path: &str, body: impl ToString) -> Value {
+        let reply = self.send(method, path, body);
+        assert_eq!(reply.status / 100, 2, "{method} {path}: {}", reply.text);
+        if reply.status == 204 { Value::Null } else { reply.json() }
+    }
+
+    #[track_caller]
+    pub fn text(&self, path: &str) -> String {
+        let reply = self.send("GET", path, "");
+        assert_eq!(reply.status, 200, "GET {path}: {}", reply.text);
+        reply.text
+    }
+
+    #[track_caller]
+    pub fn summary(&self, name: &str) -> Value {
+        self.ok("GET", name, "")
+    }
+
+    #[track_caller]
+    pub fn tick(&self, name: &str) -> u64 {
+        self.summary(name)["tick"].as_u64().unwrap()
+    }
+
+    /// Paused, with seed 1.
+    #[track_caller]
+    pub fn create(&self, name: &str, preset: &str, params: Value) -> Value {
+        self.ok("POST", "/api/worlds", json!({"name": name, "preset": preset, "seed": 1, "params": params}))
+    }
+
+    /// Checks the form of the refusal, and returns it.
+    #[track_caller]
+    pub fn refused(&self, method: &str, path: &str, body: impl ToString, status: u16) -> Value {
+        let reply = self.send(method, path, body);
+        assert_eq!(reply.status, status, "{method} {path}: {}", reply.text);
+        assert_eq!(reply.header("content-type"), "application/problem+json");
+        let problem = reply.json();
+        assert_eq!(problem["status"], status);
+        assert!(["title", "code", "detail"].iter().all(|field| problem[field].is_string()), "{problem}");
+        problem
+    }
+
+    /// `name` is as `kill` takes it: TERM, INT or KILL.
+    pub fn signal(&self, name: &str) {
+        let command = format!("kill -s {name} {}", self.process.id());
+        assert!(Command::new("sh").args(["-c", &command]).status().unwrap().success());
+    }
+
+    pub fn wait(&mut self) -> ExitStatus {
+        eventually("the server exits", || self.process.try_wait().unwrap().is_some());
+        self.process.wait().unwrap()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+#[track_caller]
+pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+    let deadline = Instant::now() + PATIENCE;
+    while !holds() {
+        assert!(Instant::now() < deadline, "never happened: {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}

@@ -1,0 +1,228 @@
+//! A viewer that mirrors a world from either form of its socket, written from the manual.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+
+use bytes::{Buf, Bytes};
+use futures_util::{SinkExt, StreamExt};
+use serde_json::{Value, json};
+use tokio::net::TcpStream;
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async};
+
+use super::server::{PATIENCE, Server};
+
+/// Values of the cells that are not empty, and species of the figures, by x and y.
+#[derive(Debug, Default, PartialEq)]
+pub struct Picture {
+    pub tick: u64,
+    pub cells: BTreeMap<(u64, u64), u64>,
+    pub figures: BTreeMap<(u64, u64), String>,
+}
+
+impl Picture {
+    /// What REST says that the world looks like.
+    pub fn of(server: &Server, name: &str) -> Self {
+        let summary = server.summary(name);
+        let mut picture = Self { tick: number(&summary["tick"]), ..Self::default() };
+        for (y, row) in (0..).zip(server.text(&format!("{name}/grid")).lines()) {
+            let values = (0..).zip(row.split(';')).filter(|(_, value)| *value != "0");
+            picture.cells.extend(values.map(|(x, value)| ((x, y), value.parse::<u64>().unwrap())));
+        }
+        if summary["model"] != "nature" {
+            picture.figures = figures(&server.ok("GET", &format!("{name}/agents?format=json"), ""));
+        }
+        picture
+    }
+}
+
+fn number(value: &Value) -> u64 {
+    value.as_u64().unwrap()
+}
+
+fn figures(list: &Value) -> BTreeMap<(u64, u64), String> {
+    let entry = |one: &Value| ((number(&one["x"]), number(&one["y"])), one["species"].as_str().unwrap().to_owned());
+    list.as_array().unwrap().iter().map(entry).collect()
+}
+
+#[derive(Default)]
+struct Tile {
+    version: u32,
+    width: usize,
+    level: u8,
+    ground: Vec<u8>,
+    figures: Vec<(u64, u64, usize)>,
+}
+
+pub struct Viewer {
+    socket: WebSocketStream<MaybeTlsStream<TcpStream>>,
+    pub picture: Picture,
+    /// The last JSON frame, or the last binary frame's status.
+    pub frame: Value,
+    pub heading: Value,
+    pub acknowledges: bool,
+    /// How many tiles came whole, and how many as diffs.
+    pub keyframes: usize,
+    pub diffs: usize,
+    pub longest_message: usize,
+    epoch: u32,
+    tiles: BTreeMap<(u64, u64), Tile>,
+}
+
+impl Viewer {
+    pub async fn join(server: &Server, name: &str, query: &str) -> Self {
+        let (socket, _) =
+            connect_async(format!("ws://{}/api/worlds/{name}/live{query}", server.address)).await.unwrap();
+        Self {
+            socket,
+            picture: Picture::default(),
+            frame: Value::Null,
+            heading: Value::Null,
+            acknowledges: true,
+            keyframes: 0,
+            diffs: 0,
+            longest_message: 0,
+            epoch: 0,
+            tiles: BTreeMap::new(),
+        }
+    }
+
+    pub async fn say(&mut self, message: Value) {
+        self.socket.send(Message::text(message.to_string())).await.unwrap();
+    }
+
+    async fn message(&mut self) -> Message {
+        tokio::time::timeout(PATIENCE, self.socket.next()).await.expect("a message comes").unwrap().unwrap()
+    }
+
+    /// Reads up to the Close frame, and returns its code.
+    pub async fn close_code(&mut self) -> u16 {
+        loop {
+            if let Message::Close(frame) = self.message().await {
+                return frame.unwrap().code.into();
+            }
+        }
+    }
+
+    pub async fn next_frame(&mut self) {
+        let mut pieces = Vec::new();
+        loop {
+            match self.message().await {
+                Message::Text(text) => match serde_json::from_str::<Value>(&text).unwrap() {
+                    frame if frame["type"] == "frame" => return self.apply_json(frame),
+                    heading => self.heading = heading,
+                },
+                Message::Binary(piece) => {
+                    self.longest_message = self.longest_message.max(piece.len());
+                    pieces.extend_from_slice(&piece[1..]);
+                    if piece[0] == 0 {
+                        break;
+                    }
+                }
+                Message::Close(why) => panic!("the socket was closed: {why:?}"),
+                _ => {}
+            }
+        }
+        self.apply_binary(pieces.into());
+        if self.acknowledges {
+            self.say(json!({"ack": 1})).await;
+        }
+    }
+
+    pub async fn reach(&mut self, wanted: &Picture) {
+        while self.frame.is_null() || self.picture != *wanted {
+            self.next_frame().await;
+        }
+    }
+
+    fn apply_json(&mut self, frame: Value) {
+        if frame["full"] == true {
+            self.picture.cells.clear();
+            self.keyframes += 1;
+        } else {
+            self.diffs += 1;
+        }
+        for cell in frame["cells"].as_array().unwrap() {
+            let place = (number(&cell[0]), number(&cell[1]));
+            let before = match number(&cell[2]) {
+                0 => self.picture.cells.remove(&place),
+                value => self.picture.cells.insert(place, value),
+            };
+            assert_ne!(before.unwrap_or(0), cell[2], "a cell was sent that had not changed");
+        }
+        (self.picture.tick, self.picture.figures) = (number(&frame["tick"]), figures(&frame["figures"]));
+        self.frame = frame;
+    }
+
+    fn apply_binary(&mut self, mut bytes: Bytes) {
+        assert_eq!(bytes.get_u8(), 1, "the version");
+        let epoch = bytes.get_u32_le();
+        if std::mem::replace(&mut self.epoch, epoch) != epoch {
+            self.tiles.clear();
+        }
+        self.frame = serde_json::from_slice(&counted(&mut bytes)).unwrap();
+        while bytes.has_remaining() {
+            self.apply_tile(&mut bytes);
+        }
+        self.picture = self.draw();
+    }
+
+    fn apply_tile(&mut self, bytes: &mut Bytes) {
+        let [x, y, width, height] = [(); 4].map(|()| bytes.get_u16_le() as usize);
+        let (level, bits) = (bytes.get_u8(), bytes.get_u8() as usize);
+        let (base, version) = (bytes.get_u32_le(), bytes.get_u32_le());
+        let mut body = Vec::new();
+        flate2::read::DeflateDecoder::new(&counted(bytes)[..]).read_to_end(&mut body).unwrap();
+
+        self.tiles.retain(|_, tile| tile.level == level);
+        let tile = self.tiles.entry((x as u64, y as u64)).or_default();
+        if base == 0 {
+            *tile = Tile { width, level, ground: vec![0; width * height], ..Tile::default() };
+            self.keyframes += 1;
+        } else {
+            assert_eq!(base, tile.version, "a diff's base");
+            self.diffs += 1;
+        }
+        for (cell, index) in tile.ground.iter_mut().enumerate() {
+            *index ^= (body[cell * bits / 8] >> (cell * bits % 8)) & (0xff >> (8 - bits));
+        }
+        tile.version = version;
+        tile.figures = read_figures(Bytes::from(body).slice((width * height * bits).div_ceil(8)..));
+    }
+
+    /// A block is drawn at its top-left cell.
+    fn draw(&self) -> Picture {
+        let description = &self.heading["description"];
+        let values =
+            Vec::from_iter(description["palette"].as_array().unwrap().iter().map(|shade| number(&shade["value"])));
+        let mut picture = Picture { tick: number(&self.frame["tick"]), ..Picture::default() };
+        for (&(left, top), tile) in &self.tiles {
+            let cell = |x: u64, y: u64| (left + (x << tile.level), top + (y << tile.level));
+            for (block, &index) in tile.ground.iter().enumerate().filter(|(_, index)| **index != 0) {
+                picture
+                    .cells
+                    .insert(cell((block % tile.width) as u64, (block / tile.width) as u64), values[index as usize]);
+            }
+            for &(x, y, thing) in &tile.figures {
+                picture.figures.insert(cell(x, y), description["legend"][thing]["name"].as_str().unwrap().into());
+            }
+        }
+        picture
+    }
+}
+
+/// Bytes that follow their length.
+fn counted(bytes: &mut Bytes) -> Bytes {
+    let length = bytes.get_u32_le() as usize;
+    bytes.split_to(length)
+}
+
+fn read_figures(mut bytes: Bytes) -> Vec<(u64, u64, usize)> {
+    if bytes.is_empty() {
+        return Vec::new();
+    }
+    let styles: Vec<(usize, Value)> = serde_json::from_slice(&counted(&mut bytes)).unwrap();
+    let count = bytes.len() / 4;
+    let (xs, ys) = (bytes.split_to(count), bytes.split_to(count));
+    xs.iter().zip(&ys).map(|(&x, &y)| (x.into(), y.into(), styles[bytes.get_u16_le() as usize].0)).collect()
+}

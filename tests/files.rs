@@ -1,0 +1,252 @@
+//! Reading and writing grids, rules and agents.
+
+mod common;
+
+use biotope::internal::formats::preset::Preset;
+use biotope::internal::formats::{agents, grid, rule};
+use biotope::internal::refusal::{Code, Refusal, Result};
+use biotope::internal::sim::life::Rules;
+use biotope::internal::sim::{Edit, Grid, Notes, World};
+use common::*;
+use proptest::prelude::*;
+use serde_json::json;
+
+fn load_agents(world: &mut World, file: &[u8], replace: bool) -> Result<Notes> {
+    let file = agents::read(file, world.describe().columns)?;
+    let notes =
+        world.apply(&Edit::PlaceAgents { agents: file.value, replace }).map_err(|why| file.lines.locate(why))?;
+    Ok([file.notes, notes].concat())
+}
+
+#[track_caller]
+fn assert_refused(refusal: Refusal, line: u64, cause: &str) {
+    assert!(
+        refusal.line == Some(line) && refusal.detail.contains(cause),
+        "wanted line {line} and {cause:?}: {refusal}"
+    );
+}
+
+#[test]
+fn a_grid_may_be_spelled_in_many_ways() {
+    for text in [
+        "0;1;0\n0;0;0\n1;0;2\n",
+        "0,1,0\r\n0,0,0\r\n1,0,2",
+        "0\t1\t0\r0\t0\t0\r1\t0\t2\r",
+        "\u{feff}\"0\";\"1\";\"0\";\n\n 0 ; 0 ; 0 ;;\n1;0;2;\n;;\n",
+        ";1\n;;\n1;;2\n;;\n",
+        "0;1\n;;\n0\n1;0;2\n",
+    ] {
+        assert_eq!(grid::read(text.as_bytes()).unwrap().value, drawn(&[".1.", "...", "1.2"]), "{text:?}");
+    }
+    assert!(grid::read(b"0;1;0\n1\n").unwrap().notes[0].contains("line 2"));
+}
+
+#[test]
+fn a_bad_grid_is_refused_with_its_line_and_cause() {
+    for (text, line, cause) in [
+        (&b"0;1\n1;0\n1;oops\n"[..], 3, "Field 2 is \"oops\""),
+        (b"\r\n0;1\r\n\r\n\r\n-1;0\r\n", 5, "\"-1\""),
+        (b"0;1\r\r0,5;1\r", 3, "\"0,5\""),
+        (b"0;1\n256;0\n", 2, "\"256\""),
+        (b"0;1\n1;\"0\n1;1\n", 2, "quote"),
+        (b"species,x,y\nsheep,1,1\n", 1, "agents file"),
+        (b"", 1, "no cells"),
+        (b";;\n", 1, "no cells"),
+        (b"\x89PNG\r\n\x1a\n\0", 1, "not UTF-8"),
+        (b"{\"width\": 2, \"height\": 1, \"cells\": [[1]]}", 1, "1 rows of 2"),
+    ] {
+        assert_refused(grid::read(text).unwrap_err(), line, cause);
+    }
+    let file = grid::read(b"0;1\n\n3;0\n").unwrap();
+    let refusal = world("nature", json!({}), 1).apply(&Edit::LoadGrid(file.value)).unwrap_err();
+    assert_refused(file.lines.locate(refusal), 3, "0 to 2");
+}
+
+#[test]
+fn the_limits_on_a_side_hold() {
+    for text in ["0;".repeat(8193), "0\n".repeat(8193), ";\n".repeat(8192) + "1"] {
+        assert_eq!(grid::read(text.as_bytes()).unwrap_err().code, Code::TooLarge);
+    }
+    for (preset, side) in [("life", 8192), ("nature", 2048), ("critters", 1024)] {
+        let mut world = world(preset, json!({}), 1).with(Edit::LoadGrid(Grid::new((side, 1))));
+        let refusal = world.apply(&Edit::LoadGrid(Grid::new((1, side + 1)))).unwrap_err();
+        assert!(refusal.code == Code::TooLarge && refusal.detail.contains(&side.to_string()), "{refusal}");
+    }
+}
+
+#[test]
+fn loading_a_grid_keeps_the_tick_and_the_agents_that_fit() {
+    let loaded =
+        world("pasture", json!({}), 1).after(3).with_agents("sheep,1,0\nwolf,2,0").with(Edit::LoadGrid(drawn(&["11"])));
+    assert_eq!((loaded.tick(), loaded.shape().size(), loaded.places()), (3, (2, 1), vec![place("sheep", 1, 0)]));
+}
+
+#[test]
+fn both_rule_layouts_are_read() {
+    const BOTH: &str = "B3/S23;B36/S23";
+    for (text, rules, has_note) in [
+        ("2;3\n3", "B3/S23", false),
+        ("2,3\n3\n", "B3/S23", false),
+        ("23\n36\n", "B36/S23", false),
+        ("2;3\n3;6\n", "B36/S23", true),
+        ("1;3;5;8\n3;5;7;\n", "B357/S1358", false),
+        ("-\n2\n", "B2/S", false),
+        ("2,3;2,3\n3;3,6\n", BOTH, false),
+        ("23,23\n3,36\n", BOTH, false),
+        ("2 3;2 3\n3;3 6\n", BOTH, false),
+        ("\"2,3\",\"2,3\"\n3,\"3,6\"\n", BOTH, false),
+        ("2;2\n3;6\n", "B3/S2;B6/S2", false),
+        ("Yellow;green\n2;3\n3;6\n", "B6/S3;B3/S2", false),
+        ("B3/S23;B36/S23\n", BOTH, false),
+    ] {
+        let loaded = rule::read(text.as_bytes()).unwrap();
+        assert_eq!((loaded.value.to_string().as_str(), !loaded.notes.is_empty()), (rules, has_note), "{text:?}");
+    }
+    assert_eq!(rule::write_csv(&"B36/S23".parse().unwrap()), b"2;3\n3;6\n");
+}
+
+#[test]
+fn a_bad_rule_is_refused_with_its_line_and_cause() {
+    for (text, line, cause) in [
+        ("2;9\n3\n", 1, "0 to 8"),
+        ("2;3\n", 2, "missing"),
+        ("2;3\n3\n4\n", 3, "too many"),
+        ("23;23\n3\n", 2, "needs 2"),
+        ("23\n33\n", 2, "twice"),
+        ("2;;3\n3\n", 1, "blank"),
+        ("green;mauve\n2;3\n3;3\n", 1, "mauve"),
+        ("green;cyan\n2;3\n3;3\n", 1, "leaves out yellow"),
+    ] {
+        assert_refused(rule::read(text.as_bytes()).unwrap_err(), line, cause);
+    }
+}
+
+#[test]
+fn every_agents_layout_is_read() {
+    let (sheep, wolf) = (place("sheep", 3, 4), place("wolf", 5, 6));
+    for (text, wanted) in [
+        ("species,x,y,hunger\nsheep,3,4,0\nwolf,5,6,\n", vec![sheep.clone(), wolf.clone()]),
+        ("Note,Y,X,Species\n\"two\nlines\",4,3,SHEEP,\na;b,6,5,Wolf\n", vec![sheep.clone(), wolf.clone()]),
+        ("Sheep;3;4\nWolf;5;6;7", vec![sheep.clone(), wolf.clone()]),
+        ("3,4\n5,6\n", vec![sheep.clone(), wolf.clone()]),
+        ("3,4;1,1;\n5,6\n\n", vec![sheep.clone(), place("sheep", 1, 1), wolf.clone()]),
+        ("3,4", vec![sheep.clone()]),
+        ("\n5,6\n", vec![wolf.clone()]),
+        ("species,x,y\n", vec![]),
+    ] {
+        assert_eq!(world("pasture", json!({}), 1).with_agents(text).places(), wanted, "{text:?}");
+    }
+}
+
+#[test]
+fn bad_agents_are_refused_with_their_line_and_change_nothing() {
+    for (preset, text, line, cause) in [
+        ("pasture", "species,x,y\nsheep,1,1\n\nsheep,100,1\n", 4, "outside the grid"),
+        ("pasture", "sheep,1,1\nshep,2,2\n", 2, "Did you mean sheep?"),
+        ("pasture", "species,x\nsheep,1\n", 1, "no column y"),
+        ("pasture", "species,x,y,x\n", 1, "twice"),
+        ("pasture", "sheep,1\n", 1, "y must be"),
+        ("pasture", "sheep,1,1,4000000000\n", 1, "hunger"),
+        ("pasture", "1,1;2,2\n3,3;4\n", 2, "pair"),
+        ("pasture", "1,1\n2,2\n3,3\n", 3, "too many"),
+        ("pasture", "", 1, "empty"),
+        ("nature", "plant,1,1,1.5\n", 1, "at most 1"),
+        ("nature", "herbivore,1,1,NaN\n", 1, "above 0"),
+        ("nature", "species,x,y,health\nherbivore,1,1,10,5\n", 2, "5 fields"),
+        ("critters", "Ant,1,1,south\n", 1, "true or false"),
+        ("critters", "Hippo,1,1,,10\n", 1, "0 to 9"),
+    ] {
+        let mut world = world(preset, json!({}), 1);
+        let hash = world.hash();
+        assert_refused(load_agents(&mut world, text.as_bytes(), true).unwrap_err(), line, cause);
+        assert_eq!(world.hash(), hash, "{text:?}");
+    }
+}
+
+#[test]
+fn a_second_agent_for_a_cell_goes_to_the_nearest_free_one() {
+    let mut world = world("life", json!({"width": 6, "height": 1}), 1);
+    let notes = load_agents(&mut world, b"sheep,0,0\nwolf,0,0\nsheep,1,0\n", true).unwrap();
+    assert_eq!(world.places(), [place("sheep", 0, 0), place("wolf", 2, 0), place("sheep", 1, 0)]);
+    assert!(notes[0].contains("(0, 0)"));
+    load_agents(&mut world, b"wolf,1,0\nwolf,1,0\nwolf,1,0\n", false).unwrap();
+    assert_eq!(world.places()[3..], [3, 4, 5].map(|x| place("wolf", x, 0)));
+    assert_eq!(load_agents(&mut world, b"wolf,1,0\n", false).unwrap_err().code, Code::DoesNotFit);
+}
+
+#[test]
+fn what_a_world_saves_it_reads_back() {
+    for preset in Preset::all() {
+        let played = world(&preset.name, json!({}), 1).after(40);
+        let (saved, columns) = (played.agents(), played.describe().columns);
+        for file in [agents::write_csv(&saved, columns), agents::write_json(&saved)] {
+            let mut other = world(&preset.name, json!({}), 2);
+            assert_eq!(load_agents(&mut other, &file, true), Ok(vec![]));
+            assert_eq!(
+                agents::write_csv(&other.agents(), columns),
+                agents::write_csv(&saved, columns),
+                "{}",
+                preset.name
+            );
+        }
+        for file in [grid::write_csv(&played.grid()), grid::write_json(&played.grid())] {
+            let other = world(&preset.name, json!({}), 2).with(Edit::LoadGrid(grid::read(&file).unwrap().value));
+            assert_eq!(other.grid(), played.grid(), "{}", preset.name);
+        }
+    }
+}
+
+#[test]
+fn the_course_layout_reads_back_with_either_line_empty() {
+    for rows in ["sheep,1,2\nsheep,3,4\nwolf,5,6", "sheep,1,2", "wolf,5,6\nwolf,7,8", "species,x,y"] {
+        let saved = world("life", json!({}), 1).with_agents(rows);
+        let mut other = world("pasture", json!({}), 1);
+        load_agents(&mut other, &agents::write_course(&saved.agents(), &saved.describe()).unwrap(), true).unwrap();
+        assert_eq!(other.places(), saved.places());
+    }
+}
+
+#[test]
+fn every_example_loads_without_a_note() {
+    let files = |folder: &str| {
+        let paths = std::fs::read_dir(format!("worlds/{folder}")).unwrap().map(|entry| entry.unwrap().path());
+        Vec::from_iter(paths.map(|path| std::fs::read(path).unwrap()))
+    };
+    assert!(files("grids").iter().all(|file| grid::read(file).unwrap().notes.is_empty()));
+    for file in files("agents") {
+        let loads = |preset| load_agents(&mut world(preset, json!({}), 1), &file, true) == Ok(vec![]);
+        assert!(["life", "nature", "critters"].into_iter().any(loads));
+    }
+    for (name, rules) in
+        [("conway", "B3/S23"), ("highlife", "B36/S23"), ("multicolor-conway", &["B3/S23"; 4].join(";"))]
+    {
+        assert_eq!(
+            rule::read(&std::fs::read(format!("worlds/rules/{name}.csv")).unwrap()).unwrap().value.to_string(),
+            rules
+        );
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn any_rule_reads_back(parts in prop::collection::vec((prop::collection::btree_set(0..9, 0..4), prop::collection::btree_set(0..9, 0..4)), 1..4)) {
+        let digits = |counts: &std::collections::BTreeSet<i32>| counts.iter().map(i32::to_string).collect::<String>();
+        let texts = Vec::from_iter(parts.iter().map(|(birth, survival)| format!("B{}/S{}", digits(birth), digits(survival))));
+        let rules: Rules = texts.join(";").parse().unwrap();
+        prop_assert_eq!(rule::read(&rule::write_csv(&rules)).unwrap().value, rules);
+    }
+
+    #[test]
+    fn any_text_gives_a_value_or_a_refusal_with_a_cause(pieces in prop::collection::vec(prop::sample::select(vec![
+        "0", "1", "23", "9", "-", ";", ",", "\t", "\n", "\r", "\"", " ", "é", "sheep", "species,x,y\n", "green", "B3/S", "[", "{",
+    ]), 0..14)) {
+        let text = pieces.concat();
+        let mut world = world("life", json!({"width": 4, "height": 4}), 1);
+        let bytes = text.as_bytes();
+        for refusal in [grid::read(bytes).err(), rule::read(bytes).err(), load_agents(&mut world, bytes, true).err()].into_iter().flatten() {
+            prop_assert!(refusal.line.is_some() || refusal.code == Code::BadRule, "{:?}: {}", text, refusal);
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! Life's cells: against Golly, against a naive stepper, and the rules about colors.
+
+mod common;
+
+use biotope::internal::sim::life::{Counts, Rule, Rules};
+use biotope::internal::sim::{Edit, Grid, Rng, World};
+use common::*;
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+fn board(grid: Grid, rule: &str, border: &str) -> World {
+    world("life", json!({"rule": rule, "border": border}), 1).with(Edit::LoadGrid(grid))
+}
+
+fn rules(text: &str) -> Edit {
+    Edit::LoadRules(text.parse().unwrap())
+}
+
+/// The rules as they are written, one cell at a time.
+fn naive(grid: &Grid, rules: &Rules, in_play: u8, wraps: bool) -> Grid {
+    let (width, height) = (grid.size().0 as i32, grid.size().1 as i32);
+    let neighbors = |x: i32, y: i32, color: u8| {
+        let around = (-1..=1).flat_map(|dy| (-1..=1).map(move |dx| (dx, dy))).filter(|&step| step != (0, 0));
+        let cells = around.map(|(dx, dy)| (x + dx, y + dy));
+        let cells = cells.filter(|(x, y)| wraps || (0..width).contains(x) && (0..height).contains(y));
+        cells.filter(|(x, y)| grid[at(x.rem_euclid(width) as u32, y.rem_euclid(height) as u32)] == color).count() as u8
+    };
+    let colors: Vec<u8> = (1..=9).filter(|color| *color <= in_play || grid.cells().contains(color)).collect();
+    let rule = |color: u8| rules.of(usize::from(color) - 1);
+    let mut next = grid.clone();
+    for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
+        let cell = &mut next[at(x as u32, y as u32)];
+        *cell = match *cell {
+            0 => colors.iter().copied().find(|&color| rule(color).birth.contains(neighbors(x, y, color))).unwrap_or(0),
+            color if rule(color).survival.contains(neighbors(x, y, color)) => color,
+            _ => 0,
+        };
+    }
+    next
+}
+
+fn any_rule() -> impl Strategy<Value = Rule> {
+    let counts = |bits: u16| (0..9).filter(|count| bits >> count & 1 == 1).fold(Counts::default(), Counts::with);
+    let random = (0..512u16, 0..512u16)
+        .prop_map(move |(birth, survival)| Rule { birth: counts(birth), survival: counts(survival) });
+    prop_oneof![1 => Just(Rule::CONWAY), 3 => random]
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn the_kernel_agrees_with_a_naive_stepper(
+        width in prop::sample::select(vec![1u32, 2, 3, 17, 61, 62, 63, 64, 65, 126, 127, 128, 129, 257]),
+        height in 1..9u32,
+        listed in prop::collection::vec(any_rule(), 1..4),
+        colors in prop::sample::select(vec![1usize, 1, 2, 4, 9]),
+        wraps: bool,
+        seed: u64,
+    ) {
+        let (mut grid, mut rng) = (Grid::new((width, height)), Rng::new(seed));
+        grid.cells_mut().fill_with(|| rng.below(colors + 1) as u8);
+        let (in_play, listed) = (listed.len() as u8, Rules::new(listed).unwrap());
+        let mut world = board(grid.clone(), &listed.to_string(), if wraps { "open" } else { "closed" });
+        for _ in 0..4 {
+            world.step();
+            grid = naive(&grid, &listed, in_play, wraps);
+            prop_assert_eq!(&world.grid(), &grid);
+            prop_assert_eq!(world.stat("cells") as usize, grid.cells().iter().filter(|&&cell| cell > 0).count());
+        }
+    }
+}
+
+#[test]
+fn it_agrees_with_golly() {
+    let cases: Vec<Value> = serde_json::from_str(include_str!("data/life-vectors.json")).unwrap();
+    assert_eq!(cases.len(), 35);
+    for case in cases {
+        let rows = |field: &str| drawn(&serde_json::from_value::<Vec<String>>(case[field].clone()).unwrap());
+        let world = board(rows("input"), case["rule"].as_str().unwrap(), case["border"].as_str().unwrap());
+        assert!(world.after(case["generations"].as_u64().unwrap()).grid() == rows("expected"), "{}", case["name"]);
+    }
+}
+
+#[test]
+fn only_cells_of_one_color_count_and_the_lowest_color_wins_a_birth() {
+    assert_eq!(board(drawn(&["...", "121", "..."]), "B3/S23", "closed").after(1).stat("cells"), 0);
+    let contested = board(drawn(&["333", "...", "222"]), "B3/S", "closed").after(1);
+    assert_eq!(contested.grid(), drawn(&["...", ".2.", "..."]));
+}
+
+#[test]
+fn birth_on_zero_brings_no_color_that_is_out_of_play() {
+    assert_eq!(board(drawn(&["1...."]), "B0/S8", "closed").after(1).grid(), drawn(&["..111"]));
+    assert_eq!(board(drawn(&["1...."]), "B0/S8;B0/S8", "closed").after(1).grid(), drawn(&[".2111"]));
+}
+
+#[test]
+fn the_border_can_be_toggled_between_ticks() {
+    let blinker = board(drawn(&[".....", "1....", "1....", "1....", "....."]), "B3/S23", "open").after(1);
+    assert_eq!(blinker.grid(), drawn(&[".....", ".....", "11..1", ".....", "....."]));
+    assert_eq!(blinker.with(set(json!({"border": "closed"}))).after(1).stat("cells"), 0);
+}
+
+#[test]
+fn a_rule_is_reported_in_one_form() {
+    for (written, reported, colors) in [
+        ("b63/s32", "B36/S23", 1),
+        (" B2/S ", "B2/S", 1),
+        ("B/S", "B/S", 1),
+        ("B3/S23;B3/S23;B3/S23", "B3/S23", 3),
+        ("B3/S23; B3/S23; B36/S23; B3/S23", "B3/S23;B3/S23;B36/S23", 4),
+    ] {
+        let params = world("multicolor", json!({}), 1).with(rules(written)).params();
+        assert_eq!((&params["rule"], &params["colors"]), (&json!(reported), &json!(colors)), "{written}");
+    }
+    for wrong in ["", "B9/S23", "B3", "B3/S23/4", "B3/S23V", "B2-a/S12", &"B3/S23;".repeat(10)] {
+        assert!(wrong.parse::<Rules>().is_err(), "{wrong}");
+    }
+}
+
+#[test]
+fn setting_the_rule_keeps_the_colors_in_play_or_adds_to_them() {
+    assert_eq!(world("multicolor", json!({}), 1).with(set(json!({"rule": "B36/S23"}))).params()["colors"], 4);
+    assert_eq!(world("life", json!({"rule": "B3/S23;B2/S"}), 1).params()["colors"], 2);
+    assert_eq!(world("multicolor", json!({}), 1).rules().unwrap().each(), [Rule::CONWAY; 4]);
+}
+
+#[test]
+fn a_random_field_has_its_density_and_an_even_share_of_colors() {
+    for density in [0.0, 0.003, 0.3, 0.5, 1.0] {
+        let field = world("life", json!({"width": 333, "height": 300, "density": density, "colors": 3}), 1);
+        assert_chance(field.stat("cells") as usize, 333 * 300, density);
+        for color in ["green", "yellow", "cyan"] {
+            assert_chance(field.stat(color) as usize, field.stat("cells") as usize, 1.0 / 3.0);
+        }
+    }
+}
+
+#[test]
+fn only_empty_cells_sprout() {
+    let still = json!({"rule": "B/S012345678", "regrowth": 0.02, "density": 0, "width": 300, "height": 300});
+    let row: Vec<(u32, u32)> = (0..300).map(|x| (x, 0)).collect();
+    let grown = world("life", still, 1).with(paint("blue", &row)).after(1);
+    assert_eq!(grown.stat("blue"), 300);
+    assert_chance(grown.stat("green") as usize, 299 * 300, 0.02);
+}
+
+#[test]
+fn colors_are_listed_once_the_board_has_held_one_other_than_green() {
+    let listed = |world: &World| world.stats().iter().filter(|stat| stat.listed).count();
+    let plain = world("life", json!({}), 1);
+    assert_eq!(listed(&plain), 3);
+    let once_colored = plain.with(paint("pink", &[(0, 0)])).with(Edit::Clear);
+    assert_eq!(listed(&once_colored), 12);
+    assert_eq!(listed(&once_colored.with(Edit::Restart { seed: 1 })), 3);
+}
+
+#[test]
+fn the_glider_gun_fires_and_comes_back_at_a_restart() {
+    let gun = world("glider-gun", json!({}), 1).after(90);
+    assert_eq!(gun.stat("cells"), 36 + 3 * 5);
+    assert_eq!(gun.with(Edit::Restart { seed: 2 }).stat("cells"), 36);
+}
