@@ -150,6 +150,7 @@ fn bad_agents_are_refused_with_their_line_and_change_nothing() {
         ("pasture", "1,1;2,2\n3,3;4\n", 2, "pair"),
         ("pasture", "1,1\n2,2\n3,3\n", 3, "too many"),
         ("pasture", "", 1, "empty"),
+        ("pasture", "My flock\nspecies,x,y\n", 1, "title"),
         ("nature", "plant,1,1,1.5\n", 1, "at most 1"),
         ("nature", "herbivore,1,1,NaN\n", 1, "above 0"),
         ("nature", "species,x,y,health\nherbivore,1,1,10,5\n", 2, "5 fields"),

@@ -30,6 +30,10 @@ pub fn read(bytes: &[u8], columns: &[Column]) -> Result<Agents> {
     let is_header = first.fields().any(|field| BASIC_COLUMNS.iter().any(|name| field.eq_ignore_ascii_case(name)));
     let layout = if is_header { Layout::named(&first, columns, &mut agents.notes)? } else { Layout::usual(columns) };
     if !is_header {
+        if !first.field(1).contains(|symbol: char| symbol.is_ascii_digit()) {
+            let detail = "This is neither the header species,x,y nor an agent such as sheep,3,4. Remove any title.";
+            return Err(bad_file(first.line, detail));
+        }
         agents.push(layout.read(&first)?, first.line);
     }
     while let Some(row) = table.next_filled_row()? {

@@ -1,0 +1,111 @@
+import { readFileSync } from "node:fs";
+
+import { expect } from "@playwright/test";
+
+import { button, loadFile, middleOf, saveFile, test } from "./fixtures.js";
+
+const example = (path) => `../../worlds/${path}`;
+
+function expectWorld(server, name, wanted) {
+  return expect.poll(() => server.call("GET", `/${name}`)).toMatchObject(wanted);
+}
+
+test("play, step, speed, size, border and the rule", async ({ server, open }) => {
+  await server.create("w", "life");
+  const page = await open("w");
+  await button(page, "Step").click();
+  await page.keyboard.press("ArrowRight");
+  await expectWorld(server, "w", { tick: 2 });
+  await page.keyboard.press("Space");
+  await page.getByLabel("Speed").press("End");
+  await expectWorld(server, "w", { running: true, fps: "max" });
+  await button(page, "Pause").click();
+
+  await page.getByLabel("Width").fill("30");
+  await page.getByLabel("Height").fill("20");
+  await button(page, "Set").click();
+  await page.getByRole("switch", { name: "Open border" }).click();
+  const rule = page.getByRole("textbox", { name: "rule" });
+  await rule.fill("b63/s23");
+  await rule.press("Enter");
+  await expectWorld(server, "w", {
+    running: false,
+    params: { width: 30, height: 20, border: "open", rule: "B36/S23" },
+  });
+
+  await rule.fill("<b>bold</b>");
+  await rule.press("Enter");
+  await expect(page.getByText('"<b>bold</b>" is not a rule')).toBeVisible();
+  await expect(rule).toHaveValue("B36/S23");
+
+  await button(page, "Clear").click();
+  await expect(page.getByRole("row", { name: "green 0" })).toBeVisible();
+  await button(page, "Random field").click();
+  await expect(page.getByRole("row", { name: /green \d{3}/ })).toBeVisible();
+  await button(page, "Restart").click();
+  await expect(page.locator("#tick")).toHaveText("0");
+});
+
+test("worlds, rules and agents are loaded and saved", async ({ server, open }) => {
+  await server.create("w", "life");
+  const page = await open("w");
+  for (const [what, path] of [
+    ["world", "grids/four-pulsars.csv"],
+    ["rule", "rules/conway-and-highlife.csv"],
+    ["agents", "agents/sheep-and-wolves.csv"],
+  ]) {
+    await loadFile(page, what, example(path));
+    if (what === "agents") await button(page, "Replace").click();
+    await expect(page.getByText(`Loaded ${path.split("/")[1]}`)).toBeVisible();
+    expect(readFileSync(await saveFile(page, what), "utf8")).toBe(readFileSync(example(path), "utf8"));
+  }
+  for (const [answer, sheep] of [
+    ["Cancel", 8],
+    ["Add", 13],
+    ["Replace", 5],
+  ]) {
+    await loadFile(page, "agents", example("agents/course-layout.csv"));
+    await button(page, answer).click();
+    await expect(page.getByRole("row", { name: `sheep ${sheep}` })).toBeVisible();
+  }
+  await loadFile(page, "world", { name: "bad.csv", mimeType: "text/csv", buffer: Buffer.from("0;1\n1;x\n") });
+  await expect(page.getByText('Line 2: Field 2 is "x"')).toBeVisible();
+});
+
+test("the brush cycles through the colors and agents, on a phone too", async ({ server, open }) => {
+  await server.create("w", "life", { width: 10, height: 10, density: 0 });
+  const page = await open("w", { viewport: { width: 390, height: 844 }, hasTouch: true, deviceScaleFactor: 3 });
+  for (let color = 1; color <= 9; color++) await button(page, "Next brush").tap();
+  await expect(button(page, "sheep")).toHaveAttribute("aria-pressed", "true");
+  await page.touchscreen.tap(...(await middleOf(page, [7, 2], [10, 10])));
+  await expect.poll(() => server.call("GET", "/w/agents")).toContain("sheep,7,2");
+  await expect(button(page, "erase")).toBeInViewport({ ratio: 1 });
+});
+
+test("the scoreboard ranks the species", async ({ server, open }) => {
+  await server.create("w", "critters");
+  const page = await open("w");
+  const { stats } = await server.call("POST", "/w/step", { ticks: 100 });
+  const leader = page.getByRole("table", { name: "Scoreboard" }).locator("tbody tr").first().locator("th, td");
+  await expect(leader).toHaveText([
+    "Husky",
+    ...["alive", "kills", "food", "score"].map((stat) => `${stats[`Husky.${stat}`]}`),
+  ]);
+});
+
+test("worlds are switched, made and deleted", async ({ open }) => {
+  const page = await open();
+  await page.getByRole("combobox", { name: "World" }).selectOption("nature");
+  await expect(page.getByRole("row", { name: "herbivores" })).toBeVisible();
+
+  await button(page, "New world").click();
+  await page.getByLabel("Start from").selectOption("Glider gun");
+  await button(page, "Create").click();
+  await expect(page).toHaveURL(/world=glider-gun$/);
+  const other = await open("glider-gun");
+
+  await button(page, "Delete world").click();
+  await button(page, "Delete").click();
+  await expect(other.getByText("There is no world called glider-gun")).toBeVisible();
+  for (const each of [page, other]) await expect(each).toHaveURL(/world=life$/);
+});

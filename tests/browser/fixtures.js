@@ -1,0 +1,111 @@
+// A real server for each test, and pages whose consoles must stay clean.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { fileURLToPath } from "node:url";
+
+import { test as base, expect } from "@playwright/test";
+
+// `cargo test` and `cargo build` both leave it there.
+const BINARY = process.env.BIOTOPE ?? fileURLToPath(new URL("../../target/debug/biotope", import.meta.url));
+
+class Server {
+  async start(...flags) {
+    const port = this.url ? new URL(this.url).port : "0";
+    const words = ["serve", "--port", port, "--log", "error", ...(flags.length ? flags : ["--ephemeral"])];
+    this.process = spawn(BINARY, words, { stdio: ["ignore", "pipe", "inherit"] });
+    this.url = String(await once(this.process.stdout, "data")).trim();
+  }
+
+  async stop(signal = "SIGTERM") {
+    const exited = once(this.process, "exit");
+    if (this.process.kill(signal)) await exited;
+  }
+
+  /** The path is under /api/worlds. */
+  async call(method, path, body) {
+    const sent = typeof body === "string" ? body : JSON.stringify(body);
+    const response = await fetch(`${this.url}/api/worlds${path}`, { method, body: sent });
+    const text = await response.text();
+    expect(response.ok, text).toBe(true);
+    return response.headers.get("content-type")?.includes("json") ? JSON.parse(text) : text;
+  }
+
+  /** Paused, with seed 1. */
+  create(name, preset, params = {}) {
+    return this.call("POST", "", { name, preset, params, seed: 1 });
+  }
+}
+
+export const test = base.extend({
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  server: async ({}, use) => {
+    const server = new Server();
+    await server.start();
+    await use(server);
+    await server.stop();
+  },
+
+  /** Opens a world in a browser of its own, and waits for its first frame. */
+  open: async ({ browser, server }, use) => {
+    const [contexts, errors] = [[], []];
+    await use(async (world, options) => {
+      contexts.push(await browser.newContext(options));
+      const page = await contexts.at(-1).newPage();
+      page.on("pageerror", (error) => errors.push(error.message));
+      page.on("console", (message) => {
+        // The browser itself logs each refused request and each lost connection.
+        if (!/^(Failed to load resource|WebSocket connection)/.test(message.text())) errors.push(message.text());
+      });
+      await page.goto(`${server.url}/${world ? `?world=${world}` : ""}`);
+      await expect(page.locator("#viewers")).not.toHaveText("0");
+      return page;
+    });
+    await Promise.all(contexts.map((context) => context.close()));
+    expect(errors).toEqual([]);
+  },
+});
+
+export function button(page, name) {
+  return page.getByRole("button", { name, exact: true });
+}
+
+/** Where a cell's middle is on the screen. */
+export async function middleOf(page, [x, y], [width, height]) {
+  const box = await page.locator("#board").boundingBox();
+  return [box.x + ((x + 0.5) * box.width) / width, box.y + ((y + 0.5) * box.height) / height];
+}
+
+/** What the canvas shows, as a grid file of 0 and 1: whether each cell's middle is painted. */
+export function painted(page, size) {
+  return page.locator("#board").evaluate((canvas, [width, height]) => {
+    const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+    copy.drawImage(canvas, 0, 0);
+    const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
+    const middle = (cell, cells, pixels) => Math.floor(((cell + 0.5) * pixels) / cells);
+    const alpha = (x, y) =>
+      data[4 * (middle(y, height, canvas.height) * canvas.width + middle(x, width, canvas.width)) + 3];
+    const row = (y) => Array.from({ length: width }, (_, x) => Number(alpha(x, y) === 255)).join(";");
+    return Array.from({ length: height }, (_, y) => `${row(y)}\n`).join("");
+  }, size);
+}
+
+export async function expectCanvasToMatch(page, server, world) {
+  const { width, height } = (await server.call("GET", `/${world}`)).params;
+  const grid = (await server.call("GET", `/${world}/grid`)).replace(/[2-9]/g, "1");
+  await expect.poll(async () => (await painted(page, [width, height])) === grid).toBe(true);
+}
+
+export async function loadFile(page, what, file) {
+  await button(page, "Files").click();
+  const chooser = page.waitForEvent("filechooser");
+  await button(page, `Load ${what}`).click();
+  await (await chooser).setFiles(file);
+}
+
+export async function saveFile(page, what) {
+  await button(page, "Files").click();
+  const download = page.waitForEvent("download");
+  await page.getByRole("link", { name: `Save ${what}` }).click();
+  return (await download).path();
+}
