@@ -8,6 +8,7 @@ mod limits;
 mod live;
 mod refusal;
 mod sim;
+mod store;
 mod stream;
 mod timeline;
 
@@ -33,6 +34,9 @@ pub mod internal {
     }
     pub mod sim {
         pub use crate::sim::*;
+    }
+    pub mod store {
+        pub use crate::store::*;
     }
     pub mod timeline {
         pub use crate::timeline::*;

@@ -13,12 +13,15 @@ pub struct Limits {
     /// Any parameter that is counted in ticks or meals.
     pub counted_param: u32,
     pub pattern_chars: usize,
-    /// Seeds stay below this, so that JavaScript reads them exactly.
-    pub seed: u64,
+    pub glyph_chars: usize,
+    /// Seeds, ticks and ids stay below this, so that JavaScript reads them exactly.
+    pub exact_number: u64,
     /// Cells looked at while finding room for the agents of one file.
     pub search_cells: u64,
     pub file_bytes: usize,
     pub row_fields: usize,
+    /// JSON values in a snapshot, whose bulk is in a few long strings.
+    pub snapshot_values: usize,
     pub json_bytes: usize,
     pub name_chars: usize,
     pub worlds: usize,
@@ -29,6 +32,24 @@ pub struct Limits {
     pub recent_stats: usize,
     /// Older stats are thinned to this many rows.
     pub older_stats: usize,
+    /// Memory for each world's history, unless a flag says otherwise.
+    pub history_mib: u32,
+    /// Replaying from one checkpoint to the next takes about this long.
+    pub checkpoint_spacing: Duration,
+    /// The checkpoints of this many latest ticks are the last to be thinned.
+    pub quick_ticks: u64,
+    /// A history's checkpoints in each role.
+    pub checkpoints: usize,
+    pub anchors: usize,
+    pub landmarks: usize,
+    /// A long seek leaves checkpoints behind only if they are no larger.
+    pub waypoint_bytes: usize,
+    /// Histories that undoing a restart or a loaded snapshot can bring back, and the present one.
+    pub eras: usize,
+    /// A running world's tick is stored this often.
+    pub progress_interval: Duration,
+    /// Plain checkpoints that a clean stop stores, so that seeks are quick after it too.
+    pub parting_bytes: usize,
     /// The longest side of a viewer's rectangle, in the cells or blocks that it is sent.
     pub json_view_side: u32,
     pub binary_view_side: u32,
@@ -52,10 +73,12 @@ pub const LIMITS: Limits = Limits {
     critters_side: 1024,
     counted_param: 1_000_000,
     pattern_chars: 10_000,
-    seed: 1 << 53,
+    glyph_chars: 16,
+    exact_number: 1 << 53,
     search_cells: 50_000_000,
     file_bytes: 256 * MIB,
     row_fields: 4 * MIB,
+    snapshot_values: 200_000,
     json_bytes: 16 * MIB,
     name_chars: 64,
     worlds: 10_000,
@@ -64,6 +87,16 @@ pub const LIMITS: Limits = Limits {
     fastest_fps: 1000.0,
     recent_stats: 10_000,
     older_stats: 2_000,
+    history_mib: 64,
+    checkpoint_spacing: Duration::from_millis(15),
+    quick_ticks: 100_000,
+    checkpoints: 1024,
+    anchors: 32,
+    landmarks: 64,
+    waypoint_bytes: 2 * MIB,
+    eras: 16,
+    progress_interval: Duration::from_secs(2),
+    parting_bytes: 16 * MIB,
     json_view_side: 1024,
     binary_view_side: 2048,
     frames_per_second: 30,

@@ -13,9 +13,11 @@ pub enum Code {
     BadCondition,
     BadRule,
     BadFile,
+    BadSnapshot,
     UnknownName,
     OutsideGrid,
     DoesNotFit,
+    OutsideHistory,
     Forbidden,
     NotFound,
     MethodNotAllowed,
@@ -23,6 +25,7 @@ pub enum Code {
     NotInModel,
     TooLarge,
     Unavailable,
+    StorageFailed,
     Internal,
 }
 

@@ -41,7 +41,7 @@ fn a_run_prints_the_summary_that_rest_gives() {
     let headless = Folder::with(&[])
         .run("critters --seed 1 --ticks 60 --set species=ant,Bird --set food_share=.1 --set border=closed");
     let mut served = server.ok("POST", "critters/step", json!({"ticks": 60}));
-    served.as_object_mut().unwrap().retain(|field, _| headless.get(field).is_some());
+    served["history"]["first"] = 60.into();
     assert_eq!(headless, served);
 }
 
@@ -59,6 +59,7 @@ fn files_are_loaded_and_saved() {
     assert_eq!(folder.read("a.csv"), "0;1;0;0\n".repeat(3));
     assert_eq!(folder.read("r.csv"), "2;3\n3;6\n");
     assert_eq!(folder.read("f.csv"), "species,x,y,hunger\nwolf,3,0,39\nsheep,3,2,0\n");
+    assert_eq!(folder.run("pasture --set width=4 --set height=3 --agents flock.csv")["stats"]["sheep"], 1);
     assert_eq!(folder.run("in.csv --set sheep=9")["stats"], json!({"cells": 3, "sheep": 9, "wolves": 0}));
 }
 

@@ -3,7 +3,7 @@
 mod common;
 
 use biotope::internal::sim::life::{Counts, Rule, Rules};
-use biotope::internal::sim::{Edit, Grid, Rng, World};
+use biotope::internal::sim::{Edit, Grid, Rng, Window, World};
 use common::*;
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -154,6 +154,14 @@ fn colors_are_listed_once_the_board_has_held_one_other_than_green() {
     let once_colored = plain.with(paint("pink", &[(0, 0)])).with(Edit::Clear);
     assert_eq!(listed(&once_colored), 12);
     assert_eq!(listed(&once_colored.with(Edit::Restart { seed: 1 })), 3);
+}
+
+#[test]
+fn zoomed_out_each_color_gets_its_share_of_the_blocks() {
+    let field = world("multicolor", json!({"width": 800, "height": 800}), 1);
+    let blocks = field.view(&[Window { corner: at(0, 0), width: 800, height: 800, level: 3 }]).remove(0).ground;
+    (1..=4)
+        .for_each(|color| assert_chance(blocks.cells().iter().filter(|&&block| block == color).count(), 10_000, 0.25));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The command line: a file for each command. Translation only.
 
+mod process;
 mod run;
 mod serve;
 mod source;

@@ -1,6 +1,7 @@
 //! `biotope run`
 
 use std::fs::File;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -10,7 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::source::{Source, Started};
 use crate::engine::{Engine, Goal, Stopped};
 use crate::formats::stats::StatsWriter;
-use crate::formats::{agents, grid, rule};
+use crate::formats::{agents, grid, rule, snapshot};
 use crate::live::{Playback, Summary};
 use crate::sim::Condition;
 
@@ -36,8 +37,8 @@ pub struct Args {
     /// Write the stats of every tick
     #[arg(long, value_name = "FILE.csv")]
     stats: Option<PathBuf>,
-    /// Save the grid at the end
-    #[arg(long, value_name = "FILE.csv", value_parser = savable)]
+    /// Save the grid (.csv) or a snapshot (.json) at the end
+    #[arg(long, value_name = "FILE", value_parser = savable)]
     save: Vec<PathBuf>,
     /// Save Life's rule
     #[arg(long, value_name = "FILE")]
@@ -49,8 +50,12 @@ pub struct Args {
 
 fn savable(text: &str) -> Result<PathBuf, &'static str> {
     let path = PathBuf::from(text);
-    let is_csv = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
-    is_csv.then_some(path).ok_or("the extension picks the format, and this version saves .csv")
+    let is_known = has_extension(&path, "csv") || has_extension(&path, "json");
+    is_known.then_some(path).ok_or("the extension picks the format: .csv for the grid, or .json for a snapshot")
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
 pub fn main(args: &Args) -> Result<()> {
@@ -120,11 +125,11 @@ fn progress_bar(done: u64, ticks: u64) -> ProgressBar {
 }
 
 fn save(args: &Args, engine: &Engine) -> Result<()> {
-    let write = |path: &Path, bytes: &[u8]| {
-        std::fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
-    };
+    let write =
+        |path: &Path, bytes: &[u8]| replace(path, bytes).with_context(|| format!("cannot write {}", path.display()));
     for path in &args.save {
-        write(path, &grid::write_csv(&engine.grid()?))?;
+        let is_snapshot = has_extension(path, "json");
+        write(path, &if is_snapshot { snapshot::write(&engine.save()?)? } else { grid::write_csv(&engine.grid()?) })?;
     }
     if let Some(path) = &args.save_rule {
         write(path, &rule::write_csv(&engine.rules()?))?;
@@ -132,6 +137,19 @@ fn save(args: &Args, engine: &Engine) -> Result<()> {
     if let Some(path) = &args.save_agents {
         write(path, &agents::write_csv(&engine.agents()?, engine.describe().columns))?;
     }
+    Ok(())
+}
+
+/// A file that is there, perhaps the run's own source, stays whole until the new one is.
+fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    let Some(old) = path.symlink_metadata().ok().filter(|old| old.is_file() && !old.permissions().readonly()) else {
+        return std::fs::write(path, bytes);
+    };
+    let mut new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
+    new.write_all(bytes)?;
+    new.as_file().set_permissions(old.permissions())?;
+    new.as_file().sync_all()?;
+    new.persist(path)?;
     Ok(())
 }
 

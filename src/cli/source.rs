@@ -4,20 +4,21 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::engine::{Engine, fresh_seed};
 use crate::formats::preset::Preset;
-use crate::formats::{Loaded, agents, grid, rule};
+use crate::formats::{Loaded, agents, grid, rule, snapshot};
 use crate::limits::LIMITS;
-use crate::sim::{Description, Edit, Grid, Notes, Param, Params};
+use crate::refusal::Code;
+use crate::sim::{Description, Edit, Notes, Param, Params};
 
 #[derive(clap::Args)]
 pub struct Source {
-    /// A preset's name, or a grid file, which is loaded into the life preset
+    /// A preset's name, a snapshot, or a grid file, which is loaded into the life preset
     source: PathBuf,
     /// Equal seeds give equal runs [default: a new one]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..LIMITS.seed))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..LIMITS.exact_number))]
     seed: Option<u64>,
     /// Set a parameter; give a list with commas
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
@@ -43,33 +44,65 @@ pub struct Started {
 
 impl Source {
     pub fn start(&self) -> Result<Started> {
-        let mut notes = Notes::new();
-        let (preset, cells) = self.preset_or_grid()?;
-        let seed = self.seed.unwrap_or_else(fresh_seed);
-
-        let mut overrides = Vec::from_iter(cells.as_ref().map(|cells| Edit::resize(cells.value.size())));
-        overrides.extend(self.rule(&mut notes)?);
-        overrides.push(self.params(&Engine::start(preset, &[], seed)?.describe())?);
-        let mut engine = Engine::start(preset, &overrides, seed)?;
-
-        if let Some(cells) = cells {
-            let size = engine.shape().size();
-            load(&mut engine, cells.map(|cells| Edit::LoadGrid(cells.resized(size))), &self.source, &mut notes)?;
-        }
+        let path = &self.source;
+        let mut started = match Preset::named(&path.to_string_lossy()) {
+            Ok(preset) => self.start_preset(preset, None)?,
+            Err(unknown) if !looks_like_a_file(path) => bail!("{unknown} Or name a snapshot or a grid file."),
+            Err(_) => match read(path)? {
+                bytes if snapshot::is_snapshot(&bytes) => self.start_snapshot(&bytes)?,
+                bytes => self.start_grid(&bytes)?,
+            },
+        };
         if let Some(path) = &self.agents {
-            let agents = agents::read(&read(path)?, engine.describe().columns).with_context(|| shown(path))?;
-            load(&mut engine, agents.map(|agents| Edit::PlaceAgents { agents, replace: true }), path, &mut notes)?;
+            let agents = agents::read(&read(path)?, started.engine.describe().columns).with_context(|| shown(path))?;
+            started.load(agents.map(|agents| Edit::PlaceAgents { agents, replace: true }), path)?;
         }
+        Ok(started)
+    }
+
+    fn start_preset(&self, preset: &Preset, size: Option<(u32, u32)>) -> Result<Started> {
+        let (seed, mut notes) = (self.seed.unwrap_or_else(fresh_seed), Notes::new());
+        let mut overrides = Vec::from_iter(size.map(Edit::resize));
+        let world = Engine::start(preset, &[], seed)?.describe();
+        overrides.extend(self.overrides(&world, &mut notes)?);
+        let engine = match Engine::start(preset, &overrides, seed) {
+            Err(why) if why.code == Code::DoesNotFit && self.agents.is_some() => {
+                notes.push(
+                    "The starting counts do not fit, and were set to 0: --agents replaces them anyway.".to_owned(),
+                );
+                let counts = world.params.iter().filter(|param| param.is_starting_count());
+                overrides.push(Edit::SetParams(counts.map(|param| (param.name.to_owned(), 0.into())).collect()));
+                Engine::start(preset, &overrides, seed)?
+            }
+            started => started?,
+        };
         Ok(Started { name: preset.name.clone(), engine, notes })
     }
 
-    fn preset_or_grid(&self) -> Result<(&'static Preset, Option<Loaded<Grid>>)> {
+    fn start_grid(&self, bytes: &[u8]) -> Result<Started> {
+        let cells = grid::read(bytes).with_context(|| shown(&self.source))?;
+        let mut started = self.start_preset(Preset::named("life")?, Some(cells.value.size()))?;
+        let size = started.engine.shape().size();
+        started.load(cells.map(|cells| Edit::LoadGrid(cells.resized(size))), &self.source)?;
+        Ok(started)
+    }
+
+    fn start_snapshot(&self, bytes: &[u8]) -> Result<Started> {
         let path = &self.source;
-        match Preset::named(&path.to_string_lossy()) {
-            Ok(preset) => Ok((preset, None)),
-            Err(unknown) if !looks_like_a_file(path) => Err(anyhow!("{unknown} Or name a grid file.")),
-            Err(_) => Ok((Preset::named("life")?, Some(grid::read(&read(path)?).with_context(|| shown(path))?))),
+        let Loaded { value: mut state, mut notes, .. } = snapshot::read(bytes).with_context(|| shown(path))?;
+        if let Some(seed) = self.seed.filter(|&seed| seed != state.seed) {
+            notes.push(format!("The snapshot's seed is {}. From its tick on, seed {seed} takes over.", state.seed));
+            state.reseed(seed);
         }
+        let mut engine = Engine::restore(&state).with_context(|| shown(path))?;
+        for edit in self.overrides(&engine.describe(), &mut notes)? {
+            engine.apply(&edit)?;
+        }
+        Ok(Started { name: path.file_stem().unwrap_or_default().to_string_lossy().into(), engine, notes })
+    }
+
+    fn overrides(&self, world: &Description, notes: &mut Notes) -> Result<Vec<Edit>> {
+        Ok(self.rule(notes)?.into_iter().chain([self.params(world)?]).collect())
     }
 
     fn rule(&self, notes: &mut Notes) -> Result<Option<Edit>> {
@@ -93,10 +126,12 @@ impl Source {
     }
 }
 
-fn load(engine: &mut Engine, file: Loaded<Edit>, path: &Path, notes: &mut Notes) -> Result<()> {
-    let applied = engine.apply(&file.value).map_err(|refusal| file.lines.locate(refusal));
-    notes.extend(file.notes.into_iter().chain(applied.with_context(|| shown(path))?));
-    Ok(())
+impl Started {
+    fn load(&mut self, file: Loaded<Edit>, path: &Path) -> Result<()> {
+        let applied = self.engine.apply(&file.value).map_err(|refusal| file.lines.locate(refusal));
+        self.notes.extend(file.notes.into_iter().chain(applied.with_context(|| shown(path))?));
+        Ok(())
+    }
 }
 
 /// No preset or rule has a dot in it, so with one, a missing file is the likelier mistake.

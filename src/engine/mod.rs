@@ -10,7 +10,9 @@ use utoipa::ToSchema;
 use crate::formats::preset::Preset;
 use crate::refusal::Result;
 use crate::sim::life::Rules;
-use crate::sim::{Agent, Condition, Description, Edit, Grid, Notes, Params, Point, Shape, Stat, View, Window, World};
+use crate::sim::{
+    Agent, Condition, Description, Edit, Grid, Notes, Params, Point, Shape, Stat, State, View, Window, World,
+};
 
 pub struct Engine {
     world: World,
@@ -52,6 +54,14 @@ impl Engine {
             world.apply(edit)?;
         }
         Ok(Self { world })
+    }
+
+    pub fn restore(state: &State) -> Result<Self> {
+        Ok(Self { world: World::restore(state)? })
+    }
+
+    pub fn save(&self) -> Result<State> {
+        Ok(self.world.save())
     }
 
     /// Runs toward the goal for about `time`, and at least one tick. Says why, if the run is over.

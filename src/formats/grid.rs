@@ -117,6 +117,8 @@ pub fn write_json(grid: &Grid) -> Vec<u8> {
 }
 
 fn read_json(text: &str) -> Result<Grid> {
+    // Even an empty row takes memory, so they are counted before they are read.
+    check_size(1, text.bytes().filter(|&byte| byte == b'[').count().saturating_sub(1).max(1))?;
     let JsonGrid::<Vec<u8>> { width, height, cells } = from_json(text, "a grid")?;
     check_size(width as usize, height as usize)?;
     if cells.len() != height as usize || cells.iter().any(|row| row.len() != width as usize) {

@@ -2,8 +2,11 @@
 
 pub mod agents;
 pub mod grid;
+pub mod logged;
+pub mod packing;
 pub mod preset;
 pub mod rule;
+pub mod snapshot;
 pub mod stats;
 mod table;
 
@@ -66,6 +69,9 @@ pub fn is_json(bytes: &[u8]) -> bool {
 }
 
 fn from_json<T: serde::de::DeserializeOwned>(text: &str, what: &str) -> Result<T> {
+    if snapshot::is_snapshot(text.as_bytes()) {
+        return Err(bad_file(1, format!("This is a snapshot, not {what}. Load it as a snapshot.")));
+    }
     serde_json::from_str(text)
         .map_err(|error| bad_file(error.line() as u64, format!("This JSON is not {what}: {error}.")))
 }

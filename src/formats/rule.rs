@@ -2,7 +2,7 @@
 
 use super::table::{Row, Table};
 use super::{Loaded, bad_file, text_of};
-use crate::refusal::{Code, Result, find, quoted};
+use crate::refusal::{Code, Refusal, Result, find, quoted};
 use crate::sim::life::{COLORS, Counts, Rule, Rules};
 
 const NONE: &str = "-";
@@ -91,7 +91,7 @@ fn read_csv(text: &str) -> Result<Loaded<Rules>> {
 fn read_header(row: &Row) -> Result<Vec<usize>> {
     let mut colors = Vec::new();
     for name in row.fields() {
-        let color = find("color", name, &COLORS).map_err(|why| bad_file(row.line, why.detail))?;
+        let color = find("color", name, &COLORS).map_err(|_| not_a_header(row.line, name))?;
         if colors.contains(&color) {
             return Err(bad_file(row.line, format!("The header names {} twice.", COLORS[color])));
         }
@@ -108,6 +108,15 @@ fn read_header(row: &Row) -> Result<Vec<usize>> {
         )),
         None => Ok(colors),
     }
+}
+
+fn not_a_header(line: u64, field: &str) -> Refusal {
+    let advice = match field {
+        _ if field.eq_ignore_ascii_case("species") => "This looks like an agents file: load it as agents.".to_owned(),
+        _ if field.contains('/') => "Write rule strings on one line, as in B3/S23;B36/S23.".to_owned(),
+        _ => format!("A header may only name colors: {}.", COLORS.join(", ")),
+    };
+    bad_file(line, format!("{} is neither a neighbor count nor a color. {advice}", quoted(field)))
 }
 
 fn by_column(colors: &[usize], survival: &Line, birth: &Line) -> Result<Loaded<Rules>> {

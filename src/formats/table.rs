@@ -24,13 +24,20 @@ pub struct Row<'a> {
 impl<'a> Row<'a> {
     /// Without the spaces around them.
     pub fn fields(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.record.iter().take(self.width).map(str::trim)
+        self.record.iter().take(self.width).map(bare)
     }
 
     /// Blank if the row is too short.
     pub fn field(&self, place: usize) -> &'a str {
-        self.record.get(place).map_or("", str::trim)
+        self.record.get(place).map_or("", bare)
     }
+}
+
+/// The reader leaves quotes in place if a space comes before them.
+#[inline]
+fn bare(field: &str) -> &str {
+    let field = field.trim();
+    field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).map_or(field, str::trim)
 }
 
 impl<'a> Table<'a> {
@@ -58,7 +65,7 @@ impl<'a> Table<'a> {
             {
                 return Err(bad_file(line, "A quote is opened here and never closed."));
             }
-            let blank_end = self.record.iter().rev().take_while(|field| field.trim().is_empty()).count();
+            let blank_end = self.record.iter().rev().take_while(|field| bare(field).is_empty()).count();
             let width = self.record.len() - blank_end;
             if width > 0 || self.record.len() > 1 {
                 return Ok(Some(Row { line, record: &self.record, width }));

@@ -5,10 +5,13 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::extract::{Arguments, InPath, InQuery, Named, Nothing, Tick, World};
+use super::guard::Author;
 use crate::engine::fresh_seed;
-use crate::live::Summary;
-use crate::refusal::Result;
+use crate::limits::LIMITS;
+use crate::live::{Order, Summary};
+use crate::refusal::{Code, Result};
 use crate::sim::{Agent, Edit, Point};
+use crate::timeline::Origin;
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -26,7 +29,12 @@ pub struct Step {
 #[utoipa::path(post, path = "/api/worlds/{name}/step", tag = "actions", params(Named), request_body = Option<Step>,
     responses((status = OK, description = "The world, with `stopped`", body = Summary)))]
 pub async fn step(World(world): World, Arguments(step): Arguments<Step>) -> Result<Json<Summary>> {
-    world.step(step.ticks.unwrap_or(1), step.until).await.map(Json)
+    let lacks_ticks = step.until.is_some() && step.ticks.is_none();
+    let mut summary = world.order(Order::Step { ticks: step.ticks.unwrap_or(1), until: step.until }).await?;
+    if lacks_ticks {
+        summary.notes.push("Only one tick was run: until needs ticks as its upper bound.".to_owned());
+    }
+    Ok(Json(summary))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -39,8 +47,12 @@ pub struct Restart {
 /// Starts afresh from the parameters, at tick 0
 #[utoipa::path(post, path = "/api/worlds/{name}/restart", tag = "actions", params(Named), request_body = Option<Restart>,
     responses((status = OK, description = "The restarted world", body = Summary)))]
-pub async fn restart(World(world): World, Arguments(restart): Arguments<Restart>) -> Result<Json<Summary>> {
-    world.edit(Edit::Restart { seed: restart.seed.unwrap_or_else(fresh_seed) }).await.map(Json)
+pub async fn restart(
+    World(world): World,
+    Author(origin): Author,
+    Arguments(restart): Arguments<Restart>,
+) -> Result<Json<Summary>> {
+    world.edit(Edit::Restart { seed: restart.seed.unwrap_or_else(fresh_seed) }, origin).await.map(Json)
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -54,15 +66,19 @@ pub struct Randomize {
 /// Makes a random field, or a new starting population, and keeps the tick
 #[utoipa::path(post, path = "/api/worlds/{name}/randomize", tag = "actions", params(Named),
     request_body = Option<Randomize>, responses((status = OK, description = "The changed world", body = Summary)))]
-pub async fn randomize(World(world): World, Arguments(field): Arguments<Randomize>) -> Result<Json<Summary>> {
-    world.edit(Edit::Randomize { density: field.density }).await.map(Json)
+pub async fn randomize(
+    World(world): World,
+    Author(origin): Author,
+    Arguments(field): Arguments<Randomize>,
+) -> Result<Json<Summary>> {
+    world.edit(Edit::Randomize { density: field.density }, origin).await.map(Json)
 }
 
 /// Empties cells and agents
 #[utoipa::path(post, path = "/api/worlds/{name}/clear", tag = "actions", params(Named),
     responses((status = OK, description = "The empty world", body = Summary)))]
-pub async fn clear(World(world): World, _: Arguments<Nothing>) -> Result<Json<Summary>> {
-    world.edit(Edit::Clear).await.map(Json)
+pub async fn clear(World(world): World, Author(origin): Author, _: Arguments<Nothing>) -> Result<Json<Summary>> {
+    world.edit(Edit::Clear, origin).await.map(Json)
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -74,14 +90,23 @@ pub struct Paint {
     /// Cells, each as [x, y].
     #[schema(value_type = Vec<Vec<u32>>)]
     at: Vec<(u32, u32)>,
+    /// Any short text. Requests with the same one count as one edit, and are undone together.
+    stroke: Option<String>,
 }
 
 /// Places or erases cells and agents
 #[utoipa::path(post, path = "/api/worlds/{name}/cells", tag = "actions", params(Named), request_body = Paint,
     responses((status = OK, description = "The changed world", body = Summary)))]
-pub async fn paint(World(world): World, Arguments(paint): Arguments<Paint>) -> Result<Json<Summary>> {
+pub async fn paint(
+    World(world): World,
+    Author(origin): Author,
+    Arguments(paint): Arguments<Paint>,
+) -> Result<Json<Summary>> {
+    if paint.stroke.as_ref().is_some_and(|stroke| stroke.len() > LIMITS.name_chars) {
+        return Err(Code::BadRequest.because(format!("stroke takes at most {} characters.", LIMITS.name_chars)));
+    }
     let at = paint.at.into_iter().map(|(x, y)| Point { x, y }).collect();
-    world.edit(Edit::Paint { brush: paint.brush, at }).await.map(Json)
+    world.edit(Edit::Paint { brush: paint.brush, at }, Origin { stroke: paint.stroke, ..origin }).await.map(Json)
 }
 
 #[derive(Serialize, ToSchema)]

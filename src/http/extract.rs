@@ -43,7 +43,10 @@ impl<T: DeserializeOwned> FromRequestParts<App> for InQuery<T> {
 
     async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self> {
         let query = Query::try_from_uri(&parts.uri);
-        query.map(|Query(values)| Self(values)).map_err(|why| Code::BadRequest.because(why.body_text()))
+        query.map(|Query(values)| Self(values)).map_err(|why| {
+            let why = why.body_text().replace("Failed to deserialize query string", "The query cannot be used");
+            Code::BadRequest.because(format!("{:.300}.", plainly(&why)))
+        })
     }
 }
 
@@ -83,8 +86,21 @@ impl<T: DeserializeOwned> FromRequest<App> for Arguments<T> {
             arguments.and_then(|arguments| reader.end().map(|()| arguments).map_err(|error| error.to_string()));
         arguments
             .map(Self)
-            .map_err(|why| Code::BadRequest.because(format!("The JSON body cannot be used: {why:.300}.")))
+            .map_err(|why| Code::BadRequest.because(format!("The JSON body cannot be used: {:.300}.", plainly(&why))))
     }
+}
+
+/// Serde's message, without Rust's names for types.
+fn plainly(message: &str) -> String {
+    const WORDS: [(&str, &str); 6] = [
+        ("expected u32", "expected a whole number from 0 up"),
+        ("expected u64", "expected a whole number from 0 up"),
+        ("expected f64", "expected a number"),
+        ("a tuple of size 2", "a pair [x, y]"),
+        ("a sequence", "a list"),
+        ("there are no fields", "and this route takes none"),
+    ];
+    WORDS.iter().fold(message.to_owned(), |message, (rusty, plain)| message.replace(rusty, plain))
 }
 
 /// A file's own bytes.
@@ -98,7 +114,7 @@ impl Upload {
     pub fn check_line_ends(&self) -> Result<()> {
         let is_one_line = !self.bytes.is_empty() && !self.bytes.iter().any(|byte| matches!(byte, b'\r' | b'\n'));
         if self.form_encoded && is_one_line && !formats::is_json(&self.bytes) {
-            let detail = "The file has no line end. curl -d strips them: send it with --data-binary @FILE.";
+            let detail = "The body has no line end. Send a file with --data-binary @FILE, including the @. curl -d strips line ends.";
             return Err(Code::BadFile.because(detail).on_line(1));
         }
         Ok(())

@@ -8,6 +8,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::blocking;
 use super::extract::{InQuery, Named, Nothing, Tick, Upload, World};
+use super::guard::Author;
 use crate::formats::stats::StatsWriter;
 use crate::formats::{Loaded, agents, grid, rule};
 use crate::live::{Handle, Summary};
@@ -15,10 +16,10 @@ use crate::refusal::Result;
 use crate::sim::Edit;
 
 const CSV: &str = "text/csv; charset=utf-8";
-const JSON: &str = "application/json";
+pub const JSON: &str = "application/json";
 
 /// Writes the file away from the world's owner, which only had to copy the values.
-async fn download(
+pub async fn download(
     tick: u64,
     kind: &'static str,
     write: impl FnOnce() -> Result<Vec<u8>> + Send + 'static,
@@ -26,9 +27,13 @@ async fn download(
     Ok((Tick(tick), [(header::CONTENT_TYPE, kind)], blocking(write).await?).into_response())
 }
 
-async fn load(world: &Handle, read: impl FnOnce() -> Result<Loaded<Edit>> + Send + 'static) -> Result<Json<Summary>> {
+async fn load(
+    world: &Handle,
+    Author(origin): Author,
+    read: impl FnOnce() -> Result<Loaded<Edit>> + Send + 'static,
+) -> Result<Json<Summary>> {
     let Loaded { value: edit, notes, lines } = blocking(read).await?;
-    let summary = world.edit(edit).await.map_err(|refusal| lines.locate(refusal))?;
+    let summary = world.edit(edit, origin).await.map_err(|refusal| lines.locate(refusal))?;
     Ok(Json(Summary { notes: [notes, summary.notes].concat(), ..summary }))
 }
 
@@ -64,9 +69,9 @@ pub async fn save_grid(World(world): World, InQuery(query): InQuery<GridQuery>) 
 #[utoipa::path(put, path = "/api/worlds/{name}/grid", tag = "files", params(Named),
     request_body(content = String, content_type = "text/csv", example = "0;1;0\n0;0;1\n1;1;1\n"),
     responses((status = OK, description = "The changed world", body = Summary)))]
-pub async fn load_grid(World(world): World, upload: Upload) -> Result<Json<Summary>> {
+pub async fn load_grid(World(world): World, author: Author, upload: Upload) -> Result<Json<Summary>> {
     upload.check_line_ends()?;
-    load(&world, move || Ok(grid::read(&upload.bytes)?.map(Edit::LoadGrid))).await
+    load(&world, author, move || Ok(grid::read(&upload.bytes)?.map(Edit::LoadGrid))).await
 }
 
 /// Saves the rule
@@ -81,13 +86,13 @@ pub async fn save_rule(World(world): World, _: InQuery<Nothing>) -> Result<Respo
 #[utoipa::path(put, path = "/api/worlds/{name}/rule", tag = "files", params(Named),
     request_body(content = String, content_type = "text/plain", example = "B36/S23"),
     responses((status = OK, description = "The changed world", body = Summary)))]
-pub async fn load_rule(World(world): World, upload: Upload) -> Result<Json<Summary>> {
+pub async fn load_rule(World(world): World, author: Author, upload: Upload) -> Result<Json<Summary>> {
     // If the world has no rule, that matters more than any fault in the file.
     world.query(|timeline| timeline.engine().rules()).await?;
     if !rule::is_rule_string(&upload.bytes) {
         upload.check_line_ends()?;
     }
-    load(&world, move || Ok(rule::read(&upload.bytes)?.map(Edit::LoadRules))).await
+    load(&world, author, move || Ok(rule::read(&upload.bytes)?.map(Edit::LoadRules))).await
 }
 
 #[derive(Default, Deserialize, ToSchema)]
@@ -125,23 +130,25 @@ pub async fn save_agents(World(world): World, InQuery(query): InQuery<AgentsQuer
 #[utoipa::path(put, path = "/api/worlds/{name}/agents", tag = "files", params(Named),
     request_body(content = String, content_type = "text/csv", example = "species,x,y\nsheep,3,4\nwolf,10,12\n"),
     responses((status = OK, description = "The changed world", body = Summary)))]
-pub async fn replace_agents(World(world): World, upload: Upload) -> Result<Json<Summary>> {
-    load_agents(&world, upload, true).await
+pub async fn replace_agents(World(world): World, author: Author, upload: Upload) -> Result<Json<Summary>> {
+    load_agents(&world, author, upload, true).await
 }
 
 /// Adds agents
 #[utoipa::path(post, path = "/api/worlds/{name}/agents", tag = "files", params(Named),
     request_body(content = String, content_type = "text/csv", example = "species,x,y\nsheep,3,4\nwolf,10,12\n"),
     responses((status = OK, description = "The changed world", body = Summary)))]
-pub async fn add_agents(World(world): World, upload: Upload) -> Result<Json<Summary>> {
-    load_agents(&world, upload, false).await
+pub async fn add_agents(World(world): World, author: Author, upload: Upload) -> Result<Json<Summary>> {
+    load_agents(&world, author, upload, false).await
 }
 
-async fn load_agents(world: &Handle, upload: Upload, replace: bool) -> Result<Json<Summary>> {
+async fn load_agents(world: &Handle, author: Author, upload: Upload, replace: bool) -> Result<Json<Summary>> {
     upload.check_line_ends()?;
     let (_, columns) = world.query(|timeline| Ok(timeline.engine().describe().columns)).await?;
-    load(world, move || Ok(agents::read(&upload.bytes, columns)?.map(|agents| Edit::PlaceAgents { agents, replace })))
-        .await
+    load(world, author, move || {
+        Ok(agents::read(&upload.bytes, columns)?.map(|agents| Edit::PlaceAgents { agents, replace }))
+    })
+    .await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -153,13 +160,13 @@ pub struct StatsQuery {
     since: u64,
 }
 
-/// Saves the stats: every one of the last 10,000 ticks, and older ones thinned
+/// Saves the stats up to the present tick: every one of the last 10,000 ticks, and older ones thinned
 #[utoipa::path(get, path = "/api/worlds/{name}/stats", tag = "files", params(Named, StatsQuery),
     responses((status = OK, description = "`tick`, then each stat", body = String, content_type = "text/csv")))]
 pub async fn stats(World(world): World, InQuery(query): InQuery<StatsQuery>) -> Result<Response> {
-    let (tick, (stats, rows)) =
-        world.query(move |timeline| Ok((timeline.engine().stats(), timeline.stats_since(query.since)))).await?;
+    let (tick, table) = world.query(move |timeline| timeline.stats_since(query.since)).await?;
     download(tick, CSV, move || {
+        let (stats, rows) = (table.stats.clone(), table.rows()?);
         let mut out = Vec::new();
         StatsWriter::new(&mut out, &stats)
             .and_then(|mut writer| writer.write(&rows))

@@ -5,13 +5,27 @@
 
 use std::net::IpAddr;
 
-use axum::extract::Request;
+use axum::extract::{FromRequestParts, Request};
+use axum::http::request::Parts;
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, header};
 use axum::middleware::Next;
 use axum::response::Response;
 
-use crate::refusal::{Code, Result};
+use super::App;
+use crate::refusal::{Code, Refusal, Result};
+use crate::timeline::Origin;
+
+/// Who is asking, for the edit log.
+pub struct Author(pub Origin);
+
+impl FromRequestParts<App> for Author {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(_: &mut Parts, _: &App) -> Result<Self> {
+        Ok(Self(Origin { author: "host".to_owned(), stroke: None }))
+    }
+}
 
 pub async fn own_site_only(request: Request, next: Next) -> Result<Response> {
     let headers = request.headers();

@@ -4,6 +4,7 @@ mod actions;
 mod extract;
 mod files;
 mod guard;
+mod history;
 mod page;
 mod problem;
 mod server;
@@ -64,6 +65,12 @@ fn router(app: App) -> Router {
         .routes(routes!(files::save_rule, files::load_rule))
         .routes(routes!(files::save_agents, files::replace_agents, files::add_agents))
         .routes(routes!(files::stats))
+        .routes(routes!(history::save_snapshot, history::load_snapshot))
+        .routes(routes!(history::seek))
+        .routes(routes!(history::edits))
+        .routes(routes!(history::undo))
+        .routes(routes!(history::redo))
+        .routes(routes!(history::fork))
         .routes(routes!(socket::live))
         .routes(routes!(health))
         .split_for_parts();

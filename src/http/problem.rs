@@ -32,15 +32,17 @@ fn status_of(code: Code) -> StatusCode {
         | Code::BadCondition
         | Code::BadRule
         | Code::BadFile
+        | Code::BadSnapshot
         | Code::UnknownName
         | Code::OutsideGrid
+        | Code::OutsideHistory
         | Code::DoesNotFit => StatusCode::UNPROCESSABLE_ENTITY,
         Code::Forbidden => StatusCode::FORBIDDEN,
         Code::NotFound => StatusCode::NOT_FOUND,
         Code::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
         Code::NameTaken | Code::NotInModel => StatusCode::CONFLICT,
         Code::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-        Code::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+        Code::Unavailable | Code::StorageFailed => StatusCode::SERVICE_UNAVAILABLE,
         Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,
     }
 }

@@ -143,9 +143,9 @@ impl Session {
     async fn show(&mut self, frame: Arc<Frame>) -> Flow {
         let messages: Vec<Message> = match &mut self.cursor {
             Cursor::Binary(cursor) => {
-                let heading = cursor.new_heading(&frame).and_then(|text| Utf8Bytes::try_from(text).ok());
+                let texts = cursor.new_texts(&frame).into_iter().filter_map(|text| Utf8Bytes::try_from(text).ok());
                 let pieces = cursor.catch_up(&frame, self.viewer.tiles());
-                heading.map(Message::Text).into_iter().chain(pieces.into_iter().map(Message::Binary)).collect()
+                texts.map(Message::Text).chain(pieces.into_iter().map(Message::Binary)).collect()
             }
             // Comparing and spelling out up to a million cells is too slow for this thread.
             Cursor::Json(home) => {

@@ -8,10 +8,11 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::extract::{Arguments, InPath, InQuery, Named, Nothing, Tick, World};
-use super::{App, blocking};
+use super::guard::Author;
+use super::{App, blocking, problem};
 use crate::engine::{Engine, fresh_seed};
 use crate::formats::preset::Preset;
-use crate::live::{Control, Fps, Playback, Summary, WorldName};
+use crate::live::{Change, Control, Fps, Order, Playback, Summary, WorldName};
 use crate::refusal::Result;
 use crate::sim::{Edit, ModelName, Params};
 
@@ -75,7 +76,7 @@ pub async fn create(State(app): State<App>, Arguments(new): Arguments<NewWorld>)
     app.worlds.check_room_for(&name)?;
     let summary = blocking(move || {
         let engine = Engine::start(preset, &[Edit::SetParams(new.params)], new.seed.unwrap_or_else(fresh_seed))?;
-        app.worlds.add(&name, engine, Playback { running: new.running, fps: new.fps })
+        app.worlds.add(&name, app.worlds.timeline(engine)?, Playback { running: new.running, fps: new.fps })
     });
     Ok(created(summary.await?))
 }
@@ -88,14 +89,14 @@ pub fn created(summary: Summary) -> impl IntoResponse {
 #[utoipa::path(get, path = "/api/worlds/{name}", tag = "worlds", operation_id = "show_world", params(Named),
     responses((status = OK, description = "The summary", body = Summary)))]
 pub async fn show(World(world): World, _: InQuery<Nothing>) -> Result<(Tick, Json<Summary>)> {
-    let summary = world.summary().await?;
+    let summary = world.order(Order::Summarize).await?;
     Ok((Tick(summary.tick), Json(summary)))
 }
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(example = json!({"running": true, "fps": 30, "params": {"border": "open"}}))]
-pub struct Change {
+pub struct Patch {
     running: Option<bool>,
     /// 0.1 to 1000 ticks a second, or "max".
     #[schema(value_type = Option<Value>)]
@@ -108,17 +109,25 @@ pub struct Change {
 
 /// Plays, pauses, or sets the tick rate or parameters
 #[utoipa::path(patch, path = "/api/worlds/{name}", tag = "worlds", operation_id = "change_world", params(Named),
-    request_body = Change, responses((status = OK, description = "The changed world", body = Summary)))]
-pub async fn change(World(world): World, Arguments(change): Arguments<Change>) -> Result<Json<Summary>> {
-    let Change { running, fps, params } = change;
-    let edit = (!params.is_empty()).then_some(Edit::SetParams(params));
-    world.change(edit, Control { running, fps }).await.map(Json)
+    request_body = Patch, responses((status = OK, description = "The changed world", body = Summary)))]
+pub async fn change(
+    World(world): World,
+    Author(origin): Author,
+    Arguments(patch): Arguments<Patch>,
+) -> Result<Json<Summary>> {
+    let control = Control { running: patch.running, fps: patch.fps };
+    if patch.params.is_empty() {
+        return world.order(Order::Control(control)).await.map(Json);
+    }
+    world.change(Change { edit: Edit::SetParams(patch.params), origin, control }).await.map(Json)
 }
 
 /// Deletes a world
 #[utoipa::path(delete, path = "/api/worlds/{name}", tag = "worlds", operation_id = "delete_world", params(Named),
     responses((status = NO_CONTENT, description = "It is gone")))]
 pub async fn delete(State(app): State<App>, InPath(named): InPath<Named>, _: Arguments<Nothing>) -> Result<StatusCode> {
-    app.worlds.delete(&named.name)?;
+    // In a task of its own, so that a hang-up cannot stop it halfway.
+    let deleting = tokio::spawn(async move { app.worlds.delete(&named.name).await });
+    deleting.await.map_err(|_| problem::panicked())??;
     Ok(StatusCode::NO_CONTENT)
 }

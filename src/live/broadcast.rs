@@ -3,15 +3,21 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use bytes::Bytes;
 use serde_json::json;
 use tokio::sync::watch;
 
 use super::feed::{Feed, Newest};
 use super::pace::Pace;
-use crate::engine::Engine;
 use crate::limits::LIMITS;
 use crate::refusal::Result;
+use crate::sim::{Description, Params, Thing};
 use crate::stream::{Heading, Publisher, Status};
+use crate::timeline::{Destination, Span, Timeline};
+
+const CURVE_POINTS: u64 = 160;
+/// While a world runs, its curve is sent no more often.
+const CURVE_INTERVAL: Duration = Duration::from_secs(1);
 
 pub struct Broadcast {
     pub feed: Arc<Feed>,
@@ -20,12 +26,27 @@ pub struct Broadcast {
     /// Something has changed since the last frame.
     stale: bool,
     not_before: Instant,
+    /// How many seeks, undos and redos there have been, and which of them was the last.
+    journeys: (u64, &'static str),
+    /// The message, when it was made, and the history's last tick then.
+    curve: Option<(Bytes, Instant, u64)>,
 }
 
 impl Broadcast {
     pub fn new() -> Self {
         let (frames, feed) = Feed::new();
-        Self { feed, frames, publisher: Publisher::default(), stale: false, not_before: Instant::now() }
+        let (publisher, not_before) = (Publisher::default(), Instant::now());
+        Self { feed, frames, publisher, stale: false, not_before, journeys: (0, ""), curve: None }
+    }
+
+    /// Lets pages tell their users that someone has moved the world in time.
+    pub fn announce(&mut self, destination: Destination) {
+        let kind = match destination {
+            Destination::Tick(_) => "seek",
+            Destination::Undo(_) => "undo",
+            Destination::Redo(_) => "redo",
+        };
+        self.journeys = (self.journeys.0 + 1, kind);
     }
 
     pub fn mark_stale(&mut self) {
@@ -36,7 +57,7 @@ impl Broadcast {
         self.stale.then_some(self.not_before)
     }
 
-    pub fn publish_if_due(&mut self, engine: &Engine, pace: &Pace) -> Result<()> {
+    pub fn publish_if_due(&mut self, timeline: &Timeline, pace: &Pace) -> Result<()> {
         let started = Instant::now();
         if !self.stale || started < self.not_before {
             return Ok(());
@@ -48,10 +69,11 @@ impl Broadcast {
             self.frames.send_replace(None);
             return Ok(());
         }
-        let status = Status { tick: engine.tick(), viewers, reached_fps: pace.reached(), counts: engine.counts() };
-        let frame = self
-            .publisher
-            .publish(heading(engine, pace), status, &self.feed.watched(), |windows| engine.view(windows))?;
+        let (engine, last) = (timeline.engine(), timeline.span().last);
+        let status =
+            Status { tick: engine.tick(), last, viewers, reached_fps: pace.reached(), counts: engine.counts() };
+        let heading = self.heading(timeline, pace);
+        let frame = self.publisher.publish(heading, status, &self.feed.watched(), |windows| engine.view(windows))?;
         self.rest(started, frame.diff_bytes());
         self.frames.send_replace(Some(frame));
         Ok(())
@@ -65,18 +87,41 @@ impl Broadcast {
         let slot = started - (started - self.not_before).min(shortest / 2);
         self.not_before = slot + shortest.max(to_send).max(started.elapsed() * 4);
     }
+
+    fn heading(&mut self, timeline: &Timeline, pace: &Pace) -> Heading {
+        let (engine, span, playback) = (timeline.engine(), timeline.span(), pace.playback());
+        let (description, stats) = (engine.describe(), engine.stats());
+        let text = json!({
+            "type": "world",
+            "running": playback.running,
+            "fps": playback.fps,
+            "params": engine.params(),
+            "history": {"first": span.first, "can_undo": span.can_undo, "can_redo": span.can_redo},
+            "journeys": {"count": self.journeys.0, "last": self.journeys.1},
+            "stats": Vec::from_iter(stats.iter().map(|stat| &stat.name)),
+            "description": description,
+        });
+        // A young history grows too fast for a curve that is a second old.
+        let is_fresh = |&(_, made, last): &(Bytes, Instant, u64)| {
+            playback.running && made.elapsed() < CURVE_INTERVAL && (last..last + last / 32).contains(&span.last)
+        };
+        let kept = self.curve.take().filter(is_fresh);
+        let (curve, ..) =
+            self.curve.insert(kept.unwrap_or_else(|| (curve(timeline, &description), Instant::now(), span.last)));
+        Heading { shape: engine.shape(), description, stats, texts: [text.to_string().into(), curve.clone()] }
+    }
 }
 
-fn heading(engine: &Engine, pace: &Pace) -> Heading {
-    let (description, stats, playback) = (engine.describe(), engine.stats(), pace.playback());
-    let text = json!({
-        "type": "world",
-        "running": playback.running,
-        "fps": playback.fps,
-        "seed": engine.seed(),
-        "params": engine.params(),
-        "stats": Vec::from_iter(stats.iter().map(|stat| &stat.name)),
-        "description": description,
-    });
-    Heading { shape: engine.shape(), description, stats, text: text.to_string().into() }
+/// The populations over the whole history, for the page's timeline. Each is in hundredths of its own peak.
+fn curve(timeline: &Timeline, description: &Description) -> Bytes {
+    let (history, Span { first, last, .. }) = (timeline.history(), timeline.span());
+    let log = &history.eras[history.era_of(timeline.now())].stats;
+    let steps = (last - first).clamp(1, CURVE_POINTS);
+    let line = |thing: &Thing| {
+        let counts = log.sample(thing.stats.first()?, (0..=steps).map(|step| first + (last - first) * step / steps));
+        let peak = counts.iter().copied().max().filter(|&peak| peak > 0)?;
+        Some((thing.name.to_owned(), counts.iter().map(|count| (count * 100).div_ceil(peak)).collect()))
+    };
+    let lines: Params = description.legend.iter().filter_map(line).collect();
+    json!({"type": "curve", "first": first, "last": last, "lines": lines}).to_string().into()
 }

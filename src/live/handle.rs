@@ -10,7 +10,7 @@ use super::{Fps, Summary, Viewer};
 use crate::refusal::{Code, Refusal, Result};
 use crate::sim::Edit;
 use crate::stream::TileKey;
-use crate::timeline::Timeline;
+use crate::timeline::{Destination, Origin, Timeline};
 
 /// A change of how a world is played, not of the world. What is None stays as it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -19,24 +19,35 @@ pub struct Control {
     pub fps: Option<Fps>,
 }
 
-/// Something that changes a world, or how it is played.
+impl Control {
+    pub const PAUSE: Self = Self { running: Some(false), fps: None };
+}
+
+/// An edit, and the control that goes with it. If the edit is refused, the control is too.
+pub struct Change {
+    pub edit: Edit,
+    pub origin: Origin,
+    pub control: Control,
+}
+
+/// Something to do other than an edit.
 pub enum Order {
-    /// If the edit is refused, the control is too.
-    Change {
-        edit: Option<Edit>,
-        control: Control,
-    },
+    Control(Control),
     Step {
         ticks: u64,
         until: Option<String>,
     },
+    Travel(Destination),
+    Summarize,
+    /// Removes the world from the store.
+    Delete,
 }
 
 pub type Reply = oneshot::Sender<Result<Summary>>;
 
 pub enum Command {
+    Change(Change, Reply),
     Order(Order, Reply),
-    Summarize(Reply),
     /// A question, which sends its own answer and cannot change anything.
     Query(Box<dyn FnOnce(&Timeline) + Send>),
 }
@@ -55,21 +66,18 @@ impl Handle {
         Summary { viewers: self.feed.viewers(), ..self.latest.borrow().clone() }
     }
 
-    pub async fn summary(&self) -> Result<Summary> {
-        self.ask(Command::Summarize).await
+    /// Answers once the change is stored.
+    pub async fn change(&self, change: Change) -> Result<Summary> {
+        self.ask(|reply| Command::Change(change, reply)).await
     }
 
-    pub async fn edit(&self, edit: Edit) -> Result<Summary> {
-        self.change(Some(edit), Control::default()).await
+    pub async fn edit(&self, edit: Edit, origin: Origin) -> Result<Summary> {
+        self.change(Change { edit, origin, control: Control::default() }).await
     }
 
-    pub async fn change(&self, edit: Option<Edit>, control: Control) -> Result<Summary> {
-        self.ask(|reply| Command::Order(Order::Change { edit, control }, reply)).await
-    }
-
-    /// Pauses and steps. Dropping the future ends the run at a whole tick.
-    pub async fn step(&self, ticks: u64, until: Option<String>) -> Result<Summary> {
-        self.ask(|reply| Command::Order(Order::Step { ticks, until }, reply)).await
+    /// Dropping the future interrupts a step or a journey.
+    pub async fn order(&self, order: Order) -> Result<Summary> {
+        self.ask(|reply| Command::Order(order, reply)).await
     }
 
     /// Answers a question between two ticks, and says after which tick.

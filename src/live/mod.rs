@@ -3,6 +3,9 @@
 mod broadcast;
 mod feed;
 mod handle;
+mod keeper;
+mod name;
+mod orders;
 mod owner;
 mod pace;
 mod registry;
@@ -10,7 +13,8 @@ mod summary;
 mod task;
 
 pub use feed::Viewer;
-pub use handle::{Control, Handle};
+pub use handle::{Change, Control, Handle, Order};
+pub use name::WorldName;
 pub use pace::{Fps, Pace, Playback};
-pub use registry::{Registry, WorldName};
+pub use registry::Registry;
 pub use summary::Summary;

@@ -1,4 +1,4 @@
-//! The one owner of a world. It works in short turns, and never waits: [`super::task`] does that.
+//! The one owner of a world. It works in short turns, and never waits for a time: [`super::task`] does that.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
@@ -6,28 +6,40 @@ use std::time::{Duration, Instant};
 use tokio::sync::watch;
 
 use super::broadcast::Broadcast;
-use super::handle::{Command, Order, Reply};
+use super::handle::{Command, Reply};
+use super::keeper::Keeper;
 use super::pace::Pace;
 use super::{Control, Playback, Summary};
 use crate::engine::{Goal, Stopped};
-use crate::limits::LIMITS;
-use crate::refusal::{Code, Result};
-use crate::sim::{Condition, Edit};
-use crate::timeline::Timeline;
+use crate::refusal::Result;
+use crate::sim::Notes;
+use crate::timeline::{Destination, Replay, Timeline};
 
 /// How long a world ticks before it looks at its commands, and lets another world have the core.
 const SLICE: Duration = Duration::from_millis(4);
 
 pub struct Owner {
-    name: String,
-    timeline: Timeline,
-    pace: Pace,
-    /// A step that is under way, and who waits for it.
-    stepping: Option<(Goal, Reply)>,
+    pub(super) name: String,
+    pub(super) timeline: Timeline,
+    pub(super) pace: Pace,
+    /// None if the world is kept in memory only.
+    pub(super) keeper: Option<Keeper>,
+    /// What is under way, and who waits for it.
+    pub(super) job: Option<(Job, Reply)>,
+    /// What the store had to say about this world. Summaries repeat it until the first edit.
+    pub(super) notes: Notes,
     /// How long a tick took lately.
     tick_cost: Duration,
+    /// The tick of the last failure.
+    failed_at: Option<u64>,
     pub broadcast: Broadcast,
     pub latest: watch::Sender<Summary>,
+}
+
+/// Work that may take many slices.
+pub enum Job {
+    Step(Goal),
+    Travel(Box<Replay>, Destination),
 }
 
 /// When a world next wants to tick.
@@ -49,20 +61,25 @@ impl Appetite {
 }
 
 impl Owner {
-    pub fn new(name: &str, timeline: Timeline, playback: Playback) -> Self {
-        Self {
+    pub fn new(name: &str, timeline: Timeline, playback: Playback, keeper: Option<Keeper>, notes: Notes) -> Self {
+        let owner = Self {
             name: name.to_owned(),
             latest: watch::Sender::new(Summary::of(name, timeline.engine(), playback)),
             timeline,
             pace: Pace::new(playback, Instant::now()),
-            stepping: None,
+            keeper,
+            job: None,
+            notes,
             tick_cost: Duration::ZERO,
+            failed_at: None,
             broadcast: Broadcast::new(),
-        }
+        };
+        owner.latest.send_replace(owner.glance());
+        owner
     }
 
     pub fn appetite(&self) -> Appetite {
-        match (&self.stepping, self.pace.next_due()) {
+        match (&self.job, self.pace.next_due()) {
             (Some(_), _) => Appetite::Greedy(Instant::now()),
             (None, Some(due)) if self.tick_cost * 2 >= self.pace.period() => Appetite::Greedy(due),
             (None, Some(due)) => Appetite::At(due),
@@ -70,125 +87,138 @@ impl Owner {
         }
     }
 
-    /// Obeys the commands, ticks for a slice if it may, and shows the result.
+    /// When a frame or a write is next due.
+    pub fn next_chore(&self) -> Option<Instant> {
+        self.broadcast.next_due().into_iter().chain(self.keeper.as_ref().and_then(Keeper::next_due)).min()
+    }
+
+    /// Obeys the commands, ticks for a slice if it may, and shows and stores the result.
     pub fn turn(&mut self, commands: Vec<Command>, has_core: bool) {
+        // Edits that come together are stored together, with one sync.
+        let mut changes = Vec::new();
         for command in commands {
-            self.guarded(|owner| {
-                owner.obey(command);
-                Ok(())
-            });
+            match command {
+                Command::Change(change, reply) => changes.push((change, reply)),
+                Command::Order(order, reply) => {
+                    self.guarded(|owner| owner.make_changes(std::mem::take(&mut changes)));
+                    self.guarded(|owner| owner.obey(order, reply));
+                }
+                Command::Query(question) => self.guarded(|owner| {
+                    question(&owner.timeline);
+                    Ok(())
+                }),
+            }
         }
+        self.guarded(|owner| owner.make_changes(changes));
         if has_core || matches!(self.appetite(), Appetite::At(_)) {
-            self.guarded(Self::tick);
+            self.guarded(Self::work);
         }
-        self.guarded(|owner| owner.broadcast.publish_if_due(owner.timeline.engine(), &owner.pace));
+        self.guarded(|owner| owner.broadcast.publish_if_due(&owner.timeline, &owner.pace));
+        self.guarded(Self::save_if_due);
     }
 
-    /// Before the owner goes away.
-    pub fn close(&mut self) {
-        self.end_step(Stopped::Interrupted);
+    /// Before the owner goes away. Says whether all of the world is stored.
+    pub fn close(&mut self) -> bool {
+        self.end_job(Some(Stopped::Interrupted));
+        let play = self.pace.playback().into();
+        self.keeper.take().is_none_or(|mut keeper| keeper.close(&mut self.timeline, play).is_ok())
     }
 
-    /// A failure pauses this world, and leaves the server and the other worlds alone.
+    /// A failure costs this world a restore, and nobody else anything. A second at that tick pauses it.
     fn guarded(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) {
-        let why = match catch_unwind(AssertUnwindSafe(|| work(self))) {
-            Ok(Ok(())) => return,
-            Ok(Err(refusal)) => refusal.detail,
-            Err(_) => "a panic".to_owned(),
-        };
-        tracing::error!(world = self.name, "paused after a failure: {why}");
-        self.stepping = None;
-        self.control(Control { running: Some(false), fps: None });
-    }
-
-    fn obey(&mut self, command: Command) {
-        let (answer, reply) = match command {
-            Command::Query(question) => return question(&self.timeline),
-            Command::Summarize(reply) => (self.summary(), reply),
-            Command::Order(Order::Change { edit, control }, reply) => (self.change(edit, control), reply),
-            Command::Order(Order::Step { ticks, until }, reply) => match self.goal(ticks, until) {
-                Ok(goal) => return self.begin_step(goal, reply),
-                Err(refusal) => (Err(refusal), reply),
-            },
-        };
-        // Nobody is left to tell if the caller has hung up.
-        let _ = reply.send(answer);
-    }
-
-    fn change(&mut self, edit: Option<Edit>, control: Control) -> Result<Summary> {
-        // A refused edit interrupts nothing. An accepted one must not show in the step's answer.
-        let before = self.stepping.is_some().then(|| self.summary());
-        let notes = edit.map(|edit| self.timeline.apply(&edit)).transpose()?.unwrap_or_default();
-        if let (Some((_, reply)), Some(before)) = (self.stepping.take(), before) {
-            let _ = reply.send(before.map(|summary| Summary { stopped: Some(Stopped::Interrupted), ..summary }));
-        }
-        self.control(control);
-        Ok(Summary { notes, ..self.summary()? })
-    }
-
-    fn control(&mut self, control: Control) {
-        let Playback { running, fps } = self.pace.playback();
-        let playback = Playback { running: control.running.unwrap_or(running), fps: control.fps.unwrap_or(fps) };
-        self.pace.set(playback, Instant::now());
-        self.changed();
-    }
-
-    fn goal(&self, ticks: u64, until: Option<String>) -> Result<Goal> {
-        if ticks > LIMITS.step_ticks {
-            let most = LIMITS.step_ticks;
-            return Err(Code::BadRequest.because(format!("One step takes at most {most} ticks, not {ticks}.")));
-        }
-        let until = until.map(|text| Condition::parse(&text, &self.timeline.engine().stats())).transpose()?;
-        Ok(Goal { ticks_left: ticks, until })
-    }
-
-    fn begin_step(&mut self, goal: Goal, reply: Reply) {
-        self.end_step(Stopped::Interrupted);
-        self.control(Control { running: Some(false), fps: None });
-        self.stepping = Some((goal, reply));
-        // The first slice does not queue, so a short step is over before the next command.
-        self.guarded(Self::tick);
-    }
-
-    fn end_step(&mut self, stopped: Stopped) {
-        if let Some((_, reply)) = self.stepping.take() {
-            let _ = reply.send(self.summary().map(|summary| Summary { stopped: Some(stopped), ..summary }));
+        let Err(why) = attempt(|| work(self)) else { return };
+        let tick = self.timeline.engine().tick();
+        let is_second = self.failed_at.replace(tick) == Some(tick);
+        self.job = None;
+        let restored = attempt(|| self.timeline.recover());
+        tracing::error!(world = self.name, tick, restored = restored.is_ok(), "failed: {why}");
+        if (is_second || restored.is_err()) && self.pace.playback().running {
+            tracing::error!(world = self.name, tick, "paused, since it cannot get past this tick");
+            self.control(Control::PAUSE);
         }
     }
 
-    fn tick(&mut self) -> Result<()> {
-        self.stepping.take_if(|(_, reply)| reply.is_closed());
+    /// One slice of the job, or of the ticks that are due.
+    pub(super) fn work(&mut self) -> Result<()> {
+        self.job.take_if(|(_, reply)| reply.is_closed());
         let (started, first) = (Instant::now(), self.timeline.engine().tick());
-        let stopped = match &mut self.stepping {
-            Some((goal, _)) => self.timeline.advance(goal, SLICE)?,
+        let stopped = match &mut self.job {
+            Some((Job::Travel(replay, _), _)) => {
+                if replay.run(self.timeline.history(), SLICE, None)? {
+                    self.arrive();
+                }
+                return Ok(());
+            }
+            Some((Job::Step(goal), _)) => self.timeline.advance(goal, SLICE)?,
             None => self.timeline.advance(&mut Goal::ticks(self.pace.due(started)), SLICE)?,
         };
         let played = self.timeline.engine().tick() - first;
         if played > 0 {
             self.tick_cost = started.elapsed().div_f64(played as f64);
-            if self.stepping.is_none() {
+            if self.job.is_none() {
                 self.pace.played(played, Instant::now());
             }
             self.changed();
         }
-        if let Some(stopped) = stopped {
-            self.end_step(stopped);
+        if stopped.is_some() {
+            self.end_job(stopped);
         }
         Ok(())
     }
 
-    fn changed(&mut self) {
+    fn arrive(&mut self) {
+        if let Some((Job::Travel(replay, destination), reply)) = self.job.take() {
+            self.timeline.arrive(*replay);
+            self.broadcast.announce(destination);
+            self.changed();
+            self.store_and_answer(reply, self.summary());
+        }
+    }
+
+    fn save_if_due(&mut self) -> Result<()> {
+        let playback = self.pace.playback();
+        let is_ticking = playback.running || self.job.is_some();
+        self.keeper
+            .as_mut()
+            .map_or(Ok(()), |keeper| keeper.save_if_due(&mut self.timeline, playback.into(), is_ticking))
+    }
+
+    pub(super) fn control(&mut self, control: Control) {
+        let Playback { running, fps } = self.pace.playback();
+        let playback = Playback { running: control.running.unwrap_or(running), fps: control.fps.unwrap_or(fps) };
+        if playback.running {
+            self.timeline.cut_future();
+        }
+        self.pace.set(playback, Instant::now());
+        self.changed();
+    }
+
+    pub(super) fn changed(&mut self) {
         self.broadcast.mark_stale();
+        self.keeper.iter_mut().for_each(Keeper::mark_stale);
         self.latest.send_replace(self.glance());
     }
 
     fn glance(&self) -> Summary {
-        let summary = Summary::of(&self.name, self.timeline.engine(), self.pace.playback());
-        Summary { reached_fps: self.pace.reached(), viewers: self.broadcast.feed.viewers(), ..summary }
+        Summary {
+            reached_fps: self.pace.reached(),
+            viewers: self.broadcast.feed.viewers(),
+            history: self.timeline.span(),
+            notes: self.notes.clone(),
+            ..Summary::of(&self.name, self.timeline.engine(), self.pace.playback())
+        }
     }
 
     pub fn summary(&self) -> Result<Summary> {
         let hash = (!self.pace.playback().running).then(|| self.timeline.engine().hash()).transpose()?;
         Ok(Summary { hash, ..self.glance() })
+    }
+}
+
+/// Turns a refusal or a panic into words.
+fn attempt(work: impl FnOnce() -> Result<()>) -> std::result::Result<(), String> {
+    match catch_unwind(AssertUnwindSafe(work)) {
+        Ok(done) => done.map_err(|refusal| refusal.detail),
+        Err(_) => Err("a panic".to_owned()),
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::limits::LIMITS;
-use crate::refusal::quoted;
+use crate::store::Play;
 
 /// Ticks a second.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,10 +30,9 @@ impl TryFrom<Value> for Fps {
         match value.as_f64() {
             Some(rate) if (slowest..=fastest).contains(&rate) => Ok(Self::Rate(rate)),
             None if value == "max" => Ok(Self::Max),
-            _ => Err(format!(
-                "must be a number from {slowest} to {fastest}, or \"max\", not {}",
-                quoted(&value.to_string())
-            )),
+            _ => {
+                Err(format!("must be a number from {slowest} to {fastest}, or \"max\", not {:.40}", value.to_string()))
+            }
         }
     }
 }
@@ -48,10 +47,25 @@ impl From<Fps> for Value {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Playback {
     pub running: bool,
     pub fps: Fps,
+}
+
+impl From<Playback> for Play {
+    fn from(Playback { running, fps }: Playback) -> Self {
+        Self { running, fps: if let Fps::Rate(rate) = fps { Some(rate) } else { None } }
+    }
+}
+
+impl From<Play> for Playback {
+    fn from(Play { running, fps }: Play) -> Self {
+        Self {
+            running,
+            fps: fps.map_or(Fps::Max, |rate| Fps::Rate(rate.clamp(LIMITS.slowest_fps, LIMITS.fastest_fps))),
+        }
+    }
 }
 
 /// Ticks that are later than this are skipped, not made up for in a burst.

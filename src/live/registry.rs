@@ -2,43 +2,39 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZero;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tokio::sync::{Semaphore, mpsc};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use super::keeper::{Keeper, cannot_store};
 use super::owner::Owner;
-use super::{Handle, Playback, Summary, task};
+use super::{Handle, Order, Playback, Summary, WorldName, task};
 use crate::engine::{Engine, fresh_seed};
 use crate::formats::preset::Preset;
 use crate::limits::LIMITS;
 use crate::refusal::{Code, Result, quoted};
+use crate::sim::Notes;
+use crate::store::{self, Folder, Found};
 use crate::timeline::Timeline;
-
-/// A name that is safe in a URL, a header and a file name.
-#[derive(Clone, Debug)]
-pub struct WorldName(String);
-
-impl WorldName {
-    pub fn new(name: &str) -> Result<Self> {
-        let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
-        if (1..=LIMITS.name_chars).contains(&name.len()) && name.bytes().all(is_allowed) {
-            return Ok(Self(name.to_owned()));
-        }
-        let most = LIMITS.name_chars;
-        Err(Code::BadRequest
-            .because(format!("A name is 1 to {most} letters (a to z), digits, - or _, not {}.", quoted(name))))
-    }
-}
 
 const FIRST_WORLDS: [&str; 4] = ["life", "nature", "critters", "pasture"];
 
 pub struct Registry {
     worlds: Mutex<Worlds>,
+    /// Held from checking that a name is free until it is taken, which includes writing a file.
+    adding: Mutex<()>,
+    /// None if worlds are kept in memory only.
+    folder: Option<Folder>,
+    /// Bytes of memory for each world's history.
+    budget: usize,
     cores: Arc<Semaphore>,
     tasks: TaskTracker,
     stop: CancellationToken,
+    /// Worlds that ended with something that the store does not have.
+    unsaved: Arc<AtomicUsize>,
 }
 
 #[derive(Default)]
@@ -48,84 +44,120 @@ struct Worlds {
     created: u64,
 }
 
-impl Worlds {
-    fn check_room_for(&self, WorldName(name): &WorldName) -> Result<()> {
-        if self.by_name.contains_key(name) {
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Registry {
+    /// Starts the folder's worlds, or those that a first visit finds. They run until `stop` is cancelled.
+    pub fn open(folder: Option<Folder>, budget: usize, stop: CancellationToken) -> store::Result<Self> {
+        let cores = Arc::new(Semaphore::new(std::thread::available_parallelism().map_or(1, NonZero::get)));
+        let (worlds, adding, tasks, unsaved) = Default::default();
+        let registry = Self { worlds, adding, folder, budget, cores, tasks, stop, unsaved };
+        let playing = Playback { running: true, ..Playback::default() };
+        let Some(folder) = &registry.folder else {
+            for (name, timeline) in registry.first_worlds()? {
+                registry.add(&WorldName::new(name)?, timeline, playing)?;
+            }
+            return Ok(registry);
+        };
+        if folder.is_new() {
+            folder.found(&registry.first_worlds()?, playing.into())?;
+        }
+        folder.load_all(budget)?.into_iter().for_each(|found| registry.take_up(found));
+        Ok(registry)
+    }
+
+    fn first_worlds(&self) -> Result<Vec<(&'static str, Timeline)>> {
+        let start = |name| Ok((name, self.timeline(Engine::start(Preset::named(name)?, &[], fresh_seed())?)?));
+        FIRST_WORLDS.into_iter().map(start).collect()
+    }
+
+    fn take_up(&self, Found { name, file, timeline, play, notes }: Found) {
+        // A file that someone copied in may have any name, even one that is taken.
+        let name = WorldName::nearest_free(&name, |name| lock(&self.worlds).by_name.contains_key(name));
+        tracing::info!(world = &*name, tick = timeline.engine().tick(), "opened");
+        self.spawn(Owner::new(&name, timeline, play.into(), Some(Keeper::new(&name, file)), notes));
+    }
+
+    /// A history that begins with this engine.
+    pub fn timeline(&self, engine: Engine) -> Result<Timeline> {
+        Timeline::new(engine, self.budget)
+    }
+
+    /// Lets a caller fail early, before it builds a large world.
+    pub fn check_room_for(&self, name: &WorldName) -> Result<()> {
+        let worlds = &lock(&self.worlds).by_name;
+        if worlds.contains_key(&**name) {
             return Err(
-                Code::NameTaken.because(format!("There is a world called {name} already. Choose another name."))
+                Code::NameTaken.because(format!("There is a world called {} already. Choose another name.", &**name))
             );
         }
-        if self.by_name.len() >= LIMITS.worlds {
+        if worlds.len() >= LIMITS.worlds {
             return Err(
                 Code::Unavailable.because(format!("A server holds at most {} worlds. Delete one.", LIMITS.worlds))
             );
         }
         Ok(())
     }
-}
 
-impl Registry {
-    /// The worlds run as `tasks`, until `stop` is cancelled.
-    pub fn new(tasks: TaskTracker, stop: CancellationToken) -> Self {
-        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        Self { worlds: Mutex::default(), cores: Arc::new(Semaphore::new(cores)), tasks, stop }
+    /// Blocks until the world is stored. Returns the summary from before its first tick.
+    pub fn add(&self, name: &WorldName, timeline: Timeline, playback: Playback) -> Result<Summary> {
+        let _adding = lock(&self.adding);
+        self.check_room_for(name)?;
+        let file = self.folder.as_ref().map(|folder| folder.create(name, &timeline, playback.into()));
+        let keeper = file.transpose().map_err(|why| cannot_store(&why))?.map(|file| Keeper::new(name, file));
+        tracing::info!(world = &**name, seed = timeline.engine().seed(), "created");
+        let owner = Owner::new(name, timeline, playback, keeper, Notes::new());
+        let summary = owner.summary();
+        self.spawn(owner);
+        summary
     }
 
-    /// What a first visit finds running.
-    pub fn add_first_worlds(&self) -> Result<()> {
-        for name in FIRST_WORLDS {
-            let engine = Engine::start(Preset::named(name)?, &[], fresh_seed())?;
-            self.add(&WorldName::new(name)?, engine, Playback { running: true, ..Playback::default() })?;
-        }
-        Ok(())
-    }
-
-    /// Lets a caller fail early, before it builds a large world.
-    pub fn check_room_for(&self, name: &WorldName) -> Result<()> {
-        self.worlds().check_room_for(name)
-    }
-
-    /// Returns the summary from before the first tick. May take as long as hashing the world.
-    pub fn add(&self, name: &WorldName, engine: Engine, playback: Playback) -> Result<Summary> {
-        let owner = Owner::new(&name.0, Timeline::new(engine), playback);
-        let summary = owner.summary()?;
+    fn spawn(&self, owner: Owner) {
         let (commands, mailbox) = mpsc::channel(task::MAILBOX);
-        let stop = self.stop.child_token();
-        let (latest, feed) = (owner.latest.subscribe(), owner.broadcast.feed.clone());
-
-        let mut worlds = self.worlds();
-        worlds.check_room_for(name)?;
+        let (stop, unsaved) = (self.stop.child_token(), self.unsaved.clone());
+        let handle = Handle {
+            commands,
+            latest: owner.latest.subscribe(),
+            feed: owner.broadcast.feed.clone(),
+            stop: stop.clone(),
+        };
+        let worlds = &mut *lock(&self.worlds);
         worlds.created += 1;
-        let entry = (worlds.created, Handle { commands, latest, feed, stop: stop.clone() });
-        worlds.by_name.insert(name.0.clone(), entry);
-        self.tasks.spawn(task::run(owner, mailbox, self.cores.clone(), stop));
-        tracing::info!(world = name.0, seed = summary.seed, "created");
-        Ok(summary)
+        worlds.by_name.insert(owner.name.clone(), (worlds.created, handle));
+        let running = task::run(owner, mailbox, self.cores.clone(), stop);
+        self.tasks.spawn(async move { unsaved.fetch_add(usize::from(!running.await), Ordering::Relaxed) });
     }
 
     pub fn get(&self, name: &str) -> Result<Handle> {
-        let handle = self.worlds().by_name.get(name).map(|(_, handle)| handle.clone());
+        let handle = lock(&self.worlds).by_name.get(name).map(|(_, handle)| handle.clone());
         handle.ok_or_else(|| {
             Code::NotFound.because(format!("There is no world {}. /api/worlds lists them.", quoted(name)))
         })
     }
 
-    pub fn delete(&self, name: &str) -> Result<()> {
-        self.get(name)?;
-        if let Some((_, handle)) = self.worlds().by_name.remove(name) {
-            handle.stop.cancel();
-            tracing::info!(world = name, "deleted");
-        }
+    /// Must be run to its end, or the world would be gone from the store but not from here.
+    pub async fn delete(&self, name: &str) -> Result<()> {
+        let world = self.get(name)?;
+        world.order(Order::Delete).await?;
+        world.stop.cancel();
+        // By identity, since a second delete may find a new world under the name.
+        lock(&self.worlds).by_name.retain(|_, (_, other)| !other.commands.same_channel(&world.commands));
+        tracing::info!(world = name, "deleted");
         Ok(())
     }
 
     /// Oldest first.
     pub fn list(&self) -> Vec<Summary> {
-        let in_order: BTreeMap<u64, Handle> = self.worlds().by_name.values().cloned().collect();
+        let in_order: BTreeMap<u64, Handle> = lock(&self.worlds).by_name.values().cloned().collect();
         in_order.values().map(Handle::glance).collect()
     }
 
-    fn worlds(&self) -> MutexGuard<'_, Worlds> {
-        self.worlds.lock().unwrap_or_else(PoisonError::into_inner)
+    /// After `stop`: waits for every world's last write, and says how many of those failed.
+    pub async fn closed(&self) -> usize {
+        self.tasks.close();
+        self.tasks.wait().await;
+        self.unsaved.load(Ordering::Relaxed)
     }
 }

@@ -6,6 +6,7 @@ use utoipa::ToSchema;
 use super::{Fps, Playback};
 use crate::engine::{Engine, Stopped};
 use crate::sim::{ENGINE_VERSION, ModelName, Notes, Params, Stat};
+use crate::timeline::Span;
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Summary {
@@ -29,10 +30,11 @@ pub struct Summary {
     pub params: Params,
     #[schema(value_type = std::collections::BTreeMap<String, u64>)]
     pub stats: Params,
+    pub history: Span,
     /// What was assumed about a file or a request.
     #[schema(value_type = Vec<String>)]
     pub notes: Notes,
-    /// Why a step ended.
+    /// Why a step ended, or that a seek was interrupted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stopped: Option<Stopped>,
 }
@@ -53,6 +55,7 @@ impl Summary {
             viewers: 0,
             params: engine.params(),
             stats: Stat::listing(&engine.stats(), &engine.counts()),
+            history: Span { first: engine.tick(), last: engine.tick(), ..Span::default() },
             notes: Notes::new(),
             stopped: None,
         }

@@ -19,12 +19,14 @@ pub const MAILBOX: usize = 64;
 type Ticket = Pin<Box<dyn Future<Output = Result<OwnedSemaphorePermit, AcquireError>> + Send>>;
 
 /// `cores` is fair: greedy worlds get their slices in turn. Worlds that need little do not queue.
+///
+/// Says whether all of the world was stored at its end.
 pub async fn run(
     mut owner: Owner,
     mut mailbox: mpsc::Receiver<Command>,
     cores: Arc<Semaphore>,
     stop: CancellationToken,
-) {
+) -> bool {
     let feed = owner.broadcast.feed.clone();
     let mut ticket: Option<Ticket> = None;
     while !stop.is_cancelled() {
@@ -44,18 +46,17 @@ pub async fn run(
             received = mailbox.recv_many(&mut commands, MAILBOX) => if received == 0 { break },
             () = feed.audience_changed() => owner.broadcast.mark_stale(),
             () = until(tick_due) => {}
-            () = until(owner.broadcast.next_due()) => {}
+            () = until(owner.next_chore()) => {}
             permit = redeem(&mut ticket) => core = permit,
         }
         let turn = spawn_blocking(move || {
             owner.turn(commands, core.is_some());
             owner
         });
-        let Ok(back) = turn.await else { return };
+        let Ok(back) = turn.await else { return false };
         owner = back;
     }
-    // Nothing is left to do if even this fails.
-    let _ = spawn_blocking(move || owner.close()).await;
+    spawn_blocking(move || owner.close()).await.unwrap_or(false)
 }
 
 async fn until(time: Option<Instant>) {

@@ -25,7 +25,7 @@ impl Condition {
                 stats[0].name
             ))
         };
-        let (name, rest) = text.split_at(text.find(['<', '=', '>']).ok_or_else(refuse)?);
+        let (name, rest) = text.split_at(text.find(['<', '=', '>', '!']).ok_or_else(refuse)?);
         let &(sign, accepts) = SIGNS.iter().find(|(sign, _)| rest.starts_with(sign)).ok_or_else(refuse)?;
         let number = rest[sign.len()..].trim().parse().ok().filter(|number: &f64| number.is_finite());
         let number = number.ok_or_else(refuse)?;

@@ -1,21 +1,35 @@
 //! The one way to change a world. An edit is checked whole, then applied whole.
 
+use std::sync::Arc;
+
 use super::agent::Arrival;
 use super::life::Rules;
-use super::{Grid, Params, Placement, Point, Rng, World, crowd};
+use super::{Grid, Params, Placement, Point, Rng, State, World, crowd};
 use crate::limits::LIMITS;
 use crate::refusal::{Code, Result, find};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
-    Paint { brush: String, at: Vec<Point> },
+    Paint {
+        brush: String,
+        at: Vec<Point>,
+    },
     SetParams(Params),
     LoadRules(Rules),
     LoadGrid(Grid),
-    PlaceAgents { agents: Vec<Placement>, replace: bool },
-    Randomize { density: Option<f64> },
+    PlaceAgents {
+        agents: Vec<Placement>,
+        replace: bool,
+    },
+    Randomize {
+        density: Option<f64>,
+    },
     Clear,
-    Restart { seed: u64 },
+    Restart {
+        seed: u64,
+    },
+    /// Replaces the whole world, even with one of another model.
+    Restore(Arc<State>),
 }
 
 impl Edit {
@@ -45,6 +59,7 @@ impl World {
             Edit::Randomize { density } => model.randomize(*density, rng)?,
             Edit::Clear => model.clear(rng),
             Edit::Restart { seed } => self.restart(*seed)?,
+            Edit::Restore(state) => *self = Self::restore(state)?,
         }
         Ok(Notes::new())
     }
@@ -83,9 +98,13 @@ impl World {
         }
         let (width, height) = grid.size();
         let model = self.model.get_mut();
-        model.set_params(&size_params(grid.size()), &mut self.rng).map_err(|why| {
-            Code::TooLarge.because(format!("A grid of {width} x {height} is too large for this world: {why}"))
-        })?;
+        let side = model.describe().longest_side;
+        if width.max(height) > side {
+            let detail =
+                format!("The grid is {width} x {height}, and this kind of world has at most {side} cells a side.");
+            return Err(Code::TooLarge.because(detail).at_item(if width > side { 0 } else { side as usize }));
+        }
+        model.set_params(&size_params(grid.size()), &mut self.rng)?;
         model.load_grid(grid, &mut self.rng);
         Ok(())
     }
@@ -116,7 +135,7 @@ impl World {
     }
 
     fn restart(&mut self, seed: u64) -> Result<()> {
-        if seed >= LIMITS.seed {
+        if seed >= LIMITS.exact_number {
             return Err(Code::BadParameter.because(format!("seed must be a whole number below 2^53, not {seed}.")));
         }
         self.model.get().check_start()?;

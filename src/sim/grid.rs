@@ -146,6 +146,12 @@ impl<T: Copy + Default> Grid<T> {
         Self { width, height, cells: vec![T::default(); width as usize * height as usize] }
     }
 
+    /// None unless the cells make whole rows, and at least one.
+    pub fn from_cells(width: u32, cells: Vec<T>) -> Option<Self> {
+        let height = cells.len().checked_div(width as usize)? as u32;
+        (height > 0 && cells.len().is_multiple_of(width as usize)).then_some(Self { width, height, cells })
+    }
+
     pub fn size(&self) -> (u32, u32) {
         (self.width, self.height)
     }

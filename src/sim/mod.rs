@@ -12,6 +12,7 @@ mod model;
 pub mod nature;
 mod params;
 mod rng;
+pub mod state;
 mod view;
 mod world;
 
@@ -22,7 +23,8 @@ pub use grid::{Border, Grid, Point, Shape};
 pub use model::{ModelName, Stat};
 pub use params::{Param, Params};
 pub use rng::Rng;
-pub use view::{Color, Description, Figure, View, Window};
+pub use state::State;
+pub use view::{Color, Description, Figure, Thing, View, Window};
 pub use world::World;
 
 /// Rises whenever equal seeds stop giving equal runs.

@@ -7,6 +7,7 @@ use super::critters::Critters;
 use super::fingerprint::Fingerprint;
 use super::life::{Life, Rules};
 use super::nature::Nature;
+use super::state::Contents;
 use super::{Agent, Description, Figure, Grid, Params, Point, Rng, Shape, Traits, Window};
 use crate::refusal::{Code, Refusal, Result};
 
@@ -51,6 +52,10 @@ pub trait Model {
     fn count(&self, counts: &mut Vec<u64>);
     /// Adds all that decides the future, apart from the parameters.
     fn fingerprint(&self, print: &mut Fingerprint);
+
+    fn save(&self) -> Contents;
+    /// Fills a new model whose parameters are set. If this fails, the model is thrown away.
+    fn restore(&mut self, contents: &Contents) -> Result<()>;
 
     /// Plays the tick with this number. The first is 1.
     fn step(&mut self, tick: u64, rng: &mut Rng);

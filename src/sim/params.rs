@@ -74,6 +74,10 @@ impl Param {
         Self::new("height", Kind::Whole { min: 1, max }, "Cells down. Resizing keeps the top part.")
     }
 
+    pub fn is_starting_count(&self) -> bool {
+        self.at_restart && matches!(self.kind, Kind::Whole { .. })
+    }
+
     pub fn named<'a>(name: &str, params: &'a [Param]) -> Result<&'a Param> {
         let names = || params.iter().map(|param| param.name).collect::<Vec<_>>();
         params.iter().find(|param| param.name == name).ok_or_else(|| unknown("parameter", name, &names()))

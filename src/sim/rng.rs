@@ -15,6 +15,11 @@ impl Rng {
         self.0.state()
     }
 
+    /// None for all zeros, which the generator never reaches and would never leave.
+    pub fn from_state(state: [u8; 32]) -> Option<Self> {
+        (state != [0; 32]).then(|| Self(Xoshiro256PlusPlus::from_seed(state)))
+    }
+
     /// A number in `0..bound`, without bias (Lemire's method).
     #[inline]
     pub fn below(&mut self, bound: usize) -> usize {

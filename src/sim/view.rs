@@ -106,6 +106,7 @@ impl Thing {
 pub struct Description {
     pub model: ModelName,
     pub params: &'static [Param],
+    pub longest_side: u32,
     pub palette: Vec<Shade>,
     pub legend: Vec<Thing>,
     /// The columns of its agents files, after `species,x,y`.

@@ -13,7 +13,7 @@ const VERSION: u8 = 1;
 /// What one page holds.
 #[derive(Default)]
 pub struct BinaryCursor {
-    heading: Bytes,
+    texts: [Bytes; 2],
     versions: BTreeMap<TileKey, u32>,
     unacknowledged: u32,
 }
@@ -28,13 +28,10 @@ impl BinaryCursor {
         self.unacknowledged = self.unacknowledged.saturating_sub(frames);
     }
 
-    /// The heading, if the page does not have it yet.
-    pub fn new_heading(&mut self, frame: &Frame) -> Option<Bytes> {
-        let text = &frame.heading.text;
-        (self.heading != *text).then(|| {
-            self.heading = text.clone();
-            text.clone()
-        })
+    /// Those of the heading's messages that the page does not have yet.
+    pub fn new_texts(&mut self, frame: &Frame) -> Vec<Bytes> {
+        let held = std::mem::replace(&mut self.texts, frame.heading.texts.clone());
+        self.texts.iter().zip(held).filter(|(text, held)| *text != held).map(|(text, _)| text.clone()).collect()
     }
 
     /// The messages that bring the page to this frame.

@@ -15,14 +15,16 @@ pub struct Heading {
     pub shape: Shape,
     pub description: Description,
     pub stats: Vec<Stat>,
-    /// The message that tells the page all this.
-    pub text: Bytes,
+    /// The messages that tell the page about the world, and about its curve.
+    pub texts: [Bytes; 2],
 }
 
 /// What changes with every frame.
 #[derive(Serialize)]
 pub struct Status {
     pub tick: u64,
+    /// The last tick that the history holds.
+    pub last: u64,
     pub viewers: usize,
     pub reached_fps: Option<f64>,
     pub counts: Vec<u64>,

@@ -1,50 +1,284 @@
-//! An engine with its past. Every tick and edit of a served world goes through here.
+//! An engine with its history. Every tick and edit of a served world goes through here.
+//!
+//! Travelling destroys nothing. Playing or editing from the past cuts the future.
 
+mod budget;
+mod entry;
+mod history;
+mod replay;
 mod stats;
+mod table;
 
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use stats::StatsLog;
+pub use entry::{Entry, Label, Moment, Origin};
+pub use history::{Checkpoint, Destination, Era, History, ListedEdit, Role, Span};
+pub use replay::Replay;
+pub use stats::StatsLog;
 
 use crate::engine::{Engine, Goal, Stopped};
+use crate::formats::logged;
+use crate::limits::LIMITS;
 use crate::refusal::Result;
 use crate::sim::{Edit, Notes};
 
+/// Checkpoints may take one part in this many of a world's time, and of its budget for each stretch of edits.
+const THRIFT: u32 = 20;
+/// How far back the earlier parts of a stroke are looked for, among other people's edits.
+const STROKE_REACH: usize = 1024;
+
 pub struct Timeline {
     engine: Engine,
-    stats: StatsLog,
+    /// Where the engine stands.
+    now: Moment,
+    history: History,
+    /// Bytes of memory for the history.
+    budget: usize,
+    /// What replaying from the last checkpoint to now would take, and the bytes of the edits on the way.
+    unsaved: (Duration, usize),
+    save_cost: Duration,
     /// The rows of one batch, kept so that a batch allocates nothing.
     rows: Vec<u64>,
 }
 
+/// A place to roll back to, if edits cannot be stored.
+pub struct Mark {
+    now: Moment,
+    /// Only needed if the edits would cut a future.
+    history: Option<History>,
+}
+
 impl Timeline {
-    pub fn new(engine: Engine) -> Self {
-        Self { stats: StatsLog::new(&engine), engine, rows: Vec::new() }
+    pub fn new(engine: Engine, budget: usize) -> Result<Self> {
+        let start = Moment { seq: 0, tick: engine.tick() };
+        let first =
+            Checkpoint { moment: start, state: Arc::new(engine.save()?), work: Duration::ZERO, role: Role::Anchor };
+        let history = History::new(vec![first], vec![Self::era(start, &engine)], start, 1);
+        Ok(Self::standing(engine, start, history, budget))
+    }
+
+    fn standing(engine: Engine, now: Moment, history: History, budget: usize) -> Self {
+        Self { engine, now, history, budget, unsaved: (Duration::ZERO, 0), save_cost: Duration::ZERO, rows: Vec::new() }
+    }
+
+    fn era(start: Moment, engine: &Engine) -> Era {
+        Era { start, last_tick: start.tick, stats: StatsLog::new(engine), revision: 0 }
+    }
+
+    /// Takes up a stored history, whose latest stats end at `counted`.
+    pub fn resume(mut history: History, now: Moment, counted: Moment, budget: usize) -> Result<Self> {
+        if counted < history.end {
+            let mut replay = Replay::whole(&history, counted.max(history.start))?;
+            let mut stats = history.last_era().stats.clone();
+            stats.end_with(StatsLog::new(&replay.engine));
+            replay.aim(history.end);
+            replay.run(&history, Duration::MAX, Some(&mut stats))?;
+            history.last_era().stats = stats;
+            let mut timeline = Self::standing(replay.engine, history.end, history, budget);
+            timeline.checkpoint(Role::Plain)?;
+            history = timeline.history;
+        }
+        let mut timeline = Self::standing(Engine::restore(&history.checkpoint_for(now).state)?, now, history, budget);
+        timeline.recover()?;
+        Ok(timeline)
+    }
+
+    /// Takes up a history that other rules made. Its ticks would replay differently, so only the
+    /// present and the landmarks before it are kept.
+    pub fn resume_present(mut history: History, now: Moment, budget: usize) -> Result<Self> {
+        let engine = Replay::whole(&history, now)?.engine;
+        history.cut(now, StatsLog::new(&engine));
+        let mut timeline = Self::standing(engine, now, history, budget);
+        timeline.checkpoint(Role::Anchor)?;
+        timeline.history.begin_at_end();
+        Ok(timeline)
+    }
+
+    /// A copy with this one's past and present.
+    pub fn fork(&self) -> Result<Self> {
+        let mut fork =
+            Self::standing(Engine::restore(&self.engine.save()?)?, self.now, self.history.clone(), self.budget);
+        fork.unsaved = self.unsaved;
+        fork.cut_future();
+        fork.checkpoint(Role::Anchor)?;
+        Ok(fork)
     }
 
     pub fn engine(&self) -> &Engine {
         &self.engine
     }
 
-    /// See [`Engine::advance`].
-    pub fn advance(&mut self, goal: &mut Goal, time: Duration) -> Result<Option<Stopped>> {
-        self.rows.clear();
-        let stopped = self.engine.advance(goal, time, Some(&mut self.rows));
-        self.stats.append(&self.rows);
-        stopped
+    pub fn history(&self) -> &History {
+        &self.history
     }
 
-    pub fn apply(&mut self, edit: &Edit) -> Result<Notes> {
+    pub fn now(&self) -> Moment {
+        self.now
+    }
+
+    pub fn span(&self) -> Span {
+        self.history.span(self.now)
+    }
+
+    /// How long replaying from the very beginning to now would take.
+    pub fn work(&self) -> Duration {
+        self.history.checkpoint_for(self.now).work + self.unsaved.0
+    }
+
+    /// Makes the present the end of the history.
+    pub fn cut_future(&mut self) {
+        if self.now != self.history.end {
+            self.history.cut(self.now, StatsLog::new(&self.engine));
+        }
+    }
+
+    /// See [`Engine::advance`]. After a failure, call [`Self::recover`].
+    pub fn advance(&mut self, goal: &mut Goal, time: Duration) -> Result<Option<Stopped>> {
+        if goal.ticks_left == 0 {
+            return Ok(Some(Stopped::Ticks));
+        }
+        self.cut_future();
+        let started = Instant::now();
+        self.rows.clear();
+        let stopped = self.engine.advance(goal, time, Some(&mut self.rows))?;
+        self.unsaved.0 += started.elapsed();
+        self.now.tick = self.engine.tick();
+        self.history.end = self.now;
+        let era = self.history.last_era();
+        let bytes = era.stats.bytes();
+        era.stats.append(&self.rows);
+        era.last_tick = self.now.tick;
+        if era.stats.bytes() > bytes || self.is_checkpoint_due() {
+            self.tidy()?;
+        }
+        Ok(stopped)
+    }
+
+    /// Call [`Self::tidy`] once the edits are safe. Until then they can be rolled back.
+    pub fn apply(&mut self, edit: &Edit, origin: &Origin) -> Result<Notes> {
+        let state_before = entry::is_sweeping(edit).then(|| self.engine.save()).transpose()?;
+        let present = (self.now != self.history.end).then(|| StatsLog::new(&self.engine));
+        let started = Instant::now();
         let notes = self.engine.apply(edit)?;
-        match edit {
-            Edit::Restart { .. } => self.stats = StatsLog::new(&self.engine),
-            _ => self.stats.revise(&self.engine),
+        let took = started.elapsed();
+
+        let (before, after) = (self.now, Moment { seq: self.history.next_seq, tick: self.engine.tick() });
+        if let Some(present) = present {
+            self.history.cut(before, present);
+        }
+        let label = Label::new(self.stroke_id(origin).unwrap_or(after.seq), origin, edit);
+        if let Some(state) = state_before {
+            let role = Role::Landmark(label.clone());
+            self.history.insert(Checkpoint { moment: before, state: Arc::new(state), work: self.work(), role });
+            self.unsaved = (Duration::ZERO, 0);
+        }
+        let entry = Entry { before, after, label, stroke: origin.stroke.clone(), edit: logged::write(edit).into() };
+        self.unsaved = (self.unsaved.0 + took, self.unsaved.1 + entry.bytes());
+        self.history.push(entry);
+        self.history.next_seq += 1;
+        self.now = after;
+        if entry::begins_era(edit) {
+            self.begin_era();
+        } else {
+            self.history.last_era().stats.end_with(StatsLog::new(&self.engine));
         }
         Ok(notes)
     }
 
-    /// Rows from the tick `since` on, one after another, laid out as [`Engine::row`].
-    pub fn stats_since(&self, since: u64) -> Vec<u64> {
-        self.stats.since(since)
+    fn stroke_id(&self, origin: &Origin) -> Option<u64> {
+        origin.stroke.as_ref()?;
+        let mut latest = self.history.entries.iter().rev().take(STROKE_REACH);
+        latest
+            .find(|entry| entry.stroke == origin.stroke && entry.label.author == origin.author)
+            .map(|entry| entry.label.id)
+    }
+
+    fn begin_era(&mut self) {
+        self.history.last_era().revision += 1;
+        if let [.., long_over, _] = &mut self.history.eras[..] {
+            long_over.stats.compact();
+        }
+        self.history.eras.push(Self::era(self.now, &self.engine));
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark { now: self.now, history: (self.now != self.history.end).then(|| self.history.clone()) }
+    }
+
+    /// Takes back the edits since the mark, as if they had never been made.
+    pub fn roll_back(&mut self, mark: Mark) -> Result<()> {
+        self.now = mark.now;
+        let Some(history) = mark.history else {
+            self.recover()?;
+            self.cut_future();
+            return Ok(());
+        };
+        self.history = History { next_seq: self.history.next_seq, ..history };
+        self.recover()
+    }
+
+    /// Builds the engine anew from the history, whatever state it was left in.
+    pub fn recover(&mut self) -> Result<()> {
+        self.settle(Replay::whole(&self.history, self.now)?);
+        Ok(())
+    }
+
+    /// Begins a journey. Run the replay over [`Self::history`], then hand it to [`Self::arrive`].
+    pub fn set_out(&mut self, destination: Destination) -> Result<Replay> {
+        let target = self.history.resolve(destination, self.now)?;
+        // So that coming back, or going a little further on, is quick.
+        if self.now == self.history.end || self.unsaved.0 >= LIMITS.checkpoint_spacing / 4 {
+            self.checkpoint(Role::Plain)?;
+        }
+        Replay::new(&self.history, target)
+    }
+
+    pub fn arrive(&mut self, replay: Replay) {
+        self.settle(replay);
+        self.history.thin(self.budget, self.now);
+    }
+
+    fn settle(&mut self, replay: Replay) {
+        replay.waypoints.into_iter().for_each(|waypoint| self.history.insert(waypoint));
+        (self.engine, self.now, self.unsaved) = (replay.engine, replay.at, (replay.unsaved, 0));
+    }
+
+    fn is_checkpoint_due(&self) -> bool {
+        let (time, bytes) = self.unsaved;
+        time >= LIMITS.checkpoint_spacing.max(self.save_cost * THRIFT) || bytes >= self.budget / THRIFT as usize
+    }
+
+    /// Makes a checkpoint if one is due, and keeps the history within its budget.
+    pub fn tidy(&mut self) -> Result<()> {
+        if self.is_checkpoint_due() {
+            self.checkpoint(Role::Plain)?;
+        }
+        if self.now == self.history.end {
+            self.history.fit(self.budget);
+        }
+        Ok(())
+    }
+
+    /// Makes a checkpoint of the present that the store will keep.
+    pub fn anchor(&mut self) -> Result<()> {
+        self.checkpoint(Role::Anchor)?;
+        self.history.thin(self.budget, self.now);
+        Ok(())
+    }
+
+    fn checkpoint(&mut self, role: Role) -> Result<()> {
+        let (started, nearest) = (Instant::now(), self.history.checkpoint_for(self.now));
+        let state = if nearest.moment == self.now {
+            nearest.state.clone()
+        } else {
+            let state = Arc::new(self.engine.save()?);
+            // One slow save may only mean that the thread was put aside.
+            self.save_cost = started.elapsed().min(self.save_cost * 2 + LIMITS.checkpoint_spacing / THRIFT);
+            state
+        };
+        self.history.insert(Checkpoint { moment: self.now, state, work: self.work(), role });
+        self.unsaved = (Duration::ZERO, 0);
+        Ok(())
     }
 }

@@ -6,12 +6,14 @@ use crate::engine::Engine;
 use crate::limits::LIMITS;
 
 /// Rows stand one after another, each a tick and then a count for each name.
+#[derive(Clone)]
 pub struct StatsLog {
-    names: Vec<String>,
-    recent: VecDeque<u64>,
-    older: Vec<u64>,
+    pub names: Vec<String>,
+    /// Ticks that follow one another, and at least one.
+    pub recent: VecDeque<u64>,
+    pub older: Vec<u64>,
     /// Only ticks that are a multiple of this go into `older`. A power of two.
-    spacing: u64,
+    pub spacing: u64,
 }
 
 impl StatsLog {
@@ -19,23 +21,55 @@ impl StatsLog {
     pub fn new(engine: &Engine) -> Self {
         let mut row = Vec::new();
         engine.row(&mut row);
-        Self { names: names_of(engine), recent: row.into(), older: Vec::new(), spacing: 1 }
+        let names = engine.stats().into_iter().map(|stat| stat.name).collect();
+        Self { names, recent: row.into(), older: Vec::new(), spacing: 1 }
     }
 
     fn row_length(&self) -> usize {
         1 + self.names.len()
     }
 
+    /// For a log that was read from disk.
+    pub fn is_sound(&self) -> bool {
+        let is_whole = |numbers: usize| numbers.is_multiple_of(self.row_length());
+        is_whole(self.recent.len())
+            && is_whole(self.older.len())
+            && !self.recent.is_empty()
+            && self.spacing.is_power_of_two()
+    }
+
+    pub fn bytes(&self) -> usize {
+        (self.recent.capacity() + self.older.capacity()) * size_of::<u64>()
+    }
+
+    /// From this tick on, none is missing.
+    pub fn first_recent_tick(&self) -> u64 {
+        self.recent[0]
+    }
+
+    /// The rows must follow the last one.
     pub fn append(&mut self, rows: &[u64]) {
-        let length = self.row_length();
-        self.recent.extend(rows);
-        let surplus = self.recent.len().saturating_sub((LIMITS.recent_stats + 1) * length);
-        for start in (0..surplus).step_by(length) {
-            if self.recent[start] & (self.spacing - 1) == 0 {
-                self.older.extend(self.recent.range(start..start + length));
+        let most = (LIMITS.recent_stats + 1) * self.row_length();
+        for rows in rows.chunks(most) {
+            // Making room first keeps the ring from growing past its size.
+            self.retire((self.recent.len() + rows.len()).saturating_sub(most));
+            if self.recent.len() + rows.len() > self.recent.capacity() {
+                self.recent.reserve_exact((2 * (self.recent.len() + rows.len())).min(most) - self.recent.len());
             }
+            self.recent.extend(rows);
         }
-        self.recent.drain(..surplus);
+    }
+
+    /// Moves this many numbers from the front of `recent` to `older`, as far as that keeps them.
+    fn retire(&mut self, numbers: usize) {
+        let length = self.row_length();
+        let Some(&first) = self.recent.front() else { return };
+        let ticks = first.next_multiple_of(self.spacing)..first + (numbers / length) as u64;
+        for tick in ticks.step_by(self.spacing as usize) {
+            let start = (tick - first) as usize * length;
+            self.older.extend(self.recent.range(start..start + length));
+        }
+        self.recent.drain(..numbers);
         while self.older.len() > LIMITS.older_stats * length {
             self.spacing *= 2;
             let kept = self.older.chunks_exact(length).filter(|row| row[0].is_multiple_of(self.spacing));
@@ -43,13 +77,35 @@ impl StatsLog {
         }
     }
 
-    /// After an edit: a tick's row includes the edits made at that tick.
-    pub fn revise(&mut self, engine: &Engine) {
-        self.rename(names_of(engine));
-        self.recent.truncate(self.recent.len() - self.row_length());
-        let mut row = Vec::new();
-        engine.row(&mut row);
-        self.recent.extend(row);
+    /// Keeps only the thinned rows and the last, for an era that is long over.
+    pub fn compact(&mut self) {
+        self.retire(self.recent.len() - self.row_length());
+        self.recent.shrink_to_fit();
+    }
+
+    /// Makes the one row of a new log the last row. So a tick's row includes the edits made at that tick.
+    pub fn end_with(&mut self, mut present: Self) {
+        self.rename(present.names);
+        let (tick, length) = (present.recent[0], self.row_length());
+        let rows_before = tick.saturating_sub(self.recent[0]);
+        if rows_before > (self.recent.len() / length) as u64 {
+            self.retire(self.recent.len());
+        } else if rows_before > 0 {
+            self.recent.truncate(rows_before as usize * length);
+        } else {
+            self.recent.clear();
+            self.older.truncate(self.older_before(tick));
+            // Otherwise a short history would stay as thin as the long one that was cut.
+            let fitting =
+                (tick.saturating_sub(self.older.first().copied().unwrap_or(tick)) / LIMITS.older_stats as u64).max(1);
+            self.spacing = self.spacing.min(fitting.next_power_of_two());
+        }
+        self.append(present.recent.make_contiguous());
+    }
+
+    /// How many numbers of `older` belong to earlier ticks.
+    fn older_before(&self, tick: u64) -> usize {
+        self.older.chunks_exact(self.row_length()).take_while(|row| row[0] < tick).count() * self.row_length()
     }
 
     /// A stat that is new was 0 until now.
@@ -75,13 +131,20 @@ impl StatsLog {
 
     pub fn since(&self, since: u64) -> Vec<u64> {
         let length = self.row_length();
-        let older_start = self.older.chunks_exact(length).take_while(|row| row[0] < since).count() * length;
-        // Recent ticks follow one another, so a tick's place can be worked out.
         let skipped = since.saturating_sub(self.recent[0]).min((self.recent.len() / length) as u64) as usize;
-        self.older[older_start..].iter().chain(self.recent.range(skipped * length..)).copied().collect()
+        self.older[self.older_before(since)..].iter().chain(self.recent.range(skipped * length..)).copied().collect()
     }
-}
 
-fn names_of(engine: &Engine) -> Vec<String> {
-    engine.stats().into_iter().map(|stat| stat.name).collect()
+    /// A stat at each of these rising ticks, or at the nearest later tick that has a row.
+    pub fn sample(&self, name: &str, ticks: impl Iterator<Item = u64>) -> Vec<u64> {
+        let length = self.row_length();
+        let Some(place) = self.names.iter().position(|known| known == name) else { return Vec::new() };
+        let mut older = self.older.chunks_exact(length).peekable();
+        let count_at = |tick: u64| {
+            while older.next_if(|row| row[0] < tick).is_some() {}
+            let row = (tick.saturating_sub(self.recent[0]) as usize).min(self.recent.len() / length - 1);
+            older.peek().map_or(self.recent[row * length + 1 + place], |row| row[1 + place])
+        };
+        ticks.map(count_at).collect()
+    }
 }

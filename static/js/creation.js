@@ -31,7 +31,7 @@ export function setUpCreation(switcher) {
   async function create() {
     const made = await request("POST", "api/worlds", { name: name.value.trim(), preset: preset.value, running: true });
     dialog.close();
-    switcher.go(made.name);
+    await switcher.go(made.name);
   }
 
   preset.onchange = suggest;

@@ -1,4 +1,4 @@
-// The Files menu: loading and saving the world's cells, rule and agents.
+// The Files menu: loading and saving snapshots, and the world's cells, rule and agents.
 
 import { worldUrl } from "./api.js";
 import { byId } from "./dom.js";
@@ -14,7 +14,10 @@ export function setUpFiles(world) {
     const save = row.querySelector("a");
     row.querySelector("button")?.addEventListener("click", () => pickFile((file) => load(world, route, file)));
     world.on("switch", (name) =>
-      Object.assign(save ?? {}, { href: worldUrl(name, route), download: `${name}-${route}.csv` }),
+      Object.assign(save ?? {}, {
+        href: worldUrl(name, route),
+        download: route === "snapshot" ? `${name}.json` : `${name}-${route}.csv`,
+      }),
     );
     world.on("heading", ({ params }) => (row.hidden = route === "rule" && !("rule" in params)));
   }
@@ -39,7 +42,7 @@ function pickFile(use) {
  */
 async function load(world, route, file) {
   const method = route === "agents" ? await addOrReplace(file) : "PUT";
-  if (method && (await world.command(method, route, file))) toast(`Loaded ${file.name}.`);
+  if (method && (await world.change(method, route, file))) toast(`Loaded ${file.name}.`);
 }
 
 /**

@@ -10,31 +10,55 @@ export function setUpKeys(dock) {
   /** @type {Record<string, (() => void) | undefined>} */
   const shortcuts = {
     " ": press("play"),
+    ArrowLeft: press("back"),
     ArrowRight: press("step"),
+    "Ctrl+z": press("undo"),
+    "Ctrl+Shift+z": press("redo"),
+    "Ctrl+y": press("redo"),
     b: () => dock.cycle(1),
     B: () => dock.cycle(-1),
   };
   for (let digit = 1; digit <= 9; digit++) shortcuts[digit] = () => dock.pick(digit - 1);
 
   addEventListener("keydown", (event) => {
-    const shortcut = shortcuts[event.ctrlKey || event.metaKey ? `Ctrl+${event.key.toLowerCase()}` : event.key];
+    const shortcut = shortcuts[nameOf(event)];
     if (!shortcut || event.altKey || belongsToFocus(event)) return;
     event.preventDefault();
     shortcut();
   });
-  // A clicked control lets go of the keys, so that Space plays instead of pressing it again.
-  addEventListener("click", ({ target, detail }) => {
-    if (detail && target instanceof Element) /** @type {HTMLElement | null} */ (target.closest(CLICKED))?.blur();
-  });
+  releaseAfterPointer();
 }
 
-const CLICKED = "button, [type=range], [type=checkbox]";
+/**
+ * @param {KeyboardEvent} event
+ * @returns {string}
+ */
+function nameOf({ key, ctrlKey, metaKey, shiftKey }) {
+  return ctrlKey || metaKey ? `Ctrl+${shiftKey ? "Shift+" : ""}${key.toLowerCase()}` : key;
+}
 
 /**
  * @param {KeyboardEvent} event
  * @returns {boolean}
  */
-function belongsToFocus({ target, key }) {
+function belongsToFocus({ target, key, ctrlKey, metaKey }) {
   if (!(target instanceof Element)) return false;
+  if (ctrlKey || metaKey) return Boolean(target.closest("dialog, input:not([type=range], [type=checkbox])"));
   return Boolean(target.closest(key === " " ? "input, select, dialog, button" : "input, select, dialog"));
+}
+
+/** A control that the pointer has used lets go of the keys, so that Space plays instead of pressing it again. */
+function releaseAfterPointer() {
+  /** @type {Element | null | undefined} */
+  let pointed;
+  const release = (/** @type {string} */ kinds) => {
+    if (!(pointed instanceof HTMLElement && pointed.matches(kinds))) return;
+    pointed.blur();
+    pointed = undefined;
+  };
+  addEventListener("pointerdown", ({ target }) => {
+    pointed = target instanceof Element ? target.closest("button, input, select") : undefined;
+  });
+  addEventListener("click", () => release("button, [type=range], [type=checkbox]"));
+  addEventListener("change", () => release("header select"));
 }

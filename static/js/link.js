@@ -3,11 +3,11 @@
 import { worldUrl } from "./api.js";
 import { join, Mirror, Outdated } from "./mirror.js";
 
-/** @import { Heading, Status } from "./types.js" */
+/** @import { News, Status } from "./types.js" */
 
 /**
  * @typedef {object} Listener
- * @property {(mirror: Mirror, status: Status, heading?: Heading) => void} onFrame With a heading, if that changed.
+ * @property {(mirror: Mirror, status: Status, news: News) => void} onFrame
  * @property {() => void} onClose
  */
 
@@ -17,8 +17,8 @@ export class Link {
   #mirror = new Mirror();
   /** @type {Uint8Array[]} */
   #pieces = [];
-  /** @type {Heading | undefined} */
-  #heading;
+  /** @type {News} */
+  #news = {};
   #queue = Promise.resolve();
   #unacknowledged = 0;
   #abandoned = false;
@@ -57,7 +57,8 @@ export class Link {
   async #receive(data) {
     if (typeof data === "string") {
       // It belongs to the frame that follows, and is held back until then.
-      this.#heading = JSON.parse(data);
+      const message = JSON.parse(data);
+      this.#news = { ...this.#news, [message.type]: message };
       return;
     }
     const bytes = new Uint8Array(data);
@@ -67,8 +68,8 @@ export class Link {
 
     const apply = await this.#mirror.prepare(join(this.#pieces.splice(0)));
     if (this.#abandoned) return;
-    this.#listener.onFrame(this.#mirror, apply(), this.#heading);
-    this.#heading = undefined;
+    this.#listener.onFrame(this.#mirror, apply(), this.#news);
+    this.#news = {};
     this.#acknowledge();
   }
 

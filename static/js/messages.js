@@ -8,13 +8,19 @@ const MOST_TOASTS = 3;
  * Shows a message until it has been read or clicked.
  * @param {string} text
  * @param {"note" | "problem"} kind
+ * @param {string} topic It replaces an earlier message on this topic.
  */
-export function toast(text, kind = "note") {
+export function toast(text, kind = "note", topic = text) {
   const toasts = byId("toasts", HTMLElement);
-  const others = [...toasts.children].filter((other) => other.textContent !== text);
+  const others = [...toasts.querySelectorAll("p")].filter((other) => other.dataset.topic !== topic);
   const message = make("p", { className: kind, onclick: () => message.remove() }, text);
+  message.dataset.topic = topic;
   toasts.replaceChildren(...others.slice(1 - MOST_TOASTS), message);
   setTimeout(() => message.remove(), (kind === "problem" ? 6000 : 2500) + 50 * text.length);
+}
+
+export function clearToasts() {
+  byId("toasts", HTMLElement).replaceChildren();
 }
 
 /**

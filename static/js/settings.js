@@ -14,7 +14,7 @@ export function setUpSettings(world) {
 
   /** @param {Record<string, Value>} params */
   async function set(params) {
-    if (await world.command("PATCH", "", { params })) return;
+    if (await world.change("PATCH", "", { params })) return;
     // A refused value goes back to the true one.
     for (const name of Object.keys(params)) delete fields.get(name)?.dataset.shown;
     if (world.heading) fill(world.heading);
@@ -58,7 +58,7 @@ export function setUpSettings(world) {
   };
   border.onchange = () => set({ border: border.checked ? "open" : "closed" });
   for (const route of ["randomize", "clear", "restart"]) {
-    byId(route, HTMLButtonElement).onclick = () => world.command("POST", route);
+    byId(route, HTMLButtonElement).onclick = () => world.change("POST", route);
   }
   const sheet = byId("sheet", HTMLButtonElement);
   sheet.onclick = () => (sheet.ariaExpanded = String(byId("panel", HTMLElement).classList.toggle("open")));

@@ -8,7 +8,7 @@ import { styleOf } from "./sprites.js";
 /** @import { Cell } from "./types.js" */
 /** @import { World } from "./world.js" */
 
-/** @typedef {{brush: string, at: Cell[], sent: boolean}} Batch */
+/** @typedef {{brush: string, stroke: string, at: Cell[], sent: boolean}} Batch */
 
 /** How long answered cells stay drawn, so that the frame that has them can arrive. */
 const LINGER_MS = 120;
@@ -20,7 +20,7 @@ export class Strokes {
   #dock;
   /** @type {Batch[]} */
   #batches = [];
-  /** @type {{pointer: number, last: Cell, touched: Set<string>} | undefined} */
+  /** @type {{id: string, pointer: number, last: Cell, touched: Set<string>} | undefined} */
   #stroke;
   /** @type {Cell | undefined} */
   #ghost;
@@ -42,7 +42,8 @@ export class Strokes {
     canvas.onpointerleave = () => this.#showGhost(undefined);
     canvas.oncontextmenu = (event) => event.preventDefault();
     board.overlay = (pen) => this.#draw(pen);
-    world.on("switch", () => (this.#batches = []));
+    // Not while a batch is out: its question may have been answered with a fork, where the stroke goes on.
+    world.on("switch", () => this.#sending || (this.#batches = []));
   }
 
   /** @param {PointerEvent} event */
@@ -50,7 +51,9 @@ export class Strokes {
     if (event.button === 2) this.#dock.cycle(1);
     if (event.button === 0 && !this.#stroke) {
       this.#board.canvas.setPointerCapture(event.pointerId);
-      this.#stroke = { pointer: event.pointerId, last: this.#board.cellAt(event), touched: new Set() };
+      // The server joins the requests of one stroke by its id, so that one undo takes it all back.
+      const id = Math.random().toString(36).slice(2);
+      this.#stroke = { id, pointer: event.pointerId, last: this.#board.cellAt(event), touched: new Set() };
     }
     this.#move(event);
   }
@@ -66,7 +69,7 @@ export class Strokes {
       // Once for each cell, or the eraser would take an agent and then the cell under it.
       if (x < 0 || y < 0 || x >= width || y >= height || stroke.touched.has(`${x},${y}`)) continue;
       stroke.touched.add(`${x},${y}`);
-      this.#openBatch().at.push([x, y]);
+      this.#openBatch(stroke.id).at.push([x, y]);
     }
     stroke.last = cell;
     void this.#send();
@@ -78,11 +81,14 @@ export class Strokes {
     this.#board.redraw();
   }
 
-  /** @returns {Batch} */
-  #openBatch() {
+  /**
+   * @param {string} stroke
+   * @returns {Batch}
+   */
+  #openBatch(stroke) {
     const last = this.#batches.at(-1);
-    if (last && !last.sent && last.brush === this.#dock.brush) return last;
-    const batch = { brush: this.#dock.brush, at: [], sent: false };
+    if (last && !last.sent && last.stroke === stroke && last.brush === this.#dock.brush) return last;
+    const batch = { brush: this.#dock.brush, stroke, at: [], sent: false };
     this.#batches.push(batch);
     return batch;
   }
@@ -92,7 +98,12 @@ export class Strokes {
     const batch = this.#batches.find((batch) => !batch.sent);
     if (this.#sending || !batch) return;
     this.#sending = batch.sent = true;
-    await this.#world.command("POST", "cells", { brush: batch.brush, at: batch.at });
+    const { brush, stroke, at } = batch;
+    if (!(await this.#world.change("POST", "cells", { brush, stroke, at }))) {
+      // The rest of the stroke would meet the same refusal, or the same question.
+      this.#batches = this.#batches.filter((other) => other.stroke !== stroke);
+      if (this.#stroke?.id === stroke) this.#stroke = undefined;
+    }
     setTimeout(() => {
       this.#batches = this.#batches.filter((other) => other !== batch);
       this.#board.redraw();

@@ -2,7 +2,7 @@
 
 import { request } from "./api.js";
 import { byId, make } from "./dom.js";
-import { ask, toast } from "./messages.js";
+import { ask, clearToasts, toast } from "./messages.js";
 
 /** @import { World } from "./world.js" */
 
@@ -20,7 +20,7 @@ export class Switcher {
     this.#world = world;
     this.#select.onchange = () => this.go(this.#select.value);
     // Scripts make worlds too, and nobody tells the page.
-    const refresh = () => document.hidden || this.#refresh().catch(() => {});
+    const refresh = () => document.hidden || this.refresh().catch(() => {});
     this.#select.onpointerenter = this.#select.onfocus = refresh;
     setInterval(refresh, REFRESH_MS);
     addEventListener("popstate", () => this.#connect());
@@ -29,13 +29,17 @@ export class Switcher {
     void this.#connect();
   }
 
-  /** @param {string} name */
+  /**
+   * @param {string} name
+   * @returns {Promise<void>}
+   */
   go(name) {
+    clearToasts();
     history.pushState(null, "", addressOf(name));
-    void this.#connect();
+    return this.#connect();
   }
 
-  async #refresh() {
+  async refresh() {
     /** @type {{name: string}[]} */
     const worlds = await request("GET", "api/worlds");
     const names = worlds.map((world) => world.name);
@@ -49,7 +53,7 @@ export class Switcher {
   async #connect() {
     clearTimeout(this.#retry);
     try {
-      await this.#refresh();
+      await this.refresh();
     } catch {
       return this.#tryAgain("Reconnecting…");
     }
@@ -72,7 +76,7 @@ export class Switcher {
 
   async #delete() {
     const { name } = this.#world;
-    const sure = await ask(`Delete ${name}?`, "It goes for everyone who watches it, and cannot be brought back.", [
+    const sure = await ask(`Delete ${name}?`, "It goes for everyone, with its history. This cannot be undone.", [
       "Delete",
     ]);
     if (!sure || name !== this.#world.name || !(await this.#world.command("DELETE", ""))) return;

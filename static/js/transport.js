@@ -1,4 +1,4 @@
-// The bar under the board: play, step, speed and the tick.
+// The bar under the board: play, speed and the tick.
 
 import { byId, formatCount, icon, setText } from "./dom.js";
 
@@ -32,14 +32,17 @@ export function setUpTransport(world) {
     const place = SPEEDS.findIndex((stop) => stop === "max" || (fps !== "max" && stop >= fps));
     if (!isDragging) speed.valueAsNumber = place;
   });
-  world.on("frame", ({ tick, viewers }) => {
+  world.on("frame", ({ tick, last, viewers }) => {
     setText(byId("tick", HTMLElement), formatCount(tick));
+    setText(byId("last-tick", HTMLElement), tick < last ? `of ${formatCount(last)}` : "");
     setText(byId("viewers", HTMLElement), formatCount(viewers));
     showSpeed();
   });
 
-  play.onclick = () => world.command("PATCH", "", { running: !world.heading?.running });
-  byId("step", HTMLButtonElement).onclick = () => world.command("POST", "step");
+  play.onclick = () =>
+    world.heading?.running
+      ? world.command("PATCH", "", { running: false })
+      : world.change("PATCH", "", { running: true });
   speed.oninput = () => {
     isDragging = true;
     showSpeed();

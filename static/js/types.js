@@ -30,6 +30,8 @@
  * @property {boolean} running
  * @property {number | "max"} fps
  * @property {{width: number, height: number, border: string} & Record<string, Value>} params
+ * @property {{first: number, can_undo: boolean, can_redo: boolean}} history
+ * @property {{count: number, last: string}} journeys How many seeks, undos and redos there have been.
  * @property {string[]} stats The names of a status's counts.
  * @property {{params: Param[], palette: Shade[], legend: Thing[]}} description
  */
@@ -37,10 +39,20 @@
 /**
  * @typedef {object} Status What changes with every frame.
  * @property {number} tick
+ * @property {number} last The last tick that the history holds.
  * @property {number} viewers
  * @property {number | null} reached_fps
  * @property {number[]} counts
  */
+
+/**
+ * @typedef {object} Curve The populations over the whole history.
+ * @property {number} first
+ * @property {number} last
+ * @property {Record<string, number[]>} lines By thing, evenly spaced, in hundredths of its peak.
+ */
+
+/** @typedef {{world?: Heading, curve?: Curve}} News What came with a frame, if it had changed. */
 
 /** @typedef {{glyph: string, color: string, asleep: boolean, mating: boolean}} Looks */
 /** @typedef {{x: number, y: number, thing: number, looks: Looks | null}} Figure In blocks of its tile. */
@@ -56,6 +68,8 @@
  * @property {Uint8Array} ground
  * @property {Figure[]} figures
  */
+
+/** @typedef {{name: string, tick: number, stopped?: string}} Summary The parts of REST's answer that are used. */
 
 /** @typedef {[x: number, y: number]} Cell */
 

@@ -5,7 +5,7 @@ import { Link } from "./link.js";
 import { messageOf, toast } from "./messages.js";
 import { Mirror } from "./mirror.js";
 
-/** @import { Heading, Status } from "./types.js" */
+/** @import { Curve, Heading, News, Status, Summary } from "./types.js" */
 
 /**
  * @typedef {object} Events
@@ -24,7 +24,13 @@ export class World {
   heading;
   /** @type {Status | undefined} */
   status;
+  /** @type {Curve | undefined} */
+  curve;
   mirror = new Mirror();
+  /** It stands in its past, so playing or editing would cut something off. */
+  hasFuture = false;
+  /** @type {() => Promise<boolean>} Asked before a future is cut. It may switch to another world. */
+  mayCut = async () => true;
   #events = new EventTarget();
   /** @type {Link | undefined} */
   #link;
@@ -53,13 +59,13 @@ export class World {
   /** @param {string} name */
   open(name) {
     if (name !== this.name) {
-      this.name = name;
+      [this.name, this.hasFuture] = [name, false];
       this.#emit("switch", name);
     }
     this.#link?.abandon();
     this.#view = "";
     this.#link = new Link(name, {
-      onFrame: (mirror, status, heading) => this.#show(mirror, status, heading),
+      onFrame: (mirror, status, news) => this.#show(mirror, status, news),
       onClose: () => {
         this.#online = false;
         this.#emit("online", false);
@@ -79,14 +85,12 @@ export class World {
   /**
    * @param {Mirror} mirror
    * @param {Status} status
-   * @param {Heading} [heading]
+   * @param {News} news
    */
-  #show(mirror, status, heading) {
-    Object.assign(this, { mirror, status });
-    if (heading) {
-      this.heading = heading;
-      this.#emit("heading", heading);
-    }
+  #show(mirror, status, { world: heading, curve = this.curve }) {
+    Object.assign(this, { mirror, status, curve, heading: heading ?? this.heading });
+    this.hasFuture = status.tick < status.last || Boolean(this.heading?.history.can_redo);
+    if (heading) this.#emit("heading", heading);
     this.#emit("frame", status);
     if (!this.#online) {
       this.#online = true;
@@ -111,20 +115,34 @@ export class World {
   }
 
   /**
-   * Asks the server for a change, and shows its notes or its refusal.
+   * A command that plays or edits the world, and so cuts any future that it has.
    * @param {string} method
    * @param {string} route
    * @param {object} [body]
-   * @returns {Promise<boolean>} Whether it was done.
+   * @returns {Promise<Summary | undefined>}
+   */
+  async change(method, route, body) {
+    if (this.hasFuture && !(await this.mayCut())) return undefined;
+    return this.command(method, route, body);
+  }
+
+  /**
+   * Sends a request, and shows its notes or its refusal.
+   * @param {string} method
+   * @param {string} route
+   * @param {object} [body]
+   * @returns {Promise<Summary | undefined>} Nothing, if it was refused.
    */
   async command(method, route, body) {
     try {
-      const summary = await request(method, worldUrl(this.name, route), body);
+      const summary = (await request(method, worldUrl(this.name, route), body)) || {};
       for (const note of summary.notes ?? []) toast(note);
-      return true;
+      // The frame that says so may come later than the user's next move.
+      if (summary.name === this.name) this.hasFuture = summary.tick < summary.history.last || summary.history.can_redo;
+      return summary;
     } catch (error) {
-      toast(messageOf(error), "problem");
-      return false;
+      toast(body instanceof File ? `${body.name}: ${messageOf(error)}` : messageOf(error), "problem");
+      return undefined;
     }
   }
 }

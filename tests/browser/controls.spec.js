@@ -69,7 +69,7 @@ test("worlds, rules and agents are loaded and saved", async ({ server, open }) =
     await expect(page.getByRole("row", { name: `sheep ${sheep}` })).toBeVisible();
   }
   await loadFile(page, "world", { name: "bad.csv", mimeType: "text/csv", buffer: Buffer.from("0;1\n1;x\n") });
-  await expect(page.getByText('Line 2: Field 2 is "x"')).toBeVisible();
+  await expect(page.getByText('bad.csv: Line 2: Field 2 is "x"')).toBeVisible();
 });
 
 test("the brush cycles through the colors and agents, on a phone too", async ({ server, open }) => {

@@ -60,6 +60,7 @@ pub struct Viewer {
     /// The last JSON frame, or the last binary frame's status.
     pub frame: Value,
     pub heading: Value,
+    pub curve: Value,
     pub acknowledges: bool,
     /// How many tiles came whole, and how many as diffs.
     pub keyframes: usize,
@@ -78,6 +79,7 @@ impl Viewer {
             picture: Picture::default(),
             frame: Value::Null,
             heading: Value::Null,
+            curve: Value::Null,
             acknowledges: true,
             keyframes: 0,
             diffs: 0,
@@ -110,7 +112,8 @@ impl Viewer {
             match self.message().await {
                 Message::Text(text) => match serde_json::from_str::<Value>(&text).unwrap() {
                     frame if frame["type"] == "frame" => return self.apply_json(frame),
-                    heading => self.heading = heading,
+                    heading if heading["type"] == "world" => self.heading = heading,
+                    curve => self.curve = curve,
                 },
                 Message::Binary(piece) => {
                     self.longest_message = self.longest_message.max(piece.len());

@@ -21,7 +21,7 @@ pub struct Body {
     pub color: Color,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mating {
     /// A cell names the partner, since neither moves until it is over.
     pub partner: Point,

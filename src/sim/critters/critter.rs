@@ -92,10 +92,13 @@ pub trait Critter: Send {
         Traits::default()
     }
 
-    /// All that it remembers, for the world's hash.
+    /// All that it remembers. Snapshots hold these bytes, so their meaning must not change.
     fn memory(&self) -> Memory {
         Memory::default()
     }
+
+    /// The reverse of [`Self::memory`]. Bytes that it never gave must become harmless values.
+    fn recall(&mut self, memory: Memory) {}
 }
 
 pub type Memory = [u8; 4];

@@ -27,7 +27,7 @@ pub struct Game {
     /// One for each of the board's bodies. They are apart so that a mind can look at the board.
     pub minds: Vec<Box<dyn Critter>>,
     pub teams: Vec<Team>,
-    ids: Ids,
+    pub ids: Ids,
     /// This tick's order, kept so that a tick allocates nothing.
     order: Vec<u32>,
 }

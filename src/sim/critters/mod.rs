@@ -3,6 +3,7 @@
 mod board;
 mod critter;
 mod game;
+mod saved;
 mod settings;
 mod species;
 
@@ -14,6 +15,7 @@ pub use species::Species;
 use super::agent::Arrival;
 use super::fingerprint::Fingerprint;
 use super::model::{Model, refuse_density};
+use super::state::Contents;
 use super::{Agent, Description, Figure, Grid, Params, Point, Rng, Shape, Stat, Traits, Window, params};
 use crate::refusal::{Code, Result};
 
@@ -129,6 +131,15 @@ impl Model for Critters {
             print.bytes(body.glyph.as_bytes());
             print.bytes(mind.memory());
         }
+    }
+
+    fn save(&self) -> Contents {
+        saved::save(&self.game)
+    }
+
+    fn restore(&mut self, contents: &Contents) -> Result<()> {
+        self.game = saved::restore(self, contents)?;
+        Ok(())
     }
 
     fn set_params(&mut self, changes: &Params, rng: &mut Rng) -> Result<()> {

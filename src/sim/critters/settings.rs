@@ -71,6 +71,7 @@ pub fn describe(teams: &[Team]) -> Description {
     Description {
         model: ModelName::Critters,
         params: PARAMS,
+        longest_side: SIDE,
         palette: vec![Shade::EMPTY, FOOD],
         legend: things.chain([Thing::new("food", FOOD.icon, FOOD.tint, "food")]).collect(),
         columns: &[Column::WalkSouth, Column::Hunger],

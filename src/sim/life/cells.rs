@@ -37,6 +37,14 @@ impl Cells {
         cells
     }
 
+    /// Green's plane first. None if they overlap.
+    pub fn from_planes(size: (u32, u32), planes: Vec<Plane>) -> Option<Self> {
+        let mut cells = Self { planes, ..Self::new(size) };
+        cells.recount();
+        cells.planes.iter().for_each(|plane| cells.taken.include(plane));
+        (cells.taken.population() == cells.populations.iter().sum::<u64>()).then_some(cells)
+    }
+
     /// Cells of each color, green first.
     pub fn populations(&self) -> &[u64] {
         &self.populations
@@ -107,7 +115,7 @@ impl Cells {
 
     pub fn draw(&self, window: Window) -> Grid {
         let mut ground = Grid::new(window.blocks());
-        self.present().for_each(|(value, plane)| plane.draw(window, value, &mut ground));
+        (1..).zip(self.present()).for_each(|(nth, (value, plane))| plane.draw(window, value, nth, &mut ground));
         ground
     }
 
@@ -120,7 +128,7 @@ impl Cells {
     }
 
     /// The colors that are on the board, by value.
-    fn present(&self) -> impl Iterator<Item = (u8, &Plane)> {
+    pub fn present(&self) -> impl Iterator<Item = (u8, &Plane)> {
         (1..).zip(&self.planes).filter(|&(value, _)| self.populations[usize::from(value) - 1] > 0)
     }
 

@@ -137,9 +137,15 @@ impl Herd {
 
     /// The cell must be free.
     pub fn add(&mut self, species: Species, at: Point, hunger: u32) {
-        self.animals.push(Animal { id: self.ids.fresh(), species, at, hunger });
-        self.occupants[at] = species as u8;
-        self.populations[species.index()] += 1;
+        let id = self.ids.fresh();
+        self.put(Animal { id, species, at, hunger });
+    }
+
+    /// As [`Self::add`], for an animal that has its id.
+    pub fn put(&mut self, animal: Animal) {
+        self.animals.push(animal);
+        self.occupants[animal.at] = animal.species as u8;
+        self.populations[animal.species.index()] += 1;
     }
 
     pub fn remove(&mut self, cells: &[Point]) {
@@ -148,16 +154,10 @@ impl Herd {
     }
 
     pub fn resize(&mut self, shape: Shape) {
-        if shape.size() == self.occupants.size() {
-            return;
+        if shape.size() != self.occupants.size() {
+            let old = std::mem::replace(self, Self::new(shape.size(), self.ids));
+            old.animals.into_iter().filter(|animal| shape.contains(animal.at)).for_each(|animal| self.put(animal));
         }
-        let mut resized = Self::new(shape.size(), self.ids);
-        for &animal in self.animals.iter().filter(|animal| shape.contains(animal.at)) {
-            resized.animals.push(animal);
-            resized.occupants[animal.at] = animal.species as u8;
-            resized.populations[animal.species.index()] += 1;
-        }
-        *self = resized;
     }
 
     fn vacate(&mut self, at: Point) {

@@ -6,6 +6,7 @@ mod kernel;
 mod pattern;
 mod plane;
 mod rule;
+mod saved;
 mod settings;
 
 use cells::Cells;
@@ -16,6 +17,7 @@ use settings::Settings;
 use super::agent::{Arrival, Ids};
 use super::fingerprint::Fingerprint;
 use super::model::Model;
+use super::state::Contents;
 use super::{Agent, Description, Figure, Grid, Params, Point, Rng, Shape, Stat, Traits, Window, params};
 use crate::limits::LIMITS;
 use crate::refusal::{Code, Result};
@@ -94,6 +96,14 @@ impl Model for Life {
             print.point(animal.at);
             print.number(animal.hunger);
         }
+    }
+
+    fn save(&self) -> Contents {
+        saved::save(self)
+    }
+
+    fn restore(&mut self, contents: &Contents) -> Result<()> {
+        saved::restore(self, contents)
     }
 
     fn set_params(&mut self, changes: &Params, _rng: &mut Rng) -> Result<()> {

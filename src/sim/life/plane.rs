@@ -25,6 +25,29 @@ impl Plane {
         Self { width, height, stride, words: vec![0; (height + 2) * stride + 2] }
     }
 
+    /// The reverse of [`Self::to_bytes`]. Rows that are missing are empty.
+    pub fn from_bytes(size: (u32, u32), bytes: &[u8]) -> Self {
+        let mut plane = Self::new(size);
+        for (y, row) in bytes.chunks(plane.width.div_ceil(8)).enumerate() {
+            for (word, bytes) in plane.row_mut(y).iter_mut().zip(row.chunks(8)) {
+                *word = bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+            }
+        }
+        plane.clear_margins();
+        plane
+    }
+
+    /// Row by row, each padded to whole bytes. Cell x is bit `x % 8` of byte `x / 8`.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let row_bytes = self.width.div_ceil(8);
+        let mut bytes = Vec::with_capacity(row_bytes * self.height + 8);
+        for y in 0..self.height {
+            bytes.extend(self.row(y).iter().flat_map(|word| word.to_le_bytes()));
+            bytes.truncate((y + 1) * row_bytes);
+        }
+        bytes
+    }
+
     #[inline]
     fn row_start(&self, y: usize) -> usize {
         1 + (y + 1) * self.stride
@@ -133,8 +156,11 @@ impl Plane {
         resized
     }
 
-    /// Writes `index` into each block of `ground` that has a live cell in it.
-    pub fn draw(&self, window: Window, index: u8, ground: &mut Grid) {
+    /// Writes `index` into the blocks of `ground` that have a live cell in them.
+    ///
+    /// The plane that is drawn `nth` takes one in `nth` of the blocks that have a color already. So
+    /// each color gets an equal share of the blocks that hold them all.
+    pub fn draw(&self, window: Window, index: u8, nth: u32, ground: &mut Grid) {
         let (left, top) = (window.corner.x as usize, window.corner.y as usize);
         let (right, bottom) = (left + window.width as usize, top + window.height as usize);
         let side = 1 << window.level;
@@ -142,11 +168,20 @@ impl Plane {
             for word in left / 64..right.div_ceil(64) {
                 let merged = (y..bottom.min(y + side)).fold(0, |merged, y| merged | self.row(y)[word]);
                 for x in set_bits(merged).map(|bit| word * 64 + bit).filter(|x| (left..right).contains(x)) {
-                    blocks[(x - left) >> window.level] = index;
+                    let column = (x - left) >> window.level;
+                    if blocks[column] == 0 || (nth > 1 && scramble(column, y, nth).is_multiple_of(nth)) {
+                        blocks[column] = index;
+                    }
                 }
             }
         }
     }
+}
+
+/// A number that looks random, but stays the same for a block from frame to frame.
+fn scramble(x: usize, y: usize, salt: u32) -> u32 {
+    let mixed = ((x as u64) << 32 | (y as u64) << 8 | u64::from(salt)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    ((mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 32) as u32
 }
 
 /// The places of a word's set bits, lowest first.

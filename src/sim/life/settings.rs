@@ -100,6 +100,7 @@ pub fn describe(settings: &Settings) -> Description {
     Description {
         model: ModelName::Life,
         params: PARAMS,
+        longest_side: SIDE,
         palette: [Shade::EMPTY].into_iter().chain(shades).collect(),
         legend: colors.chain(animals).collect(),
         columns: &[Column::Hunger],

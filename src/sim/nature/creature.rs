@@ -21,6 +21,13 @@ pub struct Makeup {
     pub parent_share: f64,
 }
 
+impl Makeup {
+    /// Whether a living creature can have this health.
+    pub fn allows(&self, health: f64) -> bool {
+        health > 0.0 && health <= self.most_health
+    }
+}
+
 const PLANT: Makeup = Makeup { placed_health: 0.5, most_health: 1.0, child_share: 0.1, parent_share: 0.7 };
 const HERBIVORE: Makeup = Makeup { placed_health: 10.0, most_health: 20.0, child_share: 0.2, parent_share: 0.4 };
 const RIPE_PLANT_HEALTH: f64 = 0.75;

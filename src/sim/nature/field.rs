@@ -107,7 +107,8 @@ impl Field {
         self.put(Creature { id, species, at }, health);
     }
 
-    fn put(&mut self, creature: Creature, health: f64) {
+    /// As [`Self::add`], for a creature that has its id.
+    pub fn put(&mut self, creature: Creature, health: f64) {
         self.creatures.push(creature);
         self.occupants[creature.at] = creature.species as u8;
         self.health[creature.at] = health;

@@ -2,6 +2,7 @@
 
 mod creature;
 mod field;
+mod saved;
 mod settings;
 
 use creature::Species;
@@ -11,6 +12,7 @@ use settings::Settings;
 use super::agent::{Arrival, Ids};
 use super::fingerprint::Fingerprint;
 use super::model::{Model, refuse_density};
+use super::state::Contents;
 use super::{Agent, Description, Figure, Grid, Params, Point, Rng, Shape, Stat, Traits, Window, params};
 use crate::refusal::{Code, Result};
 
@@ -73,6 +75,15 @@ impl Model for Nature {
         }
     }
 
+    fn save(&self) -> Contents {
+        saved::save(&self.field)
+    }
+
+    fn restore(&mut self, contents: &Contents) -> Result<()> {
+        self.field = saved::restore(self.shape(), contents)?;
+        Ok(())
+    }
+
     fn set_params(&mut self, changes: &Params, _rng: &mut Rng) -> Result<()> {
         self.settings = params::changed(&self.settings, settings::PARAMS, changes)?;
         self.field.resize(self.settings.shape);
@@ -120,14 +131,10 @@ impl Model for Nature {
     }
 
     fn check_traits(&self, species: usize, traits: Traits) -> Result<()> {
-        let (name, most) = (Species::NAMES[species], Species::ALL[species].makeup().most_health);
-        match traits.health {
-            Some(health) if !(health > 0.0 && health <= most) => {
-                Err(Code::BadFile
-                    .because(format!("A {name}'s health must be above 0 and at most {most}, not {health}.")))
-            }
-            _ => Ok(()),
-        }
+        let (name, makeup) = (Species::NAMES[species], Species::ALL[species].makeup());
+        let Some(health) = traits.health.filter(|&health| !makeup.allows(health)) else { return Ok(()) };
+        let most = makeup.most_health;
+        Err(Code::BadFile.because(format!("A {name}'s health must be above 0 and at most {most}, not {health}.")))
     }
 
     fn remove_agents(&mut self, rng: &mut Rng) {

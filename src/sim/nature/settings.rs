@@ -68,6 +68,7 @@ pub fn describe() -> Description {
     Description {
         model: ModelName::Nature,
         params: PARAMS,
+        longest_side: SIDE,
         palette: palette.collect(),
         legend: vec![
             Thing::new(plant, Icon::Leaf, Tint::new(0x3fae6a, 0x3f9b62), "plants"),

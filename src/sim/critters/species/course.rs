@@ -50,6 +50,10 @@ impl Critter for Ant {
     fn memory(&self) -> Memory {
         [self.walk_south.into(), self.east_next.into(), 0, 0]
     }
+
+    fn recall(&mut self, [walk_south, east_next, ..]: Memory) {
+        *self = Self { walk_south: walk_south == 1, east_next: east_next == 1 };
+    }
 }
 
 /// Flies clockwise round a square, and points the way it last went.
@@ -83,6 +87,10 @@ impl Critter for Bird {
     fn memory(&self) -> Memory {
         [self.steps, self.side, 0, 0]
     }
+
+    fn recall(&mut self, [steps, side, ..]: Memory) {
+        *self = Self { steps: steps % 12, side: side % 4 };
+    }
 }
 
 /// A Bird that eats once, and again after each fight.
@@ -112,6 +120,11 @@ impl Critter for Vulture {
 
     fn memory(&self) -> Memory {
         [self.bird.steps, self.bird.side, self.full.into(), 0]
+    }
+
+    fn recall(&mut self, memory: Memory) {
+        self.bird.recall(memory);
+        self.full = memory[2] == 1;
     }
 }
 
@@ -167,6 +180,10 @@ impl Critter for Hippo {
 
     fn memory(&self) -> Memory {
         [self.hunger, self.heading, self.steps_left, 0]
+    }
+
+    fn recall(&mut self, [hunger, heading, steps_left, _]: Memory) {
+        *self = Self { hunger: hunger % 10, heading: heading % 4, steps_left: steps_left % 5 };
     }
 }
 

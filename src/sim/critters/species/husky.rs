@@ -110,4 +110,8 @@ impl Critter for Husky {
     fn memory(&self) -> Memory {
         [self.heading, self.steps_left, self.mated.into(), 0]
     }
+
+    fn recall(&mut self, [heading, steps_left, mated, _]: Memory) {
+        *self = Self { heading: heading % 4, steps_left, mated: mated == 1 };
+    }
 }

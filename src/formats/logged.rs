@@ -1,0 +1,86 @@
+//! An edit as the history keeps it, in memory and on disk: JSON, deflated if it is long.
+//!
+//! It holds what was parsed, never a file or a preset's name, whose meaning might change. Data
+//! folders hold these bytes, so every variant must stay readable for good.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::packing::{deflate, inflate, pack, unpack};
+use super::snapshot;
+use crate::refusal::{Code, Refusal, Result};
+use crate::sim::{Edit, Grid, Params, Placement, Point, Traits};
+
+const DEFLATE_FROM_BYTES: usize = 1024;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Logged {
+    Paint { brush: String, at: Vec<(u32, u32)> },
+    Params(Params),
+    Rules(String),
+    Grid { width: u32, cells: String },
+    Agents { agents: Vec<LoggedAgent>, replace: bool },
+    Randomize { density: Option<f64> },
+    Clear {},
+    Restart { seed: u64 },
+    Snapshot(String),
+}
+
+/// Species, x, y, `walk_south`, `hunger` and `health`.
+type LoggedAgent = (String, u32, u32, Option<bool>, Option<u32>, Option<f64>);
+
+pub fn write(edit: &Edit) -> Vec<u8> {
+    let agent = |Placement { species, at, traits }: &Placement| {
+        (species.clone(), at.x, at.y, traits.walk_south, traits.hunger, traits.health)
+    };
+    let logged = match edit {
+        Edit::Paint { brush, at } => {
+            Logged::Paint { brush: brush.clone(), at: at.iter().map(|at| (at.x, at.y)).collect() }
+        }
+        Edit::SetParams(params) => Logged::Params(params.clone()),
+        Edit::LoadRules(rules) => Logged::Rules(rules.to_string()),
+        Edit::LoadGrid(grid) => Logged::Grid { width: grid.size().0, cells: pack(grid.cells()) },
+        Edit::PlaceAgents { agents, replace } => {
+            Logged::Agents { agents: agents.iter().map(agent).collect(), replace: *replace }
+        }
+        Edit::Randomize { density } => Logged::Randomize { density: *density },
+        Edit::Clear => Logged::Clear {},
+        Edit::Restart { seed } => Logged::Restart { seed: *seed },
+        Edit::Restore(state) => Logged::Snapshot(String::from_utf8_lossy(&snapshot::write_any_size(state)).into()),
+    };
+    let text = serde_json::to_vec(&logged).expect("an edit is valid JSON");
+    if text.len() < DEFLATE_FROM_BYTES { text } else { deflate(&text) }
+}
+
+pub fn read(bytes: &[u8]) -> Result<Edit> {
+    let logged = match bytes {
+        [b'{', ..] => serde_json::from_slice(bytes),
+        _ => serde_json::from_slice(&inflate(bytes, u64::MAX).ok_or_else(unreadable)?),
+    };
+    let agent = |(species, x, y, walk_south, hunger, health): LoggedAgent| Placement {
+        species,
+        at: Point { x, y },
+        traits: Traits { walk_south, hunger, health },
+    };
+    Ok(match logged.map_err(|_| unreadable())? {
+        Logged::Paint { brush, at } => Edit::Paint { brush, at: at.into_iter().map(|(x, y)| Point { x, y }).collect() },
+        Logged::Params(params) => Edit::SetParams(params),
+        Logged::Rules(text) => Edit::LoadRules(text.parse()?),
+        Logged::Grid { width, cells } => Edit::LoadGrid(
+            unpack(&cells, u64::MAX).and_then(|cells| Grid::from_cells(width, cells)).ok_or_else(unreadable)?,
+        ),
+        Logged::Agents { agents, replace } => {
+            Edit::PlaceAgents { agents: agents.into_iter().map(agent).collect(), replace }
+        }
+        Logged::Randomize { density } => Edit::Randomize { density },
+        Logged::Clear {} => Edit::Clear,
+        Logged::Restart { seed } => Edit::Restart { seed },
+        Logged::Snapshot(text) => Edit::Restore(Arc::new(snapshot::read_any_size(text.as_bytes())?)),
+    })
+}
+
+fn unreadable() -> Refusal {
+    Code::Internal.because("An edit in the history cannot be read.")
+}

@@ -1,0 +1,203 @@
+//! Snapshots: a whole world as JSON. Every format that was ever released must go on loading.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::packing::{pack, unpack};
+use super::{Loaded, is_json, text_of};
+use crate::limits::LIMITS;
+use crate::refusal::{Code, Refusal, Result};
+use crate::sim::state::{AgentTable, Columns, Contents, damaged};
+use crate::sim::{ENGINE_VERSION, ModelName, Params, State};
+
+const FORMAT: u64 = 1;
+const CHECKSUM: &str = "checksum";
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Format1 {
+    format: u64,
+    engine_version: u32,
+    model: ModelName,
+    params: Params,
+    seed: u64,
+    tick: u64,
+    /// Four words in hexadecimal: as numbers, JavaScript would round them.
+    generator: [String; 4],
+    facts: Params,
+    cells: Packed,
+    agents: Agents1,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Agents1 {
+    count: usize,
+    last_id: u64,
+    columns: Packed,
+}
+
+type Packed = BTreeMap<String, String>;
+
+/// Whether a file means to be a snapshot, even if it is damaged.
+pub fn is_snapshot(bytes: &[u8]) -> bool {
+    let has_key = |text: &str| ["\"format\"", "\"engine_version\""].iter().any(|key| text.contains(key));
+    text_of(bytes).is_ok_and(|text| is_json(text.as_bytes()) && has_key(text))
+}
+
+/// For a user's file. One that could not be loaded again is refused now, not when it is needed.
+pub fn write(state: &State) -> Result<Vec<u8>> {
+    let bytes = write_any_size(state);
+    if bytes.len() > LIMITS.file_bytes {
+        let most = LIMITS.file_bytes >> 20;
+        return Err(
+            Code::TooLarge.because(format!("The snapshot would be larger than {most} MiB, the most for a file."))
+        );
+    }
+    Ok(bytes)
+}
+
+pub fn write_any_size(state: &State) -> Vec<u8> {
+    let packed = |columns: &Columns| columns.iter().map(|(name, bytes)| (name.clone(), pack(bytes))).collect();
+    let Contents { facts, cells, agents } = &state.contents;
+    let (words, _) = state.generator.as_chunks::<8>();
+    let snapshot = Format1 {
+        format: FORMAT,
+        engine_version: ENGINE_VERSION,
+        model: state.model,
+        params: state.params.clone(),
+        seed: state.seed,
+        tick: state.tick,
+        generator: std::array::from_fn(|word| format!("{:016x}", u64::from_le_bytes(words[word]))),
+        facts: facts.clone(),
+        cells: packed(cells),
+        agents: Agents1 { count: agents.count, last_id: agents.last_id, columns: packed(&agents.columns) },
+    };
+    let mut document = serde_json::to_value(snapshot).expect("a snapshot is valid JSON");
+    document[CHECKSUM] = checksum(&document).into();
+    format!("{document:#}\n").into_bytes()
+}
+
+/// For a user's file. [`crate::sim::World::restore`] checks that the state makes sense.
+pub fn read(bytes: &[u8]) -> Result<Loaded<State>> {
+    // Only a crowd of agents unpacks to more than a file may hold, and a crowd deflates badly.
+    read_within(bytes, LIMITS.file_bytes.max(bytes.len() * 4) as u64)
+}
+
+pub fn read_any_size(bytes: &[u8]) -> Result<State> {
+    Ok(read_within(bytes, u64::MAX)?.value)
+}
+
+fn read_within(bytes: &[u8], mut room: u64) -> Result<Loaded<State>> {
+    let snapshot: Format1 = serde_json::from_value(verified(parse(bytes)?)?).map_err(damaged)?;
+    let Format1 { engine_version, model, params, seed, tick, generator, facts, cells, agents, .. } = snapshot;
+    let cells = unpack_all(cells, &mut room)?;
+    let agents =
+        AgentTable { count: agents.count, last_id: agents.last_id, columns: unpack_all(agents.columns, &mut room)? };
+    let contents = Contents { facts, cells, agents };
+    let mut loaded =
+        Loaded::plain(State { model, params, seed, tick, generator: read_generator(&generator)?, contents });
+    if engine_version != ENGINE_VERSION {
+        loaded.notes.push(format!(
+            "The snapshot was saved by engine version {engine_version}, and this is {ENGINE_VERSION}. \
+             The world is as it was, but its future may differ."
+        ));
+    }
+    Ok(loaded)
+}
+
+fn not_a_snapshot() -> Refusal {
+    Code::BadSnapshot
+        .because("This is not a snapshot, which is JSON with a \"format\". Is it a grid or an agents file?")
+}
+
+fn parse(bytes: &[u8]) -> Result<Params> {
+    let text = text_of(bytes).ok().filter(|text| text.trim_start().starts_with('{')).ok_or_else(not_a_snapshot)?;
+    // Parsed JSON takes many times the room of its text, except for long strings.
+    if text.bytes().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count() > LIMITS.snapshot_values {
+        return Err(not_a_snapshot());
+    }
+    serde_json::from_str(text).map_err(|error| {
+        let refusal = if error.is_eof() { damaged("it is cut short. Copy or save it again") } else { damaged(&error) };
+        refusal.on_line(error.line() as u64)
+    })
+}
+
+/// The document without its checksum, if the format is known and the checksum is right.
+fn verified(mut fields: Params) -> Result<Value> {
+    match fields.get("format").and_then(Value::as_u64) {
+        Some(FORMAT) => {}
+        Some(newer) if newer > FORMAT => {
+            let detail =
+                format!("The snapshot has format {newer}, and this biotope reads up to {FORMAT}. Update biotope.");
+            return Err(Code::BadSnapshot.because(detail));
+        }
+        _ => return Err(not_a_snapshot()),
+    }
+    let claimed = fields.shift_remove(CHECKSUM);
+    let document = Value::Object(fields);
+    if claimed != Some(checksum(&document).into()) {
+        return Err(Code::BadSnapshot.because(
+            "The snapshot was edited or damaged: its checksum does not match. \
+             To change a world, load the snapshot as it was saved, then set its parameters.",
+        ));
+    }
+    Ok(document)
+}
+
+fn unpack_all(packed: Packed, room: &mut u64) -> Result<Columns> {
+    let too_large =
+        || Code::TooLarge.because(format!("The snapshot unpacks to more than {} MiB.", LIMITS.file_bytes >> 20));
+    let unpack_one = |(name, text): (String, String)| {
+        let bytes = unpack(&text, *room).ok_or_else(|| damaged("a column cannot be unpacked"))?;
+        *room = room.checked_sub(bytes.len() as u64).ok_or_else(too_large)?;
+        Ok((name, bytes))
+    };
+    packed.into_iter().map(unpack_one).collect()
+}
+
+fn read_generator(words: &[String; 4]) -> Result<[u8; 32]> {
+    let mut state = [0; 32];
+    for (bytes, word) in state.as_chunks_mut::<8>().0.iter_mut().zip(words) {
+        *bytes = u64::from_str_radix(word, 16).map_err(|_| damaged("its generator is not hexadecimal"))?.to_le_bytes();
+    }
+    Ok(state)
+}
+
+/// Covers what the document means, not how it is spelled, so a snapshot that went through another
+/// program's JSON writer still loads. `engine_version` is a remark about the world, not part of it.
+pub fn checksum(document: &Value) -> String {
+    let mut hasher = Xxh3Default::new();
+    digest(document, &mut hasher);
+    format!("{:016x}", hasher.digest())
+}
+
+fn digest(value: &Value, hasher: &mut Xxh3Default) {
+    let mut put = |kind: u8, number: u64, text: &str| {
+        hasher.update(&[kind]);
+        hasher.update(&number.to_le_bytes());
+        hasher.update(text.as_bytes());
+    };
+    match value {
+        Value::Null => put(b'0', 0, ""),
+        Value::Bool(truth) => put(b'b', u64::from(*truth), ""),
+        Value::Number(number) => put(b'n', number.as_f64().unwrap_or_default().to_bits(), ""),
+        Value::String(text) => put(b's', text.len() as u64, text),
+        Value::Array(items) => {
+            put(b'a', items.len() as u64, "");
+            items.iter().for_each(|item| digest(item, hasher));
+        }
+        Value::Object(fields) => {
+            let covered = fields.iter().filter(|(name, _)| *name != "engine_version" && *name != CHECKSUM);
+            let sorted = BTreeMap::from_iter(covered);
+            put(b'o', sorted.len() as u64, "");
+            for (name, field) in sorted {
+                digest(&name.as_str().into(), hasher);
+                digest(field, hasher);
+            }
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! The owner's side of the store: decides what is written when.
+//!
+//! What someone was told is written before they are told. The rest is written on another thread,
+//! while the world ticks on. There is only ever one write under way, so writes keep their order.
+
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use crate::limits::LIMITS;
+use crate::refusal::{Code, Refusal, Result};
+use crate::store::{self, Depth, Play, WorldFile};
+use crate::timeline::Timeline;
+
+/// A full write is due when starting would otherwise replay for this long,
+const LONGEST_REPLAY: Duration = Duration::from_secs(1);
+/// or after this much time. A slow world gains little from more, and the disk would wear.
+const LONGEST_WAIT: Duration = Duration::from_secs(120);
+/// Full writes take at most one part in this many of the time.
+const THRIFT: u32 = 10;
+
+pub struct Keeper {
+    name: String,
+    /// None while it is lent to a write.
+    file: Option<WorldFile>,
+    writing: Option<JoinHandle<(WorldFile, Written)>>,
+    next_due: Option<Instant>,
+    /// When the last full write began, and the timeline's work then.
+    last_full: (Instant, Duration),
+    full_cost: Duration,
+    is_failing: bool,
+}
+
+struct Written {
+    depth: Depth,
+    took: Duration,
+    result: store::Result<()>,
+}
+
+pub fn cannot_store(why: &store::Error) -> Refusal {
+    Code::StorageFailed.because(format!(
+        "The data folder cannot be written to ({why}), so nothing was changed. \
+         Free some disk space or make the folder writable, then try again."
+    ))
+}
+
+impl Keeper {
+    pub fn new(name: &str, file: WorldFile) -> Self {
+        let now = Instant::now();
+        Self {
+            name: name.to_owned(),
+            file: Some(file),
+            writing: None,
+            // A world that was just opened may have replayed a tail, which a checkpoint saves doing again.
+            next_due: Some(now + LIMITS.progress_interval),
+            last_full: (now, Duration::ZERO),
+            full_cost: Duration::ZERO,
+            is_failing: false,
+        }
+    }
+
+    pub fn next_due(&self) -> Option<Instant> {
+        self.next_due
+    }
+
+    pub fn mark_stale(&mut self) {
+        self.next_due.get_or_insert_with(|| Instant::now() + LIMITS.progress_interval);
+    }
+
+    /// Returns when the timeline's present is safe from a crash.
+    pub fn commit(&mut self, timeline: &Timeline, play: Play) -> store::Result<()> {
+        self.write_now(timeline, play, Depth::Log)
+    }
+
+    /// The last write of a clean stop.
+    pub fn close(&mut self, timeline: &mut Timeline, play: Play) -> store::Result<()> {
+        timeline.anchor()?;
+        // If there is no room for checkpoints, there may still be for the tick.
+        self.write_now(timeline, play, Depth::Parting).or_else(|_| self.commit(timeline, play))
+    }
+
+    pub fn delete(&mut self) -> store::Result<()> {
+        self.file()?.delete()
+    }
+
+    fn write_now(&mut self, timeline: &Timeline, play: Play, depth: Depth) -> store::Result<()> {
+        let file = self.file()?;
+        let Some(update) = file.prepare(timeline, play, depth) else { return Ok(()) };
+        let result = file.write(update);
+        self.report(&result);
+        result
+    }
+
+    /// Starts a write on another thread, if one is due and none is under way.
+    pub fn save_if_due(&mut self, timeline: &mut Timeline, play: Play, is_ticking: bool) -> Result<()> {
+        let now = Instant::now();
+        if self.next_due.is_none_or(|due| now < due) {
+            return Ok(());
+        }
+        self.next_due = Some(now + LIMITS.progress_interval);
+        if self.writing.as_ref().is_some_and(|writing| !writing.is_finished()) {
+            return Ok(());
+        }
+        self.collect();
+        let Some(file) = &self.file else { return Ok(()) };
+
+        let (since, work) = (self.last_full.0.elapsed(), timeline.work().abs_diff(self.last_full.1));
+        let is_wanted = !is_ticking || work >= LONGEST_REPLAY || since >= LONGEST_WAIT;
+        let depth = if is_wanted && since >= self.full_cost * THRIFT { Depth::Full } else { Depth::Log };
+        if depth == Depth::Full {
+            timeline.anchor()?;
+            self.last_full = (now, timeline.work());
+        }
+        match file.prepare(timeline, play, depth) {
+            Some(update) => self.write_elsewhere(update, depth),
+            None if depth == Depth::Full => self.next_due = None,
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn write_elsewhere(&mut self, update: store::Update, depth: Depth) {
+        self.writing = self.file.take().map(|mut file| {
+            thread::spawn(move || {
+                let started = Instant::now();
+                let result = file.write(update).and_then(|()| file.fold_log());
+                (file, Written { depth, took: started.elapsed(), result })
+            })
+        });
+    }
+
+    /// Waits for the write that is under way.
+    fn collect(&mut self) {
+        let Some(Ok((file, written))) = self.writing.take().map(JoinHandle::join) else { return };
+        self.file = Some(file);
+        if written.depth == Depth::Full {
+            // After a failure the next writes are small ones, for which there may still be room.
+            self.full_cost = written.took.max(if written.result.is_ok() { Duration::ZERO } else { LONGEST_REPLAY });
+        }
+        self.report(&written.result);
+    }
+
+    fn file(&mut self) -> store::Result<&mut WorldFile> {
+        self.collect();
+        self.file.as_mut().ok_or_else(|| store::Error::Disk("the thread that writes has failed".to_owned()))
+    }
+
+    /// Logs only changes, or a full disk would fill the log too.
+    fn report(&mut self, result: &store::Result<()>) {
+        match (result, self.is_failing) {
+            (Err(why), false) => tracing::error!(world = self.name, "cannot be stored, so edits are refused: {why}"),
+            (Ok(()), true) => tracing::info!(world = self.name, "is stored again"),
+            _ => {}
+        }
+        self.is_failing = result.is_err();
+    }
+}

@@ -1,0 +1,147 @@
+//! A world at rest: plain values and columns of bytes, independent of any model's layout in memory.
+//!
+//! Snapshot files hold exactly this, so what a model writes here it must read for good. A state may
+//! come from anywhere, and is trusted with nothing.
+
+use std::collections::BTreeMap;
+
+use serde::de::DeserializeOwned;
+
+use super::agent::Ids;
+use super::model::AnyModel;
+use super::{Grid, ModelName, Params, Point, Rng, Shape, World};
+use crate::limits::LIMITS;
+use crate::refusal::{Code, Refusal, Result, quoted};
+
+pub type Columns = BTreeMap<String, Vec<u8>>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct State {
+    pub model: ModelName,
+    pub params: Params,
+    pub seed: u64,
+    pub tick: u64,
+    pub generator: [u8; 32],
+    pub contents: Contents,
+}
+
+/// What a model holds.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Contents {
+    /// The little that is neither a cell nor an agent.
+    pub facts: Params,
+    pub cells: Columns,
+    pub agents: AgentTable,
+}
+
+/// A column has the lowest byte of every agent's number, then the next byte of each, and so on for
+/// as long as any number needs. That is small, and deflates well.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct AgentTable {
+    pub count: usize,
+    pub last_id: u64,
+    pub columns: Columns,
+}
+
+impl State {
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        const REST: usize = 4096;
+        REST + self.contents.cells.values().chain(self.contents.agents.columns.values()).map(Vec::len).sum::<usize>()
+    }
+
+    /// The same world, with other luck from here on.
+    pub fn reseed(&mut self, seed: u64) {
+        (self.seed, self.generator) = (seed, Rng::new(seed).state());
+    }
+}
+
+pub fn damaged(why: impl std::fmt::Display) -> Refusal {
+    Code::BadSnapshot.because(format!("The snapshot is damaged: {why}."))
+}
+
+pub fn ensure(holds: bool, otherwise: &str) -> Result<()> {
+    if holds { Ok(()) } else { Err(damaged(otherwise)) }
+}
+
+impl World {
+    pub fn save(&self) -> State {
+        let (model, contents) = (self.describe().model, self.model.get().save());
+        State { model, params: self.params(), seed: self.seed, tick: self.tick, generator: self.rng.state(), contents }
+    }
+
+    pub fn restore(state: &State) -> Result<Self> {
+        ensure(state.seed.max(state.tick) < LIMITS.exact_number, "its seed or its tick is too large")?;
+        let rng = Rng::from_state(state.generator).ok_or_else(|| damaged("its generator is all zeros"))?;
+        let mut model = AnyModel::new(state.model);
+        let params = model.get_mut().set_params(&state.params, &mut rng.clone());
+        params.map_err(|why| damaged(why.detail.trim_end_matches('.')))?;
+        model.get_mut().restore(&state.contents)?;
+        Ok(Self { model, rng, seed: state.seed, tick: state.tick })
+    }
+}
+
+impl Contents {
+    pub fn facts<T: DeserializeOwned>(&self) -> Result<T> {
+        T::deserialize(&self.facts).map_err(damaged)
+    }
+
+    /// The named layers of cells, where present. Each must have this length, and there may be no other.
+    pub fn layers<const N: usize>(&self, names: [&str; N], length: usize) -> Result<[Option<&[u8]>; N]> {
+        match self.cells.iter().find(|(name, bytes)| !names.contains(&name.as_str()) || bytes.len() != length) {
+            Some((name, _)) => Err(damaged(format!("its cells {} do not suit its model and size", quoted(name)))),
+            None => Ok(names.map(|name| self.cells.get(name).map(Vec::as_slice))),
+        }
+    }
+}
+
+impl AgentTable {
+    /// Starts with the columns that every model has.
+    pub fn new<T>(agents: &[T], ids: Ids, identify: impl Fn(&T) -> (u64, Point)) -> Self {
+        Self { count: agents.len(), last_id: ids.last, columns: Columns::new() }
+            .with("id", agents.iter().map(|agent| identify(agent).0))
+            .with("x", agents.iter().map(|agent| identify(agent).1.x))
+            .with("y", agents.iter().map(|agent| identify(agent).1.y))
+    }
+
+    pub fn with(mut self, name: &str, numbers: impl Iterator<Item: Into<u64>>) -> Self {
+        let numbers: Vec<u64> = numbers.map(Into::into).collect();
+        let width = numbers.iter().fold(1, |used, number| used | number).ilog2() as usize / 8 + 1;
+        let mut column = Vec::with_capacity(width * numbers.len());
+        for byte in 0..width {
+            column.extend(numbers.iter().map(|number| (number >> (8 * byte)) as u8));
+        }
+        self.columns.insert(name.to_owned(), column);
+        self
+    }
+
+    /// A column whose numbers must all be below `bound`.
+    pub fn column(&self, name: &str, bound: impl Into<u64>) -> Result<Vec<u64>> {
+        let bytes = self.columns.get(name).ok_or_else(|| damaged(format!("its agents have no {name}")))?;
+        let is_whole = (1..=8).any(|width| self.count.checked_mul(width) == Some(bytes.len()));
+        ensure(is_whole, &format!("it does not have one {name} for each agent"))?;
+        let mut numbers = vec![0; self.count];
+        for (place, bytes) in bytes.chunks(self.count.max(1)).enumerate() {
+            numbers.iter_mut().zip(bytes).for_each(|(number, &byte)| *number |= u64::from(byte) << (8 * place));
+        }
+        let bound = bound.into();
+        ensure(numbers.iter().all(|&number| number < bound), &format!("an agent's {name} is out of range"))?;
+        Ok(numbers)
+    }
+
+    /// Each agent's id and cell, which are its alone.
+    pub fn identities(&self, shape: Shape) -> Result<(Ids, Vec<(u64, Point)>)> {
+        ensure(self.count <= shape.cells(), "it has more agents than cells")?;
+        ensure(self.last_id < LIMITS.exact_number, "its last id is too large")?;
+        let ids = self.column("id", self.last_id + 1)?;
+        let mut sorted = ids.clone();
+        sorted.sort_unstable();
+        ensure(sorted.is_sorted_by(|one, next| one < next), "two agents have one id")?;
+
+        let cells = self.column("x", shape.width)?.into_iter().zip(self.column("y", shape.height)?);
+        let agents: Vec<_> = ids.into_iter().zip(cells.map(|(x, y)| Point { x: x as u32, y: y as u32 })).collect();
+        let mut taken: Grid<bool> = Grid::new(shape.size());
+        ensure(agents.iter().all(|&(_, at)| !std::mem::replace(&mut taken[at], true)), "two agents have one cell")?;
+        Ok((Ids { last: self.last_id }, agents))
+    }
+}

@@ -1,0 +1,121 @@
+//! Reads a world's file, and trusts none of it.
+
+use std::fs;
+use std::path::Path;
+
+use rusqlite::Connection;
+
+use super::file::{LOG_SUFFIX, WorldFile, connect, with_suffix};
+use super::records::{CheckpointRecord, EditRecord, Head, Play, StatsRecord, from_text};
+use super::update::Held;
+use super::{Error, Result};
+use crate::formats::packing::inflate;
+use crate::formats::snapshot;
+use crate::sim::ENGINE_VERSION;
+use crate::timeline::{Checkpoint, Era, History, Moment, Timeline};
+
+pub struct Stored {
+    pub file: WorldFile,
+    pub timeline: Timeline,
+    pub play: Play,
+    /// The engine version that wrote it, if that is not ours.
+    pub other_engine: Option<u32>,
+}
+
+pub fn load(path: &Path, budget: usize) -> Result<Stored> {
+    match read(path, path, budget) {
+        Err(Error::Disk(_)) => read_a_copy(path, budget),
+        read => read,
+    }
+}
+
+/// SQLite has to write in order to read a file with a log, which a full or read-only disk forbids.
+fn read_a_copy(path: &Path, budget: usize) -> Result<Stored> {
+    let folder = tempfile::tempdir()?;
+    let copy = folder.path().join("world");
+    for suffix in ["", LOG_SUFFIX].into_iter().filter(|suffix| with_suffix(path, suffix).exists()) {
+        std::io::copy(
+            &mut fs::File::open(with_suffix(path, suffix))?,
+            &mut fs::File::create(with_suffix(&copy, suffix))?,
+        )?;
+    }
+    read(&copy, path, budget)
+}
+
+fn read(source: &Path, home: &Path, budget: usize) -> Result<Stored> {
+    let connection = connect(source)?;
+    // A file that turns out to be damaged must be left just as it is.
+    connection.set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    let verdict: String = connection.pragma_query_value(None, "quick_check", |row| row.get(0))?;
+    ensure(verdict == "ok", &verdict)?;
+
+    let (engine_version, about, checksum): (u32, String, i64) =
+        connection.query_row("SELECT engine_version, about, checksum FROM world", [], |row| row.try_into())?;
+    let head: Head = from_text(&about, &[], checksum)?;
+    let mut held = Held { last_seq: Moment::from(head.end).seq, ..Held::default() };
+    let history = read_history(&connection, &head, &mut held)?;
+
+    let (now, play) = (head.now.into(), head.play);
+    let other_engine = (engine_version != ENGINE_VERSION).then_some(engine_version);
+    let timeline = if other_engine.is_some() {
+        Timeline::resume_present(history, now, budget)?
+    } else {
+        let counted = held.stats.values().next_back().map_or(now, |&(_, counted)| counted);
+        held.head = Some(head);
+        Timeline::resume(history, now, counted, budget)?
+    };
+    Ok(Stored { file: WorldFile { path: home.to_owned(), connection: None, held }, timeline, play, other_engine })
+}
+
+fn read_history(connection: &Connection, head: &Head, held: &mut Held) -> Result<History> {
+    let (start, now, end): (Moment, Moment, Moment) = (head.start.into(), head.now.into(), head.end.into());
+    let checkpoints = read_checkpoints(connection)?;
+    held.checkpoints = checkpoints.iter().map(|checkpoint| (checkpoint.moment, checkpoint.role.clone())).collect();
+    ensure(
+        held.checkpoints.contains_key(&start.min(now)) && held.checkpoints.contains_key(&start),
+        "a checkpoint is missing",
+    )?;
+    let eras = read_eras(connection, head, held)?;
+    ensure(eras.first().is_some_and(|era| era.start <= checkpoints[0].moment), "an era is missing")?;
+
+    let mut history = History::new(checkpoints, eras, start, head.next_seq);
+    let mut edits = connection.prepare("SELECT about, edit, checksum FROM edits ORDER BY seq")?;
+    for row in edits.query_map([], |row| row.try_into())? {
+        let (about, edit, checksum): (String, Vec<u8>, i64) = row?;
+        let entry = from_text::<EditRecord>(&about, &edit, checksum)?.with(edit);
+        ensure(entry.before.seq == history.end.seq, "an edit is missing")?;
+        history.push(entry);
+    }
+    ensure(history.end.seq == end.seq, "the latest edits are missing")?;
+    history.end = end;
+    Ok(history)
+}
+
+fn read_checkpoints(connection: &Connection) -> Result<Vec<Checkpoint>> {
+    let mut statement = connection.prepare("SELECT about, checksum, snapshot FROM checkpoints ORDER BY seq, tick")?;
+    let read = |row: rusqlite::Result<(String, i64, Vec<u8>)>| {
+        let (about, checksum, snapshot) = row?;
+        Ok(from_text::<CheckpointRecord>(&about, &[], checksum)?.with(snapshot::read_any_size(&snapshot)?))
+    };
+    statement.query_map([], |row| row.try_into())?.map(read).collect()
+}
+
+fn read_eras(connection: &Connection, head: &Head, held: &mut Held) -> Result<Vec<Era>> {
+    let mut eras = Vec::new();
+    for &(start, last_tick) in &head.eras {
+        let start = Moment::from(start);
+        let log: Vec<u8> =
+            connection.query_row("SELECT log FROM stats WHERE era = ?", [start.seq.cast_signed()], |row| row.get(0))?;
+        let record = inflate(&log, u64::MAX).and_then(|text| serde_json::from_slice::<StatsRecord>(&text).ok());
+        let record = record.ok_or_else(|| Error::Damaged("its stats cannot be read".to_owned()))?;
+        held.stats.insert(start.seq, (0, record.counted.into()));
+        let stats = record.into_log();
+        ensure(stats.is_sound(), "its stats have a broken row")?;
+        eras.push(Era { start, last_tick, stats, revision: 0 });
+    }
+    Ok(eras)
+}
+
+fn ensure(holds: bool, otherwise: &str) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::Damaged(otherwise.to_owned())) }
+}

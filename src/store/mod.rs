@@ -1,0 +1,52 @@
+//! The data folder: one SQLite file for each world.
+//!
+//! With a file each, one world's long write or damaged page touches no other, and setting a world
+//! aside or deleting it is a move or an unlink.
+
+mod file;
+mod folder;
+mod load;
+mod records;
+mod update;
+
+pub use file::WorldFile;
+pub use folder::{Folder, Found};
+pub use records::Play;
+pub use update::{Depth, Update};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The file's content is wrong, so trying again cannot help.
+    #[error("{0}")]
+    Damaged(String),
+    #[error("it was written by a newer biotope. Update biotope to open it")]
+    Newer,
+    /// The disk is full, read-only or failing.
+    #[error("{0}")]
+    Disk(String),
+}
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::Disk(error.to_string())
+    }
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        use rusqlite::ErrorCode::{DatabaseCorrupt, NotADatabase, Unknown};
+        match error.sqlite_error_code() {
+            // A missing table is "unknown", and a value of the wrong type has no code.
+            Some(DatabaseCorrupt | NotADatabase | Unknown) | None => Self::Damaged(error.to_string()),
+            Some(_) => Self::Disk(error.to_string()),
+        }
+    }
+}
+
+impl From<crate::refusal::Refusal> for Error {
+    fn from(refusal: crate::refusal::Refusal) -> Self {
+        Self::Damaged(refusal.detail)
+    }
+}

@@ -1,0 +1,157 @@
+//! What a world's file holds, as JSON. These are not the live types, so that those stay free to change.
+
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::{Error, Result};
+use crate::timeline::{Checkpoint, Entry, Label, Moment, Role, StatsLog};
+
+/// A moment: its seq and its tick.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct At(u64, u64);
+
+impl From<Moment> for At {
+    fn from(moment: Moment) -> Self {
+        Self(moment.seq, moment.tick)
+    }
+}
+
+impl From<At> for Moment {
+    fn from(At(seq, tick): At) -> Self {
+        Self { seq, tick }
+    }
+}
+
+/// How a world is played.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Play {
+    pub running: bool,
+    /// None at `max`.
+    pub fps: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Head {
+    pub play: Play,
+    pub now: At,
+    pub start: At,
+    pub end: At,
+    pub next_seq: u64,
+    /// Each one's start and last tick.
+    pub eras: Vec<(At, u64)>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct LabelRecord {
+    id: u64,
+    author: String,
+    kind: String,
+    what: String,
+}
+
+impl From<Label> for LabelRecord {
+    fn from(Label { id, author, kind, what }: Label) -> Self {
+        Self { id, author, kind, what }
+    }
+}
+
+impl From<LabelRecord> for Label {
+    fn from(LabelRecord { id, author, kind, what }: LabelRecord) -> Self {
+        Self { id, author, kind, what }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct EditRecord {
+    before: At,
+    after: At,
+    label: LabelRecord,
+}
+
+impl EditRecord {
+    pub fn of(entry: &Entry) -> Self {
+        Self { before: entry.before.into(), after: entry.after.into(), label: entry.label.clone().into() }
+    }
+
+    pub fn with(self, edit: Vec<u8>) -> Entry {
+        Entry {
+            before: self.before.into(),
+            after: self.after.into(),
+            label: self.label.into(),
+            stroke: None,
+            edit: edit.into(),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct CheckpointRecord {
+    pub at: At,
+    work_microseconds: u64,
+    anchor: bool,
+    landmark: Option<LabelRecord>,
+}
+
+impl CheckpointRecord {
+    pub fn of(checkpoint: &Checkpoint) -> Self {
+        let landmark = match &checkpoint.role {
+            Role::Landmark(label) => Some(label.clone().into()),
+            _ => None,
+        };
+        let (at, work_microseconds) = (checkpoint.moment.into(), checkpoint.work.as_micros() as u64);
+        Self { at, work_microseconds, anchor: checkpoint.role == Role::Anchor, landmark }
+    }
+
+    pub fn with(self, state: crate::sim::State) -> Checkpoint {
+        let role = match self.landmark {
+            Some(label) => Role::Landmark(label.into()),
+            None if self.anchor => Role::Anchor,
+            None => Role::Plain,
+        };
+        Checkpoint {
+            moment: self.at.into(),
+            state: state.into(),
+            work: Duration::from_micros(self.work_microseconds),
+            role,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct StatsRecord {
+    /// The history's end when this was written.
+    pub counted: At,
+    names: Vec<String>,
+    spacing: u64,
+    older: Vec<u64>,
+    recent: Vec<u64>,
+}
+
+impl StatsRecord {
+    pub fn of(StatsLog { names, recent, older, spacing }: StatsLog, counted: Moment) -> Self {
+        Self { counted: counted.into(), names, spacing, older, recent: recent.into() }
+    }
+
+    pub fn into_log(self) -> StatsLog {
+        StatsLog { names: self.names, recent: self.recent.into(), older: self.older, spacing: self.spacing }
+    }
+}
+
+/// SQLite does not notice a changed byte inside a value.
+pub fn checksum(about: &str, more: &[u8]) -> i64 {
+    xxh3_64_with_seed(more, xxh3_64(about.as_bytes())).cast_signed()
+}
+
+pub fn to_text(record: &impl Serialize) -> String {
+    serde_json::to_string(record).expect("a record is valid JSON")
+}
+
+pub fn from_text<T: DeserializeOwned>(about: &str, more: &[u8], claimed: i64) -> Result<T> {
+    if checksum(about, more) != claimed {
+        return Err(Error::Damaged("a record does not match its checksum".to_owned()));
+    }
+    serde_json::from_str(about).map_err(|error| Error::Damaged(format!("a record cannot be read: {error}")))
+}

@@ -1,0 +1,95 @@
+//! The edit log's entries, and the moments between them.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::sim::Edit;
+
+/// A point in a history. Moments sort in the order in which the world went through them.
+///
+/// Sequence numbers are never used twice, so a moment always stands for one state of the world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Moment {
+    /// The last entry that was applied, or 0.
+    pub seq: u64,
+    pub tick: u64,
+}
+
+/// Who made an edit.
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    pub author: String,
+    /// Paintings with the same value are parts of one stroke, and count as one edit.
+    pub stroke: Option<String>,
+}
+
+/// An edit as it is listed.
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+pub struct Label {
+    pub id: u64,
+    pub author: String,
+    /// cells, params, rule, grid, agents, randomize, clear, restart or snapshot.
+    pub kind: String,
+    /// What was done, in words.
+    pub what: String,
+}
+
+impl Label {
+    pub fn new(id: u64, origin: &Origin, edit: &Edit) -> Self {
+        let (kind, what) = match edit {
+            Edit::Paint { brush, .. } if brush.eq_ignore_ascii_case("erase") => ("cells", "erased".to_owned()),
+            Edit::Paint { brush, .. } => ("cells", format!("painted {brush}")),
+            Edit::SetParams(params) => {
+                let changes = Vec::from_iter(params.iter().map(|(name, value)| format!("{name} to {value}")));
+                ("params", format!("set {:.200}", changes.join(", ")))
+            }
+            Edit::LoadRules(rules) => ("rule", format!("loaded the rule {rules}")),
+            Edit::LoadGrid(grid) => ("grid", format!("loaded a grid of {} x {}", grid.size().0, grid.size().1)),
+            Edit::PlaceAgents { replace: true, .. } => ("agents", "replaced the agents".to_owned()),
+            Edit::PlaceAgents { replace: false, .. } => ("agents", "added agents".to_owned()),
+            Edit::Randomize { .. } => ("randomize", "made a random field".to_owned()),
+            Edit::Clear => ("clear", "cleared the board".to_owned()),
+            Edit::Restart { seed } => ("restart", format!("restarted with seed {seed}")),
+            Edit::Restore(state) => ("snapshot", format!("loaded a snapshot of tick {}", state.tick)),
+        };
+        Self { id, author: origin.author.clone(), kind: kind.to_owned(), what }
+    }
+}
+
+#[derive(Debug)]
+pub struct Entry {
+    pub before: Moment,
+    /// Its `seq` is the entry's own. Its tick is another than before only where an era begins.
+    pub after: Moment,
+    /// The parts of a stroke share one, whose id is the first part's `seq`.
+    pub label: Label,
+    pub stroke: Option<String>,
+    /// See [`crate::formats::logged`].
+    pub edit: Box<[u8]>,
+}
+
+impl Entry {
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        const ALLOCATIONS: usize = 160;
+        size_of::<Self>()
+            + ALLOCATIONS
+            + self.label.what.len()
+            + self.stroke.as_ref().map_or(0, String::len)
+            + self.edit.len()
+    }
+}
+
+/// Whether the edit starts the ticks anew.
+pub fn begins_era(edit: &Edit) -> bool {
+    matches!(edit, Edit::Restart { .. } | Edit::Restore(_))
+}
+
+/// Whether the edit clears or loads, so that the state before it is worth keeping longest.
+pub fn is_sweeping(edit: &Edit) -> bool {
+    match edit {
+        Edit::Paint { .. } => false,
+        Edit::SetParams(params) => params.contains_key("width") || params.contains_key("height"),
+        _ => true,
+    }
+}

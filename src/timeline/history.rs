@@ -1,0 +1,229 @@
+//! A history: checkpoints plus the edit log, and the ways to find a moment in them.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::entry::{Entry, Label, Moment};
+use super::stats::StatsLog;
+use crate::refusal::{Code, Result};
+use crate::sim::State;
+
+#[derive(Clone)]
+pub struct Checkpoint {
+    pub moment: Moment,
+    pub state: Arc<State>,
+    /// How long replaying takes from the very beginning to here. Only differences matter.
+    pub work: Duration,
+    pub role: Role,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Role {
+    /// Makes seeks quick.
+    Plain,
+    /// Goes to disk too, and makes starting quick.
+    Anchor,
+    /// The state just before this clear or load.
+    Landmark(Label),
+}
+
+/// The ticks from one restart or loaded snapshot to the next. Users know it as "a history".
+#[derive(Clone)]
+pub struct Era {
+    pub start: Moment,
+    pub last_tick: u64,
+    pub stats: StatsLog,
+    /// Rises when the stats change in any other way than by growing.
+    pub revision: u64,
+}
+
+#[derive(Clone)]
+pub struct History {
+    /// Every moment from `start` to `end` can be replayed. There is a checkpoint at `start`.
+    pub start: Moment,
+    pub end: Moment,
+    pub next_seq: u64,
+    /// Those after `start`, in order.
+    pub(super) entries: VecDeque<Arc<Entry>>,
+    pub(super) entry_bytes: usize,
+    /// In order. Those before `start` are landmarks that outlived the edits around them.
+    pub checkpoints: Vec<Checkpoint>,
+    pub eras: Vec<Era>,
+}
+
+/// Where to go in a history.
+#[derive(Clone, Copy, Debug)]
+pub enum Destination {
+    Tick(u64),
+    /// Just before this edit, or before the latest.
+    Undo(Option<u64>),
+    /// Just after this edit, or after the next.
+    Redo(Option<u64>),
+}
+
+/// What the history holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, ToSchema)]
+pub struct Span {
+    /// A seek reaches every tick from `first` to `last`.
+    pub first: u64,
+    pub last: u64,
+    pub can_undo: bool,
+    pub can_redo: bool,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct ListedEdit {
+    #[serde(flatten)]
+    pub label: Label,
+    pub tick: u64,
+    /// It lies ahead of where the world stands.
+    pub undone: bool,
+}
+
+impl History {
+    pub fn new(checkpoints: Vec<Checkpoint>, eras: Vec<Era>, start: Moment, next_seq: u64) -> Self {
+        Self { start, end: start, next_seq, entries: VecDeque::new(), entry_bytes: 0, checkpoints, eras }
+    }
+
+    pub fn push(&mut self, entry: Entry) {
+        self.entry_bytes += entry.bytes();
+        self.end = entry.after;
+        self.entries.push_back(Arc::new(entry));
+    }
+
+    /// How many entries have a `seq` up to this one.
+    pub(super) fn entries_through(&self, seq: u64) -> usize {
+        self.entries.partition_point(|entry| entry.after.seq <= seq)
+    }
+
+    pub fn entries_after(&self, seq: u64) -> impl DoubleEndedIterator<Item = &Arc<Entry>> {
+        self.entries.range(self.entries_through(seq)..)
+    }
+
+    /// How many checkpoints stand at or before the moment.
+    pub(super) fn checkpoints_through(&self, moment: Moment) -> usize {
+        self.checkpoints.partition_point(|checkpoint| checkpoint.moment <= moment)
+    }
+
+    /// The nearest one to replay from. The moment must be one that the history holds.
+    pub fn checkpoint_for(&self, moment: Moment) -> &Checkpoint {
+        &self.checkpoints[self.checkpoints_through(moment) - 1]
+    }
+
+    /// Takes the place of a plain one for the same moment.
+    pub(super) fn insert(&mut self, checkpoint: Checkpoint) {
+        let place = self.checkpoints_through(checkpoint.moment);
+        match self.checkpoints[..place].last_mut().filter(|held| held.moment == checkpoint.moment) {
+            Some(held) if held.role == Role::Plain || matches!(checkpoint.role, Role::Landmark(_)) => {
+                held.role = checkpoint.role
+            }
+            Some(_) => {}
+            None => self.checkpoints.insert(place, checkpoint),
+        }
+    }
+
+    pub fn era_of(&self, moment: Moment) -> usize {
+        self.eras.partition_point(|era| era.start <= moment) - 1
+    }
+
+    pub(super) fn last_era(&mut self) -> &mut Era {
+        self.eras.last_mut().expect("there is always an era")
+    }
+
+    /// Landmarks from before `start`, with their edits. Each can be gone to, but not replayed from.
+    fn islands(&self) -> impl DoubleEndedIterator<Item = (Moment, &Label)> {
+        let before_start = self.checkpoints.partition_point(|checkpoint| checkpoint.moment < self.start);
+        self.checkpoints[..before_start].iter().filter_map(|checkpoint| match &checkpoint.role {
+            Role::Landmark(label) => Some((checkpoint.moment, label)),
+            _ => None,
+        })
+    }
+
+    /// Makes `now` the end. `present` is a new log of the stats at that moment.
+    pub(super) fn cut(&mut self, now: Moment, present: StatsLog) {
+        let cut_off = self.entries.drain(self.entries_through(now.seq)..);
+        self.entry_bytes -= cut_off.map(|entry| entry.bytes()).sum::<usize>();
+        self.checkpoints.truncate(self.checkpoints_through(now));
+        // The edit that made it a landmark is gone.
+        if let Some(last) = self.checkpoints.last_mut().filter(|last| last.moment == now && last.role != Role::Plain) {
+            last.role = Role::Anchor;
+        }
+        self.eras.truncate(self.era_of(now) + 1);
+        let era = self.last_era();
+        (era.last_tick, era.revision) = (now.tick, era.revision + 1);
+        era.stats.end_with(present);
+        (self.start, self.end) = (self.start.min(now), now);
+    }
+
+    pub fn span(&self, now: Moment) -> Span {
+        let (first, last) = self.stretch(now).map_or((now.tick, now.tick), |(first, last)| (first.tick, last));
+        Span { first, last, can_undo: self.latest_edit(now).is_some(), can_redo: now.seq < self.end.seq }
+    }
+
+    /// The first moment and the last tick that can be replayed in the era of `now`, if any can.
+    fn stretch(&self, now: Moment) -> Option<(Moment, u64)> {
+        let era = self.era_of(now);
+        (era >= self.era_of(self.start)).then(|| (self.eras[era].start.max(self.start), self.eras[era].last_tick))
+    }
+
+    pub fn resolve(&self, destination: Destination, now: Moment) -> Result<Moment> {
+        let nothing = |verb: &str| Code::OutsideHistory.because(format!("There is no edit to {verb}."));
+        match destination {
+            Destination::Tick(tick) => self.at_tick(tick, now),
+            Destination::Undo(id) => Ok(self.around(id.or(self.latest_edit(now)).ok_or_else(|| nothing("undo"))?)?.0),
+            Destination::Redo(id) => Ok(self.around(id.or(self.next_edit(now)).ok_or_else(|| nothing("redo"))?)?.1),
+        }
+    }
+
+    /// The state at a tick includes the edits made at that tick.
+    pub(super) fn at_tick(&self, tick: u64, now: Moment) -> Result<Moment> {
+        let Span { first, last, .. } = self.span(now);
+        if !(first..=last).contains(&tick) {
+            let detail = format!("The history holds the ticks {first} to {last}, not {tick}. To go further on, step.");
+            return Err(Code::OutsideHistory.because(detail));
+        }
+        let Some((start, _)) = self.stretch(now) else { return Ok(now) };
+        let next_era = self.eras.get(self.era_of(now) + 1).map_or(u64::MAX, |era| era.start.seq);
+        let applied = self.entries.partition_point(|entry| {
+            entry.after.seq <= start.seq || (entry.after.seq < next_era && entry.after.tick <= tick)
+        });
+        let last_applied = self.entries.range(..applied).next_back().map_or(0, |entry| entry.after.seq);
+        Ok(Moment { seq: last_applied.max(start.seq), tick })
+    }
+
+    fn latest_edit(&self, now: Moment) -> Option<u64> {
+        let entry = self.entries.range(..self.entries_through(now.seq)).next_back();
+        let island = || self.islands().rfind(|&(moment, _)| moment < now).map(|(_, label)| label);
+        Some(entry.map(|entry| &entry.label).or_else(island)?.id)
+    }
+
+    fn next_edit(&self, now: Moment) -> Option<u64> {
+        let island = self.islands().find(|&(moment, _)| moment >= now).map(|(_, label)| label);
+        Some(island.or_else(|| Some(&self.entries_after(now.seq).next()?.label))?.id)
+    }
+
+    /// The moments before and after an edit. After an island comes the next moment that is held.
+    fn around(&self, id: u64) -> Result<(Moment, Moment)> {
+        if let Some((moment, _)) = self.islands().find(|(_, label)| label.id == id) {
+            return Ok((moment, self.checkpoints[self.checkpoints_through(moment)].moment));
+        }
+        let mut parts = self.entries_after(id.saturating_sub(1)).filter(|entry| entry.label.id == id);
+        let unknown =
+            || Code::OutsideHistory.because(format!("The history holds no edit {id}. The route edits lists them."));
+        let first = parts.next().ok_or_else(unknown)?;
+        Ok((first.before, parts.next_back().unwrap_or(first).after))
+    }
+
+    /// Oldest first, and a stroke once.
+    pub fn edits(&self, now: Moment) -> Vec<ListedEdit> {
+        let mut seen = std::collections::BTreeSet::new();
+        let all = self.islands().chain(self.entries.iter().map(|entry| (entry.before, &entry.label)));
+        all.filter(|(_, label)| seen.insert(label.id))
+            .map(|(before, label)| ListedEdit { label: label.clone(), tick: before.tick, undone: before >= now })
+            .collect()
+    }
+}

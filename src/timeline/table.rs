@@ -1,0 +1,54 @@
+//! A world's stats up to where it stands, taken out of the timeline so that the world need not wait.
+
+use std::time::Duration;
+
+use super::Timeline;
+use super::entry::Moment;
+use super::history::History;
+use super::replay::Replay;
+use super::stats::StatsLog;
+use crate::limits::LIMITS;
+use crate::refusal::Result;
+use crate::sim::Stat;
+
+/// A huge world keeps its thinned rows instead of being replayed for minutes.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+pub struct StatsTable {
+    pub stats: Vec<Stat>,
+    rows: Vec<u64>,
+    /// After a long way back, the latest ticks have only thinned rows. A replay brings the rest.
+    gap: Option<(History, Moment, Moment)>,
+}
+
+impl Timeline {
+    /// From the tick `since` on.
+    pub fn stats_since(&self, since: u64) -> Result<StatsTable> {
+        let (history, now) = (&self.history, self.now);
+        let mut log = history.eras[history.era_of(now)].stats.clone();
+        log.end_with(StatsLog::new(&self.engine));
+        let wanted = now.tick.saturating_sub(LIMITS.recent_stats as u64).max(since).max(history.span(now).first);
+        let has_gap = wanted < log.first_recent_tick() && now > history.start;
+        let from = has_gap.then(|| history.at_tick(wanted, now)).transpose()?;
+        let gap = from.map(|from| (history.clone(), from, now));
+        Ok(StatsTable { stats: self.engine.stats(), rows: log.since(since), gap })
+    }
+}
+
+impl StatsTable {
+    /// One after another, each a tick and its counts. May take a few seconds.
+    pub fn rows(self) -> Result<Vec<u64>> {
+        let Some((history, from, to)) = self.gap else { return Ok(self.rows) };
+        let mut replay = Replay::new(&history, from)?;
+        if !replay.run(&history, PATIENCE, None)? {
+            return Ok(self.rows);
+        }
+        let mut log = StatsLog::new(&replay.engine);
+        replay.aim(to);
+        if !replay.run(&history, PATIENCE, Some(&mut log))? {
+            return Ok(self.rows);
+        }
+        let earlier = self.rows.chunks_exact(1 + self.stats.len()).take_while(|row| row[0] < from.tick);
+        Ok(earlier.flatten().copied().chain(log.since(0)).collect())
+    }
+}

@@ -1,0 +1,43 @@
+// Forking a world: by its button, or to save a future from being cut.
+
+import { freeName } from "./creation.js";
+import { byId, formatCount } from "./dom.js";
+import { ask, toast } from "./messages.js";
+
+/** @import { Switcher } from "./switcher.js" */
+/** @import { World } from "./world.js" */
+
+const [FORK, DISCARD] = ["Go on in a fork", "Discard it"];
+
+/**
+ * @param {World} world
+ * @param {Switcher} switcher
+ */
+export function setUpForking(world, switcher) {
+  /** @returns {Promise<boolean>} Whether the page now shows the fork. */
+  async function fork() {
+    const original = world.name;
+    await switcher.refresh().catch(() => {});
+    const made = await world.command("POST", "fork", { name: freeName(original.replace(/-\d+$/, ""), switcher.names) });
+    if (!made) return false;
+    await switcher.go(made.name);
+    toast(`This is ${made.name}, a fork of ${original}, which stays as it was.`);
+    return world.name === made.name;
+  }
+
+  /** @returns {Promise<boolean>} */
+  async function askAboutFuture() {
+    const { name, status } = world;
+    const reach =
+      status && status.tick < status.last ? `what happened up to tick ${formatCount(status.last)}` : "what was undone";
+    const text = `Playing or editing from here replaces ${reach}. A fork goes on from here, and leaves ${name} whole.`;
+    const answer = await ask("This world has a future", text, [FORK, DISCARD]);
+    if (name !== world.name) return false;
+    return answer === FORK ? fork() : answer === DISCARD;
+  }
+
+  /** @type {Promise<boolean> | undefined} */
+  let asking;
+  world.mayCut = () => (asking ??= askAboutFuture().finally(() => (asking = undefined)));
+  byId("fork", HTMLButtonElement).onclick = fork;
+}
