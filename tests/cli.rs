@@ -77,6 +77,19 @@ fn stats_have_a_row_for_every_tick_up_to_the_condition() {
 }
 
 #[test]
+fn a_snapshot_resumes_exactly_and_takes_overrides() {
+    let folder = Folder::with(&[]);
+    let whole = folder.run("pasture --seed 1 --ticks 90");
+    folder.run("pasture --seed 1 --ticks 30 --save run.json");
+    folder.run("run.json --seed 1 --ticks 30 --save run.json");
+    assert_eq!(folder.run("run.json --ticks 30 --stats stats.csv")["hash"], whole["hash"]);
+    assert!(folder.read("stats.csv").lines().nth(1).unwrap().starts_with("60,"));
+    assert_eq!(folder.run("run.json --set wolf_hunger=3 --rule B36/S23")["params"]["wolf_hunger"], 3);
+    let other_luck = folder.run("run.json --seed 2 --ticks 30");
+    assert!(other_luck["stats"] != whole["stats"] && other_luck["notes"][0].as_str().unwrap().contains("seed 2"));
+}
+
+#[test]
 fn a_rule_with_several_colors_shapes_the_first_field() {
     assert_ne!(Folder::with(&[]).run("life --rule B3/S23;B36/S23")["stats"]["yellow"], 0);
 }
@@ -101,6 +114,8 @@ fn mistakes_get_a_cause_and_the_right_status_and_overwrite_nothing() {
         ("run life --set width", 2, "NAME=VALUE"),
         ("run life --save a.xls", 2, ".csv"),
         ("run life --seed 9007199254740992", 2, "--seed"),
+        ("serve --data here --ephemeral", 2, "not both"),
+        ("serve --port 0 --data kept.csv", 1, "--ephemeral"),
         ("serve --host example.test", 2, "loopback"),
     ] {
         let output = folder.biotope(words);

@@ -252,7 +252,7 @@ fn openapi_describes_routes_that_exist() {
             operations += 1;
         }
     }
-    assert!(operations >= 21);
+    assert!(operations >= 28);
     for reference in openapi.to_string().split("#/components/schemas/").skip(1) {
         let name = reference.split('"').next().unwrap();
         assert!(openapi["components"]["schemas"][name].is_object(), "{name} is not described");

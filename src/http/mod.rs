@@ -87,7 +87,8 @@ fn router(app: App) -> Router {
         .layer(middleware::from_fn(guard::own_site_only))
         .layer(CatchPanicLayer::custom(|_| problem::panicked().into_response()))
         .layer(SetResponseHeaderLayer::overriding(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff")))
-        .layer(TraceLayer::new_for_http())
+        // Failures are logged where they happen, once.
+        .layer(TraceLayer::new_for_http().on_failure(()))
         .with_state(app)
 }
 

@@ -4,9 +4,14 @@
 pub mod server;
 pub mod viewer;
 
+use std::time::Duration;
+
+use biotope::internal::engine::Goal;
 use biotope::internal::formats::preset::Preset;
 use biotope::internal::formats::{agents, grid};
+use biotope::internal::refusal::Result;
 use biotope::internal::sim::{Edit, Grid, Params, Point, World};
+use biotope::internal::timeline::{Destination, Origin, Timeline};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 
@@ -91,4 +96,35 @@ pub fn place(species: &str, x: u32, y: u32) -> (String, u32, u32) {
 pub fn assert_chance(hits: usize, tries: usize, chance: f64) {
     let spread = (tries as f64 * chance * (1.0 - chance)).sqrt();
     assert!((hits as f64 - tries as f64 * chance).abs() <= 4.5 * spread, "{hits} of {tries} is no chance of {chance}");
+}
+
+/// Short ways to drive a timeline, as a world's owner does.
+pub trait Travel {
+    fn step(&mut self, ticks: u64);
+    fn edit(&mut self, edit: &Edit) -> Result<()>;
+    fn go(&mut self, destination: Destination) -> Result<()>;
+    fn hash(&self) -> String;
+}
+
+impl Travel for Timeline {
+    fn step(&mut self, ticks: u64) {
+        let mut goal = Goal::ticks(ticks);
+        while self.advance(&mut goal, Duration::from_millis(4)).unwrap().is_none() {}
+    }
+
+    fn edit(&mut self, edit: &Edit) -> Result<()> {
+        self.apply(edit, &Origin::default())?;
+        self.tidy()
+    }
+
+    fn go(&mut self, destination: Destination) -> Result<()> {
+        let mut replay = self.set_out(destination)?;
+        while !replay.run(self.history(), Duration::from_millis(4), None)? {}
+        self.arrive(replay);
+        Ok(())
+    }
+
+    fn hash(&self) -> String {
+        self.engine().hash().unwrap()
+    }
 }

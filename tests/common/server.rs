@@ -119,6 +119,10 @@ impl Server {
         problem
     }
 
+    pub fn pid(&self) -> u32 {
+        self.process.id()
+    }
+
     /// `name` is as `kill` takes it: TERM, INT or KILL.
     pub fn signal(&self, name: &str) {
         let command = format!("kill -s {name} {}", self.process.id());

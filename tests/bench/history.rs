@@ -1,0 +1,179 @@
+//! What history and the store cost, measured on the real binary over loopback.
+//!
+//!     cargo bench --bench history            every part
+//!     cargo bench --bench history -- seeks   or rates, edits, growth
+
+#[path = "../common/mod.rs"]
+mod common;
+
+use std::io::Write;
+use std::path::Path;
+use std::process::Command;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use biotope::internal::formats::preset::Preset;
+use biotope::internal::sim::Rng;
+use common::server::{BINARY, Server};
+use serde_json::json;
+use tempfile::TempDir;
+
+fn main() {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    for (name, part) in [("seeks", seeks as fn()), ("rates", rates), ("edits", edits), ("growth", growth)] {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            part();
+        }
+    }
+}
+
+/// On the project's own disk: the system's temporary folder may be in memory, where a sync is free.
+fn folder() -> TempDir {
+    TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap()
+}
+
+fn serve(data: &TempDir, flags: &[&str]) -> Server {
+    Server::start_with(&[&["--data", data.path().to_str().unwrap()], flags].concat())
+}
+
+/// With one world, `w`.
+fn only(server: Server, preset: &str, params: serde_json::Value) -> Server {
+    for name in ["life", "nature", "critters", "pasture"] {
+        server.ok("DELETE", name, "");
+    }
+    server.create("w", preset, params);
+    server
+}
+
+fn timed<T>(work: impl FnOnce() -> T) -> f64 {
+    let started = Instant::now();
+    work();
+    started.elapsed().as_secs_f64() * 1000.0
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+/// Returns the tick that it reached, and the milliseconds that it took.
+fn run_at_max(server: &Server, time: Duration) -> (u64, f64) {
+    let took = timed(|| {
+        server.ok("PATCH", "w", json!({"running": true, "fps": "max"}));
+        sleep(time);
+        server.ok("PATCH", "w", json!({"running": false}))
+    });
+    (server.tick("w"), took)
+}
+
+fn seeks() {
+    println!("\n200 seeks to random ones of the last 100,000 ticks, after 30 s at max, in ms");
+    println!("{:18}{:>12}{:>8}{:>9}{:>26}", "", "ticks", "median", "slowest", "slowest after a restart");
+    for preset in Preset::all() {
+        let data = folder();
+        let mut server = only(serve(&data, &[]), &preset.name, json!({}));
+        let (last, _) = run_at_max(&server, Duration::from_secs(30));
+        let mut dice = Rng::new(1);
+        let mut times = |server: &Server| {
+            let tick = |dice: &mut Rng| last.saturating_sub(dice.below(100_001) as u64);
+            Vec::from_iter((0..200).map(|_| timed(|| server.ok("POST", "w/seek", json!({"tick": tick(&mut dice)})))))
+        };
+        let first = times(&server);
+        server.signal("TERM");
+        server.wait();
+        let second = times(&serve(&data, &[]));
+        let slowest = |times: &[f64]| times.iter().copied().fold(0.0, f64::max);
+        println!(
+            "{:18}{last:>12}{:>8.1}{:>9.1}{:>26.1}",
+            preset.name,
+            median(first.clone()),
+            slowest(&first),
+            slowest(&second)
+        );
+    }
+}
+
+fn rates() {
+    println!("\nTick rate at max with history and store, against `biotope run` on the same ticks (median of 3 x 5 s)");
+    for preset in Preset::all() {
+        let ratio = |_| {
+            let data = folder();
+            let (ticks, served) = run_at_max(&only(serve(&data, &[]), &preset.name, json!({})), Duration::from_secs(5));
+            let words = ["run", &preset.name, "--seed", "1", "--ticks", &ticks.to_string()];
+            timed(|| assert!(Command::new(BINARY).args(words).output().unwrap().status.success())) / served
+        };
+        println!("{:18}{:>6.2}", preset.name, median((0..3).map(ratio).collect()));
+    }
+}
+
+fn edits() {
+    const EDITS: u32 = 2000;
+    let data = folder();
+    let stored = only(serve(&data, &[]), "life", json!({}));
+    let ephemeral = only(Server::start(), "life", json!({}));
+    let paint = |server: &Server, cell: u32| {
+        timed(|| {
+            server.ok(
+                "POST",
+                "w/cells",
+                json!({"brush": "green", "at": [[cell % 100, cell / 100 % 100]], "stroke": "s"}),
+            )
+        })
+    };
+    // As much as an edit adds to SQLite's log: two pages.
+    let mut file = std::fs::File::create(data.path().join("probe")).unwrap();
+    let mut sync = || timed(|| file.write_all(&[1; 2 * 4120]).and_then(|()| file.sync_all()).unwrap());
+    let rounds = Vec::from_iter((0..EDITS).map(|cell| [paint(&stored, cell), paint(&ephemeral, cell), sync()]));
+    let [with, without, sync] = [0, 1, 2].map(|column| median(rounds.iter().map(|round| round[column]).collect()));
+    println!(
+        "\nAn edit's round trip (median of {EDITS}): {with:.3} ms stored, {without:.3} ms ephemeral; a sync takes {sync:.3} ms"
+    );
+    println!("The store adds {:.2} syncs' worth of time", (with - without) / sync);
+
+    let together = |server: &Server| {
+        let drag = || (0..EDITS / 8).for_each(|cell| _ = paint(server, cell));
+        timed(|| std::thread::scope(|scope| (0..16).for_each(|_| drop(scope.spawn(drag))))) / f64::from(2 * EDITS)
+    };
+    let added = median((0..5).map(|_| together(&stored) - together(&ephemeral)).collect());
+    println!("With 16 strokes at once, it adds {:.2} for each edit", added / sync);
+}
+
+fn growth() {
+    println!(
+        "\nAt max with --history-mib 8: the most MiB seen in seconds 10 to 20, then in the tenth that ends 10 times as many ticks on"
+    );
+    println!("{:22}{:>18}{:>18}", "", "memory", "folder");
+    let large = json!({"width": 200, "height": 200, "plants": 3200, "herbivores": 320});
+    for (title, preset, params) in [("pasture", "pasture", json!({})), ("nature, 200 x 200", "nature", large)] {
+        let data = folder();
+        let server = only(serve(&data, &["--history-mib", "8"]), preset, params);
+        server.ok("PATCH", "w", json!({"running": true, "fps": "max"}));
+        let peaks = |goes_on: &dyn Fn() -> bool| {
+            let mut peaks = [0.0f64; 2];
+            while goes_on() {
+                peaks = [peaks[0].max(resident_mib(&server)), peaks[1].max(folder_mib(&data.path().join("worlds")))];
+                sleep(Duration::from_millis(200));
+            }
+            peaks
+        };
+        sleep(Duration::from_secs(10));
+        let started = Instant::now();
+        let early = peaks(&|| started.elapsed() < Duration::from_secs(10));
+        let ticks = server.tick("w");
+        peaks(&|| server.tick("w") < 9 * ticks);
+        let late = peaks(&|| server.tick("w") < 10 * ticks);
+        println!("{title:22}{:>10.1}{:>8.1}{:>10.1}{:>8.1}", early[0], late[0], early[1], late[1]);
+    }
+}
+
+/// Linux only.
+fn resident_mib(server: &Server) -> f64 {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", server.pid())).unwrap_or_default();
+    let line = status.lines().find(|line| line.starts_with("VmRSS:"));
+    line.and_then(|line| line.split_whitespace().nth(1)?.parse().ok()).map_or(f64::NAN, |kib: f64| kib / 1024.0)
+}
+
+fn folder_mib(folder: &Path) -> f64 {
+    let sizes = std::fs::read_dir(folder).unwrap().filter_map(|entry| Some(entry.ok()?.metadata().ok()?.len()));
+    sizes.sum::<u64>() as f64 / f64::from(1 << 20)
+}
