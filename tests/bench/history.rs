@@ -138,32 +138,38 @@ fn edits() {
     println!("With 16 strokes at once, it adds {:.2} for each edit", added / sync);
 }
 
+/// The history fills its budget within seconds. The allocator's pools take most of a minute more.
 fn growth() {
-    println!(
-        "\nAt max with --history-mib 8: the most MiB seen in seconds 10 to 20, then in the tenth that ends 10 times as many ticks on"
-    );
-    println!("{:22}{:>18}{:>18}", "", "memory", "folder");
+    println!("\nAt max with --history-mib 8, the most MiB seen: in seconds 10 to 20, in seconds 60 to 70,");
+    println!("and in the last tenth of 10 times as many ticks as at second 70");
+    println!("{:22}{:>24}{:>24}", "", "memory", "folder");
     let large = json!({"width": 200, "height": 200, "plants": 3200, "herbivores": 320});
-    for (title, preset, params) in [("pasture", "pasture", json!({})), ("nature, 200 x 200", "nature", large)] {
-        let data = folder();
-        let server = only(serve(&data, &["--history-mib", "8"]), preset, params);
-        server.ok("PATCH", "w", json!({"running": true, "fps": "max"}));
-        let peaks = |goes_on: &dyn Fn() -> bool| {
-            let mut peaks = [0.0f64; 2];
-            while goes_on() {
-                peaks = [peaks[0].max(resident_mib(&server)), peaks[1].max(folder_mib(&data.path().join("worlds")))];
-                sleep(Duration::from_millis(200));
-            }
-            peaks
-        };
-        sleep(Duration::from_secs(10));
-        let started = Instant::now();
-        let early = peaks(&|| started.elapsed() < Duration::from_secs(10));
-        let ticks = server.tick("w");
-        peaks(&|| server.tick("w") < 9 * ticks);
-        let late = peaks(&|| server.tick("w") < 10 * ticks);
-        println!("{title:22}{:>10.1}{:>8.1}{:>10.1}{:>8.1}", early[0], late[0], early[1], late[1]);
-    }
+    std::thread::scope(|scope| {
+        scope.spawn(|| grow("pasture", "pasture", json!({})));
+        scope.spawn(|| grow("nature, 200 x 200", "nature", large));
+    });
+}
+
+fn grow(title: &str, preset: &str, params: serde_json::Value) {
+    let data = folder();
+    let server = only(serve(&data, &["--history-mib", "8"]), preset, params);
+    server.ok("PATCH", "w", json!({"running": true, "fps": "max"}));
+    let peaks = |goes_on: &dyn Fn() -> bool| {
+        let mut peaks = [0.0f64; 2];
+        while goes_on() {
+            peaks = [peaks[0].max(resident_mib(&server)), peaks[1].max(folder_mib(&data.path().join("worlds")))];
+            sleep(Duration::from_millis(200));
+        }
+        peaks
+    };
+    let started = Instant::now();
+    let until_second = |second| peaks(&|| started.elapsed() < Duration::from_secs(second));
+    let [_, early, _, settled] = [10, 20, 60, 70].map(until_second);
+    let ticks = server.tick("w");
+    peaks(&|| server.tick("w") < 9 * ticks);
+    let late = peaks(&|| server.tick("w") < 10 * ticks);
+    let column = |kind: usize| [early, settled, late].map(|peaks| format!("{:>8.1}", peaks[kind])).concat();
+    println!("{title:22}{}{}", column(0), column(1));
 }
 
 /// Linux only.
