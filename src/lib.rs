@@ -1,5 +1,6 @@
 #![doc = include_str!("README.md")]
 
+mod access;
 mod cli;
 mod engine;
 mod formats;
@@ -37,6 +38,9 @@ pub mod internal {
     }
     pub mod store {
         pub use crate::store::*;
+    }
+    pub mod stream {
+        pub use crate::stream::*;
     }
     pub mod timeline {
         pub use crate::timeline::*;

@@ -24,7 +24,30 @@ pub struct Limits {
     pub snapshot_values: usize,
     pub json_bytes: usize,
     pub name_chars: usize,
-    pub worlds: usize,
+    /// These four are defaults, which flags change.
+    pub worlds: u32,
+    pub viewers: u32,
+    pub connections: u32,
+    pub memory_mib: u32,
+    /// Sockets that the host can still open when the viewers' are all taken.
+    pub host_seats: usize,
+    /// Connections past the limit that are told so. Any more are just closed.
+    pub refused_connections: usize,
+    /// Uploads, answers and scripts' frames that are on their way. Guests get half of it.
+    pub transfer_bytes: usize,
+    pub guest_body_bytes: usize,
+    /// Cells in one edit by a player, and what one player may place at once and over time.
+    pub player_area: u32,
+    pub player_burst: u32,
+    pub player_cells_per_second: u32,
+    /// An edit counts as at least this many cells, since each has a cost of its own.
+    pub least_edit_cells: u32,
+    /// Tries of the join code: at once, and then each second. From one address, and from all.
+    pub joins_from_one: (u32, u32),
+    pub joins_from_all: (u32, u32),
+    /// In a world with more cells, even a look takes long enough that guests must take turns.
+    pub large_world_cells: u64,
+    pub wait_for_turn: Duration,
     pub step_ticks: u64,
     pub slowest_fps: f64,
     pub fastest_fps: f64,
@@ -34,6 +57,7 @@ pub struct Limits {
     pub older_stats: usize,
     /// Memory for each world's history, unless a flag says otherwise.
     pub history_mib: u32,
+    pub least_history_mib: u32,
     /// Replaying from one checkpoint to the next takes about this long.
     pub checkpoint_spacing: Duration,
     /// The checkpoints of this many latest ticks are the last to be thinned.
@@ -60,8 +84,14 @@ pub struct Limits {
     /// A socket's buffer never shrinks, so binary frames go out in pieces of this size.
     pub outgoing_message_bytes: usize,
     pub incoming_message_bytes: usize,
+    pub incoming_messages_per_second: u32,
     pub request_head: Duration,
+    pub request_head_bytes: usize,
+    /// A body may pause for this long, and must average this rate.
+    pub body_pause: Duration,
+    pub body_bytes_per_second: usize,
     pub ping_interval: Duration,
+    /// Also for any connection that takes none of what it is sent.
     pub silent_socket: Duration,
     /// How long a stopping server waits for open requests.
     pub shutdown: Duration,
@@ -81,13 +111,29 @@ pub const LIMITS: Limits = Limits {
     snapshot_values: 200_000,
     json_bytes: 16 * MIB,
     name_chars: 64,
-    worlds: 10_000,
+    worlds: 2_000,
+    viewers: 10_000,
+    connections: 10_000,
+    memory_mib: 4096,
+    host_seats: 16,
+    refused_connections: 256,
+    transfer_bytes: 1024 * MIB,
+    guest_body_bytes: 64 * KIB,
+    player_area: 1024,
+    player_burst: 1536,
+    player_cells_per_second: 500,
+    least_edit_cells: 8,
+    joins_from_one: (100, 1),
+    joins_from_all: (500, 5),
+    large_world_cells: 512 * 512,
+    wait_for_turn: Duration::from_secs(10),
     step_ticks: 1_000_000,
     slowest_fps: 0.1,
     fastest_fps: 1000.0,
     recent_stats: 10_000,
     older_stats: 2_000,
     history_mib: 64,
+    least_history_mib: 8,
     checkpoint_spacing: Duration::from_millis(15),
     quick_ticks: 100_000,
     checkpoints: 1024,
@@ -101,10 +147,14 @@ pub const LIMITS: Limits = Limits {
     binary_view_side: 2048,
     frames_per_second: 30,
     stream_bytes_per_second: 4 * MIB,
-    unacknowledged_frames: 4,
+    unacknowledged_frames: 16,
     outgoing_message_bytes: 32 * KIB,
     incoming_message_bytes: 4 * KIB,
+    incoming_messages_per_second: 200,
     request_head: Duration::from_secs(10),
+    request_head_bytes: 64 * KIB,
+    body_pause: Duration::from_secs(10),
+    body_bytes_per_second: 8 * KIB,
     ping_interval: Duration::from_secs(20),
     silent_socket: Duration::from_secs(60),
     shutdown: Duration::from_secs(3),

@@ -1,5 +1,7 @@
 //! Why something was not done, in words that say what to change.
 
+use std::time::Duration;
+
 use serde::Serialize;
 
 pub type Result<T> = std::result::Result<T, Refusal>;
@@ -18,12 +20,23 @@ pub enum Code {
     OutsideGrid,
     DoesNotFit,
     OutsideHistory,
+    Unauthorized,
     Forbidden,
+    DrawingLocked,
     NotFound,
     MethodNotAllowed,
     NameTaken,
     NotInModel,
+    InThePast,
+    FixedKey,
     TooLarge,
+    TooSlow,
+    RateLimited,
+    Busy,
+    TooManyViewers,
+    TooManyConnections,
+    TooManyWorlds,
+    OutOfMemory,
     Unavailable,
     StorageFailed,
     Internal,
@@ -38,17 +51,25 @@ pub struct Refusal {
     pub line: Option<u64>,
     /// The row or agent at fault within an edit. Whoever read the file turns it into a line.
     pub item: Option<usize>,
+    /// When the same request may succeed, if waiting can help.
+    pub retry_after: Option<Duration>,
 }
 
 impl Code {
     pub fn because(self, detail: impl Into<String>) -> Refusal {
-        Refusal { code: self, detail: detail.into(), line: None, item: None }
+        Refusal { code: self, detail: detail.into(), line: None, item: None, retry_after: None }
     }
 }
 
 impl Refusal {
     pub fn on_line(self, line: u64) -> Self {
         Self { line: Some(line), ..self }
+    }
+
+    /// Says so in words too.
+    pub fn retry_in(self, wait: Duration) -> Self {
+        let detail = format!("{} Try again in {} s.", self.detail, wait.as_secs_f64().ceil().max(1.0));
+        Self { detail, retry_after: Some(wait), ..self }
     }
 
     pub fn at_item(self, item: usize) -> Self {

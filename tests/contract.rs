@@ -21,7 +21,7 @@ use proptest::test_runner::TestRunner;
 use serde_json::json;
 
 const BUDGET: usize = 64 << 20;
-const PAUSED: Play = Play { running: false, fps: Some(10.0) };
+const PAUSED: Play = Play { running: false, fps: Some(10.0), locked: None };
 
 #[derive(Clone, Copy, Debug)]
 enum Action {

@@ -1,5 +1,8 @@
 //! The command line: a file for each command. Translation only.
 
+mod ctl;
+mod files;
+mod keys;
 mod process;
 mod run;
 mod serve;
@@ -9,6 +12,8 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+
+use crate::sim::Params;
 
 /// Living grid worlds that many people watch and change together.
 ///
@@ -25,31 +30,53 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Serve the worlds and their page
-    Serve(serve::Args),
+    Serve(Box<serve::Args>),
     /// Run one world without a server, and print its stats
     Run(Box<run::Args>),
+    /// Drive or watch a running server, here or elsewhere
+    Ctl(Box<ctl::Args>),
+    /// Print the links and the join code again
+    Keys(keys::Args),
 }
 
 /// Exits with 0 when done and 1 on failure. Clap exits with 2 on wrong usage.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    let done = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+    let done = match cli.command.unwrap_or(Command::Serve(Box::new(cli.serve))) {
         Command::Serve(args) => serve::main(&args),
         Command::Run(args) => run::main(&args),
+        Command::Ctl(args) => ctl::main(&args),
+        Command::Keys(args) => keys::main(&args),
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            match error.downcast_ref() {
+                Some(ctl::Refused::Json(problem)) => eprintln!("{problem}"),
+                _ => eprintln!("error: {error:#}"),
+            }
             ExitCode::FAILURE
         }
     }
 }
 
-/// Prints a result. A reader that has had enough, such as `head`, is no failure.
+/// Prints a result.
 fn print(text: &str) -> std::io::Result<()> {
-    match writeln!(std::io::stdout(), "{text}") {
-        Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
-        written => written,
-    }
+    unless_cut_off(writeln!(std::io::stdout(), "{text}"))
+}
+
+/// A reader that has had enough, such as `head`, is no failure.
+fn unless_cut_off(written: std::io::Result<()>) -> std::io::Result<()> {
+    written.or_else(|error| if error.kind() == std::io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}
+
+/// Each starts with its line break.
+fn stat_lines(stats: &Params) -> String {
+    let width = stats.keys().map(String::len).max().unwrap_or(0);
+    stats.iter().map(|(stat, count)| format!("\n  {stat:width$}  {:>8}", count.to_string())).collect()
+}
+
+/// One character for two squares, one above the other.
+fn half_blocks(upper: bool, lower: bool) -> char {
+    [' ', '▄', '▀', '█'][usize::from(upper) * 2 + usize::from(lower)]
 }

@@ -1,13 +1,38 @@
 //! What a long-running command needs from the system: signals, and enough open files.
 
+#[cfg(unix)]
+use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
+
+/// Ctrl+C, and the system's own request to stop.
+pub struct Signals(
+    #[cfg(unix)] (tokio::signal::unix::Signal, tokio::signal::unix::Signal),
+    #[cfg(windows)] (tokio::signal::windows::CtrlC, tokio::signal::windows::CtrlClose),
+);
+
+impl Signals {
+    /// From now on they no longer end the process.
+    pub fn listen() -> std::io::Result<Self> {
+        #[cfg(unix)]
+        return Ok(Self((signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)));
+        #[cfg(windows)]
+        return Ok(Self((tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_close()?)));
+    }
+
+    pub async fn next(&mut self) {
+        let Self((interrupt, terminate)) = self;
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    }
+}
 
 /// Cancels `stop` on Ctrl+C or SIGTERM. The handlers are in place when this returns.
 pub fn prepare(stop: CancellationToken) -> std::io::Result<()> {
     #[cfg(unix)]
-    let (mut interrupt, mut terminate) = {
+    {
         use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
-        use tokio::signal::unix::{SignalKind, signal};
 
         // Each world holds two files and each viewer a socket. Systems start low, and macOS may
         // refuse its own "unlimited", so this asks for a number and lives with a no.
@@ -16,19 +41,14 @@ pub fn prepare(stop: CancellationToken) -> std::io::Result<()> {
         let _ = setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), ..files });
         // With a handler, passing a limit on file size is an error to report, not the process's end.
         let _handled = signal(SignalKind::from_raw(Signal::XFSZ.as_raw()))?;
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)
-    };
-    #[cfg(windows)]
-    let (mut interrupt, mut terminate) = (tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_close()?);
+    }
+    let mut signals = Signals::listen()?;
     tokio::spawn(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
+        signals.next().await;
         tracing::info!("stopping");
         stop.cancel();
         // For whoever will not wait for a huge world's last write. Nothing that was answered is lost.
-        interrupt.recv().await;
+        signals.0.0.recv().await;
         std::process::exit(1);
     });
     Ok(())

@@ -1,13 +1,13 @@
 //! `biotope run`
 
 use std::fs::File;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::files::{has_extension, write};
 use super::source::{Source, Started};
 use crate::engine::{Engine, Goal, Stopped};
 use crate::formats::stats::StatsWriter;
@@ -52,10 +52,6 @@ fn savable(text: &str) -> Result<PathBuf, &'static str> {
     let path = PathBuf::from(text);
     let is_known = has_extension(&path, "csv") || has_extension(&path, "json");
     is_known.then_some(path).ok_or("the extension picks the format: .csv for the grid, or .json for a snapshot")
-}
-
-fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
 pub fn main(args: &Args) -> Result<()> {
@@ -125,8 +121,6 @@ fn progress_bar(done: u64, ticks: u64) -> ProgressBar {
 }
 
 fn save(args: &Args, engine: &Engine) -> Result<()> {
-    let write =
-        |path: &Path, bytes: &[u8]| replace(path, bytes).with_context(|| format!("cannot write {}", path.display()));
     for path in &args.save {
         let is_snapshot = has_extension(path, "json");
         write(path, &if is_snapshot { snapshot::write(&engine.save()?)? } else { grid::write_csv(&engine.grid()?) })?;
@@ -140,24 +134,9 @@ fn save(args: &Args, engine: &Engine) -> Result<()> {
     Ok(())
 }
 
-/// A file that is there, perhaps the run's own source, stays whole until the new one is.
-fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
-    let Some(old) = path.symlink_metadata().ok().filter(|old| old.is_file() && !old.permissions().readonly()) else {
-        return std::fs::write(path, bytes);
-    };
-    let mut new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
-    new.write_all(bytes)?;
-    new.as_file().set_permissions(old.permissions())?;
-    new.as_file().sync_all()?;
-    new.persist(path)?;
-    Ok(())
-}
-
 fn in_words(summary: &Summary) -> String {
     let Summary { name, tick, seed, stats, .. } = summary;
     let why = if summary.stopped == Some(Stopped::Until) { ", where the condition held" } else { "" };
     let hash = summary.hash.as_deref().unwrap_or_default();
-    let width = stats.keys().map(String::len).max().unwrap_or(0);
-    let rows = stats.iter().map(|(stat, count)| format!("\n  {stat:width$}  {:>8}", count.to_string()));
-    format!("{name} at tick {tick}{why} (seed {seed}, hash {hash}){}", rows.collect::<String>())
+    format!("{name} at tick {tick}{why} (seed {seed}, hash {hash}){}", super::stat_lines(stats))
 }

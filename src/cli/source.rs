@@ -1,11 +1,10 @@
 //! Builds the world that a command's SOURCE and its overrides describe.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
+use super::files::read;
 use crate::engine::{Engine, fresh_seed};
 use crate::formats::preset::Preset;
 use crate::formats::{Loaded, agents, grid, rule, snapshot};
@@ -31,7 +30,7 @@ pub struct Source {
     agents: Option<PathBuf>,
 }
 
-fn assignment(text: &str) -> Result<(String, String), &'static str> {
+pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) = text.split_once('=').ok_or("write NAME=VALUE, as in width=200")?;
     Ok((name.trim().to_owned(), value.to_owned()))
 }
@@ -137,20 +136,6 @@ impl Started {
 /// No preset or rule has a dot in it, so with one, a missing file is the likelier mistake.
 fn looks_like_a_file(path: &Path) -> bool {
     path.exists() || path.extension().is_some()
-}
-
-fn read(path: &Path) -> Result<Vec<u8>> {
-    let cannot = || format!("cannot read {}", path.display());
-    let most = LIMITS.file_bytes as u64;
-    let file = File::open(path).with_context(cannot)?;
-    let mut bytes = Vec::new();
-    // A pipe has no length, so the reading itself is limited too.
-    let length = match file.metadata().with_context(cannot)?.len() {
-        length if length > most => length,
-        _ => file.take(most + 1).read_to_end(&mut bytes).with_context(cannot)? as u64,
-    };
-    ensure!(length <= most, "{} is larger than {} MiB, the most that a file may be", path.display(), most >> 20);
-    Ok(bytes)
 }
 
 fn shown(path: &Path) -> String {

@@ -2,10 +2,13 @@
 //!
 //! So its methods work in batches, and those that reach into the world can fail.
 
+mod weight;
+
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use utoipa::ToSchema;
+pub use weight::Weight;
 
 use crate::formats::preset::Preset;
 use crate::refusal::Result;

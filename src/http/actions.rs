@@ -4,14 +4,17 @@ use axum::Json;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::App;
 use super::extract::{Arguments, InPath, InQuery, Named, Nothing, Tick, World};
 use super::guard::Author;
+use super::rates::Caller;
 use crate::engine::fresh_seed;
 use crate::limits::LIMITS;
-use crate::live::{Order, Summary};
+use crate::live::{Order, Summary, check_area};
 use crate::refusal::{Code, Result};
 use crate::sim::{Agent, Edit, Point};
 use crate::timeline::Origin;
+use axum::extract::State;
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -98,12 +101,18 @@ pub struct Paint {
 #[utoipa::path(post, path = "/api/worlds/{name}/cells", tag = "actions", params(Named), request_body = Paint,
     responses((status = OK, description = "The changed world", body = Summary)))]
 pub async fn paint(
+    State(app): State<App>,
     World(world): World,
     Author(origin): Author,
+    caller: Caller,
     Arguments(paint): Arguments<Paint>,
 ) -> Result<Json<Summary>> {
     if paint.stroke.as_ref().is_some_and(|stroke| stroke.len() > LIMITS.name_chars) {
         return Err(Code::BadRequest.because(format!("stroke takes at most {} characters.", LIMITS.name_chars)));
+    }
+    if origin.is_guest {
+        check_area(paint.at.len(), world.cells())?;
+        app.rates.draw(&caller, paint.at.len() as u32)?;
     }
     let at = paint.at.into_iter().map(|(x, y)| Point { x, y }).collect();
     world.edit(Edit::Paint { brush: paint.brush, at }, Origin { stroke: paint.stroke, ..origin }).await.map(Json)

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use utoipa::IntoParams;
 
-use super::App;
+use super::{App, body};
 use crate::formats;
 use crate::limits::LIMITS;
 use crate::live::Handle;
@@ -73,8 +73,8 @@ pub struct Arguments<T>(pub T);
 impl<T: DeserializeOwned> FromRequest<App> for Arguments<T> {
     type Rejection = Refusal;
 
-    async fn from_request(request: Request, _: &App) -> Result<Self> {
-        let body = read_body(request, LIMITS.json_bytes).await?;
+    async fn from_request(request: Request, app: &App) -> Result<Self> {
+        let body = read_body(request, LIMITS.json_bytes, app).await?;
         let text = match body.trim_ascii() {
             [] => b"{}",
             text @ [b'{', ..] => text,
@@ -124,11 +124,11 @@ impl Upload {
 impl FromRequest<App> for Upload {
     type Rejection = Refusal;
 
-    async fn from_request(request: Request, _: &App) -> Result<Self> {
+    async fn from_request(request: Request, app: &App) -> Result<Self> {
         let kind = request.headers().get(header::CONTENT_TYPE).and_then(|kind| kind.to_str().ok()).unwrap_or_default();
         let form_encoded = kind.starts_with("application/x-www-form-urlencoded");
         let is_multipart = kind.starts_with("multipart/");
-        let bytes = read_body(request, LIMITS.file_bytes).await?;
+        let bytes = read_body(request, LIMITS.file_bytes, app).await?;
         if is_multipart && bytes.starts_with(b"--") {
             return Err(
                 Code::BadFile.because("This is a form. Send the file's own bytes, as with curl --data-binary @FILE.")
@@ -138,17 +138,12 @@ impl FromRequest<App> for Upload {
     }
 }
 
-async fn read_body(request: Request, most: usize) -> Result<Bytes> {
+async fn read_body(request: Request, most: usize, app: &App) -> Result<Bytes> {
     // `step?ticks=9` must not quietly take one step.
     if let Some(query) = request.uri().query().filter(|query| !query.is_empty()) {
         return Err(Code::BadRequest.because(format!("This route takes a body and no query, not {}.", quoted(query))));
     }
-    let too_large = || Code::TooLarge.because(format!("The body must come whole, and be at most {} MiB.", most >> 20));
-    let announced = request.headers().get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
-    if announced.is_some_and(|length: u64| length > most as u64) {
-        return Err(too_large());
-    }
-    axum::body::to_bytes(request.into_body(), most).await.map_err(|_| too_large())
+    body::read(request.into_body(), most, &app.transfers).await
 }
 
 /// The header that says which tick an answer shows.

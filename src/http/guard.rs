@@ -1,20 +1,82 @@
-//! The one place where permission is checked.
+//! The one place where permission is checked, for REST and the socket alike.
 //!
-//! The server listens on loopback, where every request is the host's. What is left to keep out is
-//! other people's web pages, which the host's own browser would send here.
+//! A route is the host's unless [`least_role`] says otherwise, so a new one is closed until someone opens it.
 
-use std::net::IpAddr;
-
-use axum::extract::{FromRequestParts, Request};
+use axum::extract::{FromRequestParts, MatchedPath, Request, State};
 use axum::http::request::Parts;
-use axum::http::uri::Authority;
-use axum::http::{HeaderMap, HeaderValue, header};
+use axum::http::{HeaderMap, Method, header};
 use axum::middleware::Next;
 use axum::response::Response;
 
-use super::App;
+use super::{App, site};
+use crate::access::{Pass, Role};
 use crate::refusal::{Code, Refusal, Result};
 use crate::timeline::Origin;
+
+/// All that stands under a world starts with this.
+pub const WORLD: &str = "/api/worlds/{name}";
+
+/// None where no key is needed.
+pub fn least_role(method: &Method, route: &str) -> Option<Role> {
+    let method = if method == Method::HEAD { "GET" } else { method.as_str() };
+    match (method, route, route.strip_prefix(WORLD)) {
+        ("GET", "/healthz" | "/docs" | "/api/openapi.json" | "/api/docs" | "/api/docs/" | "/api/docs/{file}", _) => {
+            None
+        }
+        ("POST", "/api/join", _) => None,
+        ("GET", "/api/presets" | "/api/worlds" | "/api/access" | "/api/invitations", _) => Some(Role::Viewer),
+        ("GET", _, Some("" | "/live" | "/cells/{x}/{y}" | "/grid" | "/rule" | "/agents" | "/stats")) => {
+            Some(Role::Viewer)
+        }
+        ("POST", _, Some("/cells")) => Some(Role::Player),
+        _ => Some(Role::Host),
+    }
+}
+
+pub async fn guard(State(app): State<App>, mut request: Request, next: Next) -> Result<Response> {
+    site::check(&app, &request)?;
+    // What matches no route is a file of the page or the manual, or nothing.
+    let route = request.extensions().get::<MatchedPath>();
+    if let Some(least) = route.and_then(|route| least_role(request.method(), route.as_str())) {
+        let pass = identify(&app, request.headers())?;
+        if pass.role < least {
+            let (needed, held) = (least.name(), pass.role.name());
+            return Err(Code::Forbidden.because(format!("This takes the {needed} key, and yours is the {held} key.")));
+        }
+        request.extensions_mut().insert(pass);
+    }
+    Ok(next.run(request).await)
+}
+
+fn identify(app: &App, headers: &HeaderMap) -> Result<Pass> {
+    let Some(keys) = &app.keys else { return Ok(Pass { role: Role::Host, ended: app.stop.clone() }) };
+    let offered = offered_key(headers).ok_or_else(|| {
+        Code::Unauthorized.because(
+            "This server needs a key. Send it in the header Authorization: Bearer KEY, never in a query or a cookie.",
+        )
+    })?;
+    keys.identify(offered).ok_or_else(|| {
+        Code::Unauthorized.because("This key is not valid. It may have been replaced: ask the host for a new link.")
+    })
+}
+
+/// A browser's socket cannot send `Authorization`, so it names the key as a subprotocol.
+fn offered_key(headers: &HeaderMap) -> Option<&str> {
+    let bearer = || {
+        let (scheme, key) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+        scheme.eq_ignore_ascii_case("bearer").then(|| key.trim())
+    };
+    let lists = headers.get_all(header::SEC_WEBSOCKET_PROTOCOL).iter().filter_map(|list| list.to_str().ok());
+    bearer().or_else(|| lists.flat_map(|list| list.split(',')).find_map(|name| name.trim().strip_prefix("key.")))
+}
+
+impl FromRequestParts<App> for Pass {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self> {
+        parts.extensions.get().cloned().ok_or_else(|| Code::Internal.because("This route has no guard."))
+    }
+}
 
 /// Who is asking, for the edit log.
 pub struct Author(pub Origin);
@@ -22,59 +84,8 @@ pub struct Author(pub Origin);
 impl FromRequestParts<App> for Author {
     type Rejection = Refusal;
 
-    async fn from_request_parts(_: &mut Parts, _: &App) -> Result<Self> {
-        Ok(Self(Origin { author: "host".to_owned(), stroke: None }))
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        let Pass { role, .. } = Pass::from_request_parts(parts, app).await?;
+        Ok(Self(Origin { author: role.name().to_owned(), is_guest: role != Role::Host, stroke: None }))
     }
-}
-
-pub async fn own_site_only(request: Request, next: Next) -> Result<Response> {
-    let headers = request.headers();
-    check_host(headers)?;
-    check_not_forwarded(headers)?;
-    // Browsers hide other sites' answers by themselves, but not what comes through a socket.
-    if !request.method().is_safe() || headers.contains_key(header::UPGRADE) {
-        check_origin(headers)?;
-    }
-    Ok(next.run(request).await)
-}
-
-/// Another site can point its own name at this machine, and then counts as the same origin.
-fn check_host(headers: &HeaderMap) -> Result<()> {
-    let is_local = |host: &HeaderValue| {
-        Authority::try_from(host.as_bytes()).is_ok_and(|authority| {
-            let name = authority.host();
-            name.eq_ignore_ascii_case("localhost") || name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
-        })
-    };
-    if headers.get_all(header::HOST).iter().all(is_local) {
-        return Ok(());
-    }
-    Err(Code::Forbidden
-        .because("This server answers only under localhost or an IP address. Open it under one of those."))
-}
-
-fn check_not_forwarded(headers: &HeaderMap) -> Result<()> {
-    if headers.keys().any(|name| name == header::FORWARDED || name.as_str().starts_with("x-forwarded-")) {
-        return Err(Code::Forbidden.because(
-            "This request came through a proxy, which would open the server to anyone. \
-             That takes keys and --public-url, which this version does not have. Connect directly.",
-        ));
-    }
-    Ok(())
-}
-
-fn check_origin(headers: &HeaderMap) -> Result<()> {
-    let host = headers.get(header::HOST).map(HeaderValue::as_bytes);
-    let is_own = |origin: &HeaderValue| {
-        origin
-            .as_bytes()
-            .strip_prefix(b"http://")
-            .zip(host)
-            .is_some_and(|(origin, host)| origin.eq_ignore_ascii_case(host))
-    };
-    if headers.get_all(header::ORIGIN).iter().all(is_own) {
-        return Ok(());
-    }
-    Err(Code::Forbidden
-        .because("A page from another site may not change or watch these worlds. Use this server's own page."))
 }

@@ -11,9 +11,9 @@ use utoipa::ToSchema;
 use super::extract::{Arguments, InPath, InQuery, Named, Nothing, Upload, World};
 use super::files::{JSON, download};
 use super::guard::Author;
-use super::worlds::created;
+use super::worlds::{self, Created};
 use super::{App, blocking};
-use crate::engine::Engine;
+use crate::engine::{Engine, Weight};
 use crate::formats::{Loaded, snapshot};
 use crate::live::{Change, Control, Order, Playback, Summary, WorldName};
 use crate::refusal::Result;
@@ -45,8 +45,13 @@ pub async fn load_snapshot(
             world.change(Change { edit: Edit::Restore(Arc::new(state)), origin, control: Control::PAUSE }).await?;
         return Ok(Json(Summary { notes, ..summary }).into_response());
     }
-    let add = move || app.worlds.add(&name, app.worlds.timeline(Engine::restore(&state)?)?, Playback::default());
-    Ok(created(Summary { notes, ..blocking(add).await? }).into_response())
+    let add = move || {
+        let _room = app.worlds.make_room_for(&name, Weight::of_state(&state).bytes())?;
+        worlds::add(&app, &name, app.worlds.timeline(Engine::restore(&state)?)?, Playback::default())
+    };
+    let mut created = blocking(add).await?;
+    created.summary.notes = notes;
+    Ok(created.into_response())
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -103,14 +108,12 @@ pub struct Fork {
 /// Copies the world as it is now, with its past, paused
 #[utoipa::path(post, path = "/api/worlds/{name}/fork", tag = "history", params(Named), request_body = Fork,
     responses((status = CREATED, description = "The copy", body = Summary)))]
-pub async fn fork(
-    State(app): State<App>,
-    World(world): World,
-    Arguments(fork): Arguments<Fork>,
-) -> Result<impl IntoResponse> {
+pub async fn fork(State(app): State<App>, World(world): World, Arguments(fork): Arguments<Fork>) -> Result<Created> {
     let name = WorldName::new(&fork.name)?;
-    app.worlds.check_room_for(&name)?;
+    let (_, bytes) =
+        world.query(|timeline| Ok(timeline.engine().weight().bytes() + timeline.history().bytes())).await?;
+    let _room = app.worlds.make_room_for(&name, bytes)?;
     let (_, timeline) = world.query(Timeline::fork).await?;
-    let playback = Playback { running: false, fps: world.glance().fps };
-    Ok(created(blocking(move || app.worlds.add(&name, timeline, playback)).await?))
+    let Summary { fps, locked, .. } = world.glance();
+    blocking(move || worlds::add(&app, &name, timeline, Playback { running: false, fps, locked: Some(locked) })).await
 }

@@ -1,43 +1,116 @@
 //! REST, the socket and the page. Translation only: nothing here knows a model.
 
 mod actions;
+mod body;
 mod extract;
 mod files;
 mod guard;
 mod history;
+mod metrics;
 mod page;
+mod places;
 mod problem;
+mod rates;
+mod reference;
 mod server;
+mod session;
+mod sharing;
+mod site;
 mod socket;
+mod turns;
 mod worlds;
 
+use std::ops::Deref;
 use std::sync::Arc;
 
-use axum::http::{HeaderValue, header};
-use axum::response::IntoResponse;
+use axum::http::{HeaderName, HeaderValue, header};
+use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Router, middleware};
+use metrics::Metrics;
+use places::Places;
+use rates::Rates;
 pub use server::serve;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tower_http::catch_panic::CatchPanicLayer;
-use tower_http::set_header::SetResponseHeaderLayer;
-use tower_http::trace::TraceLayer;
+use turns::Lanes;
 use utoipa::OpenApi;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
-use utoipa_swagger_ui::{Config, SwaggerUi};
 
-use crate::live::Registry;
+use crate::access::{Address, Keys};
+use crate::limits::LIMITS;
+use crate::live::{Memory, Registry};
 use crate::refusal::Result;
+
+/// Unless an answer has its own. Nothing inline runs, nothing loads from elsewhere, and no other site may frame us.
+const USUAL_HEADERS: [(HeaderName, &str); 4] = [
+    (
+        header::CONTENT_SECURITY_POLICY,
+        "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    ),
+    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    (header::REFERRER_POLICY, "same-origin"),
+    (header::CACHE_CONTROL, "no-store"),
+];
+
+pub struct Settings {
+    pub address: Address,
+    /// None if every request is the host's.
+    pub keys: Option<Arc<Keys>>,
+    pub viewers: usize,
+    pub connections: usize,
+}
 
 /// What every request can reach.
 #[derive(Clone)]
-pub struct App {
-    pub worlds: Arc<Registry>,
+pub struct App(Arc<Shared>);
+
+pub struct Shared {
+    pub worlds: Registry,
     /// A stopping server waits for these.
     pub tasks: TaskTracker,
-    pub stop: CancellationToken,
+    stop: CancellationToken,
+    address: Address,
+    keys: Option<Arc<Keys>>,
+    seats: Places,
+    connections: Places,
+    transfers: Arc<Memory>,
+    rates: Rates,
+    lanes: Lanes,
+    metrics: Metrics,
+}
+
+impl App {
+    pub fn new(worlds: Registry, settings: Settings, stop: CancellationToken) -> Self {
+        Self(Arc::new(Shared {
+            worlds,
+            tasks: TaskTracker::new(),
+            stop,
+            address: settings.address,
+            keys: settings.keys,
+            seats: Places::new(settings.viewers, LIMITS.host_seats),
+            connections: Places::new(settings.connections, LIMITS.refused_connections),
+            transfers: Memory::new(LIMITS.transfer_bytes),
+            rates: Rates::new(),
+            lanes: Lanes::new(),
+            metrics: Metrics::new(),
+        }))
+    }
+
+    /// How far guests may fill the memory for transfers. The rest is kept for the host.
+    fn guests_transfers(&self) -> usize {
+        self.transfers.total() / 2
+    }
+}
+
+impl Deref for App {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.0
+    }
 }
 
 #[derive(OpenApi)]
@@ -51,7 +124,7 @@ pub struct App {
 struct Api;
 
 fn router(app: App) -> Router {
-    let (api, mut openapi) = OpenApiRouter::with_openapi(Api::openapi())
+    let (api, openapi) = OpenApiRouter::with_openapi(Api::openapi())
         .routes(routes!(worlds::presets))
         .routes(routes!(worlds::list, worlds::create))
         .routes(routes!(worlds::show, worlds::change, worlds::delete))
@@ -72,24 +145,32 @@ fn router(app: App) -> Router {
         .routes(routes!(history::redo))
         .routes(routes!(history::fork))
         .routes(routes!(socket::live))
+        .routes(routes!(sharing::access))
+        .routes(routes!(sharing::invitations))
+        .routes(routes!(sharing::join))
+        .routes(routes!(sharing::replace_key))
+        .routes(routes!(metrics::metrics))
         .routes(routes!(health))
         .split_for_parts();
-    problem::describe_everywhere(&mut openapi);
-    openapi.info.license = None;
-    // The validator would send the description to another host.
-    let settings = Config::from("../openapi.json").validator_url("none");
-    let reference = SwaggerUi::new("/api/docs").url("/api/openapi.json", openapi).config(settings);
 
-    api.merge(reference)
+    // A request meets the layers from the last to the first.
+    api.merge(reference::routes(openapi, app.address.root()))
         .merge(page::routes())
         .method_not_allowed_fallback(problem::wrong_method)
         .fallback_service(get(page::file).fallback(problem::no_route))
-        .layer(middleware::from_fn(guard::own_site_only))
+        .layer(middleware::from_fn_with_state(app.clone(), turns::take_turns))
+        .layer(middleware::from_fn_with_state(app.clone(), guard::guard))
         .layer(CatchPanicLayer::custom(|_| problem::panicked().into_response()))
-        .layer(SetResponseHeaderLayer::overriding(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff")))
-        // Failures are logged where they happen, once.
-        .layer(TraceLayer::new_for_http().on_failure(()))
+        .layer(middleware::map_response(add_usual_headers))
+        .layer(middleware::from_fn_with_state(app.clone(), metrics::observe))
         .with_state(app)
+}
+
+async fn add_usual_headers(mut response: Response) -> Response {
+    for (name, value) in USUAL_HEADERS {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
+    response
 }
 
 /// Says that the server is up

@@ -1,11 +1,11 @@
 //! Refusals as `application/problem+json`.
 
-use axum::Json;
 use axum::http::{Method, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa::openapi::{Content, OpenApi, Ref, ResponseBuilder};
+use utoipa::openapi::{Content, Ref, ResponseBuilder};
 
 use crate::refusal::{Code, Refusal, quoted};
 
@@ -23,6 +23,9 @@ pub struct Problem {
     /// The line at fault, if a file is.
     #[serde(skip_serializing_if = "Option::is_none")]
     line: Option<u64>,
+    /// Seconds until the same request may succeed, where waiting helps. Retry-After has it too, rounded up.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    retry_after: Option<f64>,
 }
 
 fn status_of(code: Code) -> StatusCode {
@@ -37,23 +40,36 @@ fn status_of(code: Code) -> StatusCode {
         | Code::OutsideGrid
         | Code::OutsideHistory
         | Code::DoesNotFit => StatusCode::UNPROCESSABLE_ENTITY,
-        Code::Forbidden => StatusCode::FORBIDDEN,
+        Code::Unauthorized => StatusCode::UNAUTHORIZED,
+        Code::Forbidden | Code::DrawingLocked => StatusCode::FORBIDDEN,
         Code::NotFound => StatusCode::NOT_FOUND,
         Code::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
-        Code::NameTaken | Code::NotInModel => StatusCode::CONFLICT,
+        Code::NameTaken | Code::NotInModel | Code::InThePast | Code::FixedKey => StatusCode::CONFLICT,
         Code::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-        Code::Unavailable | Code::StorageFailed => StatusCode::SERVICE_UNAVAILABLE,
+        Code::TooSlow => StatusCode::REQUEST_TIMEOUT,
+        Code::RateLimited => StatusCode::TOO_MANY_REQUESTS,
+        Code::Busy
+        | Code::TooManyViewers
+        | Code::TooManyConnections
+        | Code::TooManyWorlds
+        | Code::OutOfMemory
+        | Code::Unavailable
+        | Code::StorageFailed => StatusCode::SERVICE_UNAVAILABLE,
         Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,
     }
 }
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        let Self { code, detail, line, .. } = self;
+        let Self { code, detail, line, retry_after, .. } = self;
         let status = status_of(code);
         let title = status.canonical_reason().unwrap_or_default();
-        let problem = Problem { status: status.as_u16(), title, code, detail, line };
-        (status, [(header::CONTENT_TYPE, MEDIA_TYPE)], Json(problem)).into_response()
+        let retry_after = retry_after.map(|wait| (wait.as_secs_f64() * 1000.0).ceil().max(1.0) / 1000.0);
+        let retry = retry_after.map(|seconds| [(header::RETRY_AFTER, seconds.ceil().to_string())]);
+        let challenge = (code == Code::Unauthorized).then_some([(header::WWW_AUTHENTICATE, "Bearer")]);
+        let problem = Problem { status: status.as_u16(), title, code, detail, line, retry_after };
+        // The extension is for the metrics.
+        (status, [(header::CONTENT_TYPE, MEDIA_TYPE)], retry, challenge, Extension(code), Json(problem)).into_response()
     }
 }
 
@@ -69,17 +85,10 @@ pub fn panicked() -> Refusal {
     Code::Internal.because("The server failed. Its log says why.")
 }
 
-/// Any operation may be refused, so this is said once here, not at each route.
-pub fn describe_everywhere(openapi: &mut OpenApi) {
-    let refused = ResponseBuilder::new()
+/// For the OpenAPI description: any operation may be refused.
+pub fn description() -> utoipa::openapi::Response {
+    ResponseBuilder::new()
         .description("Refused. Nothing was changed.")
         .content(MEDIA_TYPE, Content::new(Some(Ref::from_schema_name("Problem"))))
-        .build();
-    for path in openapi.paths.paths.values_mut() {
-        for operation in
-            [&mut path.get, &mut path.put, &mut path.post, &mut path.patch, &mut path.delete].into_iter().flatten()
-        {
-            operation.responses.responses.insert("default".to_owned(), refused.clone().into());
-        }
-    }
+        .build()
 }

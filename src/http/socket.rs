@@ -1,25 +1,22 @@
-//! The live socket. It reads only the world's feed, and queues nothing.
+//! Opening the live socket.
 
-use std::sync::Arc;
+use std::time::Duration;
 
 use axum::extract::State;
+use axum::extract::ws::WebSocketUpgrade;
 use axum::extract::ws::rejection::WebSocketUpgradeRejection;
-use axum::extract::ws::{CloseFrame, Message, Utf8Bytes, WebSocket, WebSocketUpgrade, close_code};
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
-use tokio::time::{Instant, interval_at, timeout};
-use tokio_util::sync::CancellationToken;
 use utoipa::{IntoParams, ToSchema};
 
 use super::App;
 use super::extract::{InQuery, Named, Tick, World};
+use super::places::Place;
+use super::session::{Cursor, Session};
+use crate::access::{Pass, Role};
 use crate::limits::LIMITS;
-use crate::live::Viewer;
 use crate::refusal::{Code, Result, quoted};
-use crate::stream::{BinaryCursor, Frame, JsonCursor, Rectangle};
-
-/// The close code for a world that was deleted.
-const GONE: u16 = 4404;
+use crate::stream::Rectangle;
 
 #[derive(Clone, Copy, Default, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
@@ -46,17 +43,20 @@ pub struct LiveQuery {
     responses((status = SWITCHING_PROTOCOLS, description = "The socket is open")))]
 pub async fn live(
     State(app): State<App>,
+    pass: Pass,
     World(world): World,
     InQuery(query): InQuery<LiveQuery>,
     upgrade: std::result::Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Result<Response> {
     let view = query.view.as_deref().map(read_view).transpose()?.unwrap_or_default();
+    // First, since a browser hides why a socket was refused, and the page asks again without one.
+    let seat = take_seat(&app, pass.role)?;
     let upgrade = upgrade.map_err(|why| Code::BadRequest.because(format!("Open this as a WebSocket. {why}.")))?;
     let cursor = match query.format {
-        Form::Binary => Cursor::Binary(BinaryCursor::default()),
-        Form::Json => Cursor::Json(Some(JsonCursor::new(view))),
+        Form::Binary => Cursor::binary(),
+        Form::Json => Cursor::json(view, &app),
     };
-    let tick = Tick(world.glance().tick);
+    let tick = Tick(world.tick());
     // The default buffers would cost 136 KiB a viewer.
     let upgrade = upgrade
         .protocols(["biotope"])
@@ -64,9 +64,10 @@ pub async fn live(
         .write_buffer_size(0)
         .max_message_size(LIMITS.incoming_message_bytes)
         .max_frame_size(LIMITS.incoming_message_bytes);
-    let response = upgrade.on_upgrade(move |socket| {
-        let session = Session { socket, viewer: world.join(view.tiles()), cursor, heard: Instant::now() };
-        app.tasks.track_future(session.run(app.stop.clone()))
+    let response = upgrade.on_upgrade(move |socket| async move {
+        let tasks = app.tasks.clone();
+        // A task of its own, so that the larger one that made the upgrade is freed.
+        tasks.spawn(Session::new(app, socket, world.join(view.tiles()), cursor).run(pass, seat));
     });
     Ok((tick, response).into_response())
 }
@@ -79,115 +80,9 @@ fn read_view(text: &str) -> Result<Rectangle> {
     }
 }
 
-/// What the page says.
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Request {
-    /// It has dealt with this many more frames.
-    Ack(u32),
-    View(Rectangle),
-}
-
-enum Cursor {
-    Binary(BinaryCursor),
-    /// None while it is lent to the blocking pool.
-    Json(Option<JsonCursor>),
-}
-
-struct Session {
-    socket: WebSocket,
-    viewer: Viewer,
-    cursor: Cursor,
-    heard: Instant,
-}
-
-/// Why a session ends: with a close code and its reason, or with nobody left to tell.
-type Ending = Option<(u16, &'static str)>;
-type Flow = std::result::Result<(), Ending>;
-
-impl Session {
-    async fn run(mut self, stop: CancellationToken) {
-        let ending = stop.run_until_cancelled(self.stream()).await;
-        let ending = match ending {
-            Some(Err(ending)) if !stop.is_cancelled() => ending,
-            _ => Some((close_code::AWAY, "The server is stopping.")),
-        };
-        let Self { mut socket, viewer, .. } = self;
-        drop(viewer);
-        let goodbye = async {
-            if let Some((code, reason)) = ending {
-                socket.send(Message::Close(Some(CloseFrame { code, reason: reason.into() }))).await.ok()?;
-            }
-            // Reading on completes the closing handshake, whichever side began it.
-            while socket.recv().await?.is_ok() {}
-            Some(())
-        };
-        let _ = timeout(LIMITS.shutdown / 6, goodbye).await;
-    }
-
-    async fn stream(&mut self) -> Flow {
-        let mut pings = interval_at(Instant::now() + LIMITS.ping_interval, LIMITS.ping_interval);
-        pings.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
-        loop {
-            let is_ready = !matches!(&self.cursor, Cursor::Binary(cursor) if !cursor.is_ready());
-            tokio::select! {
-                frame = self.viewer.next_frame(), if is_ready => {
-                    self.show(frame.ok_or(Some((GONE, "The world was deleted.")))?).await?;
-                }
-                message = self.socket.recv() => self.hear(message.and_then(|message| message.ok()).ok_or(None)?)?,
-                _ = pings.tick() => self.ping().await?,
-            }
-        }
-    }
-
-    async fn show(&mut self, frame: Arc<Frame>) -> Flow {
-        let messages: Vec<Message> = match &mut self.cursor {
-            Cursor::Binary(cursor) => {
-                let texts = cursor.new_texts(&frame).into_iter().filter_map(|text| Utf8Bytes::try_from(text).ok());
-                let pieces = cursor.catch_up(&frame, self.viewer.tiles());
-                texts.map(Message::Text).chain(pieces.into_iter().map(Message::Binary)).collect()
-            }
-            // Comparing and spelling out up to a million cells is too slow for this thread.
-            Cursor::Json(home) => {
-                let mut cursor = home.take().ok_or(None)?;
-                let written = tokio::task::spawn_blocking(move || (cursor.catch_up(&frame), cursor));
-                let (text, cursor) = written.await.map_err(|_| None)?;
-                *home = Some(cursor);
-                text.into_iter().map(Message::text).collect()
-            }
-        };
-        for message in messages {
-            self.send(message).await?;
-        }
-        Ok(())
-    }
-
-    fn hear(&mut self, message: Message) -> Flow {
-        self.heard = Instant::now();
-        let not_understood = Some((close_code::POLICY, "The message was not understood."));
-        match (message, &mut self.cursor) {
-            (Message::Close(_), _) => return Err(None),
-            (Message::Text(text), Cursor::Binary(cursor)) => {
-                match serde_json::from_str(&text).map_err(|_| not_understood)? {
-                    Request::Ack(frames) => cursor.acknowledge(frames),
-                    Request::View(view) => {
-                        self.viewer.watch(view.check(LIMITS.binary_view_side).map_err(|_| not_understood)?.tiles());
-                    }
-                }
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    async fn ping(&mut self) -> Flow {
-        if self.heard.elapsed() >= LIMITS.silent_socket {
-            return Err(Some((close_code::POLICY, "No ping was answered for a minute.")));
-        }
-        self.send(Message::Ping(Default::default())).await
-    }
-
-    async fn send(&mut self, message: Message) -> Flow {
-        timeout(LIMITS.silent_socket, self.socket.send(message)).await.ok().and_then(|sent| sent.ok()).ok_or(None)
-    }
+fn take_seat(app: &App, role: Role) -> Result<Place> {
+    app.seats.take().or_else(|| app.seats.take_spare().filter(|_| role == Role::Host)).ok_or_else(|| {
+        let detail = format!("This server is full: it takes {} viewers (--max-viewers).", app.seats.count);
+        Code::TooManyViewers.because(detail).retry_in(Duration::from_secs(10))
+    })
 }

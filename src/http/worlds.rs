@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::{StatusCode, header};
-use axum::response::IntoResponse;
+use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -15,6 +15,7 @@ use crate::formats::preset::Preset;
 use crate::live::{Change, Control, Fps, Order, Playback, Summary, WorldName};
 use crate::refusal::Result;
 use crate::sim::{Edit, ModelName, Params};
+use crate::timeline::Timeline;
 
 #[derive(Serialize, ToSchema)]
 pub struct PresetInfo {
@@ -65,24 +66,42 @@ pub struct NewWorld {
     #[serde(default)]
     #[schema(value_type = Value)]
     fps: Fps,
+    /// Players may not draw. As the model has it if left out.
+    locked: Option<bool>,
 }
 
 /// Creates a world
 #[utoipa::path(post, path = "/api/worlds", tag = "worlds", operation_id = "create_world", request_body = NewWorld,
     responses((status = CREATED, description = "The new world", body = Summary)))]
-pub async fn create(State(app): State<App>, Arguments(new): Arguments<NewWorld>) -> Result<impl IntoResponse> {
+pub async fn create(State(app): State<App>, Arguments(new): Arguments<NewWorld>) -> Result<Created> {
     let name = WorldName::new(&new.name)?;
     let preset = Preset::named(new.preset.as_deref().unwrap_or("life"))?;
-    app.worlds.check_room_for(&name)?;
-    let summary = blocking(move || {
-        let engine = Engine::start(preset, &[Edit::SetParams(new.params)], new.seed.unwrap_or_else(fresh_seed))?;
-        app.worlds.add(&name, app.worlds.timeline(engine)?, Playback { running: new.running, fps: new.fps })
-    });
-    Ok(created(summary.await?))
+    let playback = Playback { running: new.running, fps: new.fps, locked: new.locked };
+    let create = move || {
+        let seed = new.seed.unwrap_or_else(fresh_seed);
+        let weight = Engine::start(preset, &[], seed)?.weight_at_start(&new.params);
+        let _room = app.worlds.make_room_for(&name, weight.bytes())?;
+        add(&app, &name, app.worlds.timeline(Engine::start(preset, &[Edit::SetParams(new.params)], seed)?)?, playback)
+    };
+    blocking(create).await
 }
 
-pub fn created(summary: Summary) -> impl IntoResponse {
-    (StatusCode::CREATED, [(header::LOCATION, format!("/api/worlds/{}", summary.name))], Json(summary))
+/// The answer to a request that made a world.
+pub struct Created {
+    pub summary: Summary,
+    location: String,
+}
+
+impl IntoResponse for Created {
+    fn into_response(self) -> Response {
+        (StatusCode::CREATED, [(header::LOCATION, self.location)], Json(self.summary)).into_response()
+    }
+}
+
+/// Blocks until the world is stored.
+pub fn add(app: &App, name: &WorldName, timeline: Timeline, playback: Playback) -> Result<Created> {
+    let location = format!("{}/api/worlds/{}", app.address.root(), &**name);
+    Ok(Created { summary: app.worlds.add(name, timeline, playback)?, location })
 }
 
 /// Shows a world's summary
@@ -101,13 +120,15 @@ pub struct Patch {
     /// 0.1 to 1000 ticks a second, or "max".
     #[schema(value_type = Option<Value>)]
     fps: Option<Fps>,
+    /// Players may not draw.
+    locked: Option<bool>,
     /// Only the parameters to change.
     #[serde(default)]
     #[schema(value_type = Object)]
     params: Params,
 }
 
-/// Plays, pauses, or sets the tick rate or parameters
+/// Plays, pauses, locks drawing, or sets the tick rate or parameters
 #[utoipa::path(patch, path = "/api/worlds/{name}", tag = "worlds", operation_id = "change_world", params(Named),
     request_body = Patch, responses((status = OK, description = "The changed world", body = Summary)))]
 pub async fn change(
@@ -115,7 +136,7 @@ pub async fn change(
     Author(origin): Author,
     Arguments(patch): Arguments<Patch>,
 ) -> Result<Json<Summary>> {
-    let control = Control { running: patch.running, fps: patch.fps };
+    let control = Control { running: patch.running, fps: patch.fps, locked: patch.locked };
     if patch.params.is_empty() {
         return world.order(Order::Control(control)).await.map(Json);
     }

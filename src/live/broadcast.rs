@@ -8,6 +8,7 @@ use serde_json::json;
 use tokio::sync::watch;
 
 use super::feed::{Feed, Newest};
+use super::guests::player_area;
 use super::pace::Pace;
 use crate::limits::LIMITS;
 use crate::refusal::Result;
@@ -95,6 +96,8 @@ impl Broadcast {
             "type": "world",
             "running": playback.running,
             "fps": playback.fps,
+            "locked": playback.is_locked(&description),
+            "player_area": player_area(engine.shape().cells() as u64),
             "params": engine.params(),
             "history": {"first": span.first, "can_undo": span.can_undo, "can_redo": span.can_redo},
             "journeys": {"count": self.journeys.0, "last": self.journeys.1},

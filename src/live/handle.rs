@@ -17,10 +17,11 @@ use crate::timeline::{Destination, Origin, Timeline};
 pub struct Control {
     pub running: Option<bool>,
     pub fps: Option<Fps>,
+    pub locked: Option<bool>,
 }
 
 impl Control {
-    pub const PAUSE: Self = Self { running: Some(false), fps: None };
+    pub const PAUSE: Self = Self { running: Some(false), fps: None, locked: None };
 }
 
 /// An edit, and the control that goes with it. If the edit is refused, the control is too.
@@ -64,6 +65,15 @@ impl Handle {
     /// The summary without its hash, at once, however busy the world is.
     pub fn glance(&self) -> Summary {
         Summary { viewers: self.feed.viewers(), ..self.latest.borrow().clone() }
+    }
+
+    pub fn tick(&self) -> u64 {
+        self.latest.borrow().tick
+    }
+
+    pub fn cells(&self) -> u64 {
+        let params = &self.latest.borrow().params;
+        ["width", "height"].iter().filter_map(|side| params.get(*side)?.as_u64()).product()
     }
 
     /// Answers once the change is stored.

@@ -2,8 +2,10 @@
 
 mod broadcast;
 mod feed;
+mod guests;
 mod handle;
 mod keeper;
+mod memory;
 mod name;
 mod orders;
 mod owner;
@@ -13,8 +15,10 @@ mod summary;
 mod task;
 
 pub use feed::Viewer;
+pub use guests::check_area;
 pub use handle::{Change, Control, Handle, Order};
+pub use memory::{Claim, Memory};
 pub use name::WorldName;
 pub use pace::{Fps, Pace, Playback};
-pub use registry::Registry;
+pub use registry::{Capacity, Registry};
 pub use summary::Summary;

@@ -26,7 +26,7 @@ impl Owner {
         let interrupted = self.job.is_some().then(|| self.summary_after(Some(Stopped::Interrupted)));
         let mut accepted = Vec::new();
         for (change, reply) in changes {
-            match self.timeline.apply(&change.edit, &change.origin) {
+            match self.admit(&change).and_then(|()| self.timeline.apply(&change.edit, &change.origin)) {
                 Ok(notes) => {
                     self.notes.clear();
                     self.control(change.control);
@@ -40,7 +40,7 @@ impl Owner {
         }
         if let Err(why) = self.commit() {
             self.timeline.roll_back(mark)?;
-            self.control(Control { running: Some(playback.running), fps: Some(playback.fps) });
+            self.play(playback);
             accepted.into_iter().for_each(|(reply, _)| answer(reply, Err(cannot_store(&why))));
             return Ok(());
         }
@@ -49,6 +49,14 @@ impl Owner {
         self.timeline.tidy()?;
         self.changed();
         Ok(())
+    }
+
+    fn admit(&mut self, Change { edit, origin, .. }: &Change) -> Result<()> {
+        if origin.is_guest {
+            self.admit_guest()?;
+        }
+        let engine = self.timeline.engine();
+        self.allowance.admit(engine.weight(), engine.weight_after(edit))
     }
 
     pub(super) fn obey(&mut self, order: Order, reply: Reply) -> Result<()> {

@@ -8,6 +8,7 @@ use tokio::sync::watch;
 use super::broadcast::Broadcast;
 use super::handle::{Command, Reply};
 use super::keeper::Keeper;
+use super::memory::Allowance;
 use super::pace::Pace;
 use super::{Control, Playback, Summary};
 use crate::engine::{Goal, Stopped};
@@ -24,9 +25,10 @@ pub struct Owner {
     pub(super) pace: Pace,
     /// None if the world is kept in memory only.
     pub(super) keeper: Option<Keeper>,
+    pub(super) allowance: Allowance,
     /// What is under way, and who waits for it.
     pub(super) job: Option<(Job, Reply)>,
-    /// What the store had to say about this world. Summaries repeat it until the first edit.
+    /// What the server has to say about this world. Summaries repeat it until the next edit.
     pub(super) notes: Notes,
     /// How long a tick took lately.
     tick_cost: Duration,
@@ -61,13 +63,21 @@ impl Appetite {
 }
 
 impl Owner {
-    pub fn new(name: &str, timeline: Timeline, playback: Playback, keeper: Option<Keeper>, notes: Notes) -> Self {
+    pub fn new(
+        name: &str,
+        timeline: Timeline,
+        playback: Playback,
+        keeper: Option<Keeper>,
+        allowance: Allowance,
+        notes: Notes,
+    ) -> Self {
         let owner = Self {
             name: name.to_owned(),
             latest: watch::Sender::new(Summary::of(name, timeline.engine(), playback)),
             timeline,
             pace: Pace::new(playback, Instant::now()),
             keeper,
+            allowance,
             job: None,
             notes,
             tick_cost: Duration::ZERO,
@@ -113,6 +123,7 @@ impl Owner {
         if has_core || matches!(self.appetite(), Appetite::At(_)) {
             self.guarded(Self::work);
         }
+        self.guarded(Self::review_memory);
         self.guarded(|owner| owner.broadcast.publish_if_due(&owner.timeline, &owner.pace));
         self.guarded(Self::save_if_due);
     }
@@ -175,6 +186,18 @@ impl Owner {
         }
     }
 
+    /// A population that outgrows the memory is stopped, before the system stops the server.
+    fn review_memory(&mut self) -> Result<()> {
+        let is_ticking = self.pace.playback().running || matches!(self.job, Some((Job::Step(_), _)));
+        if let (Err(why), true) = (self.allowance.review(&mut self.timeline), is_ticking) {
+            tracing::warn!(world = self.name, "paused: {why}");
+            self.notes = vec![format!("The world was paused, because its population outgrew the memory. {why}")];
+            self.end_job(Some(Stopped::Interrupted));
+            self.control(Control::PAUSE);
+        }
+        Ok(())
+    }
+
     fn save_if_due(&mut self) -> Result<()> {
         let playback = self.pace.playback();
         let is_ticking = playback.running || self.job.is_some();
@@ -184,8 +207,15 @@ impl Owner {
     }
 
     pub(super) fn control(&mut self, control: Control) {
-        let Playback { running, fps } = self.pace.playback();
-        let playback = Playback { running: control.running.unwrap_or(running), fps: control.fps.unwrap_or(fps) };
+        let Playback { running, fps, locked } = self.pace.playback();
+        self.play(Playback {
+            running: control.running.unwrap_or(running),
+            fps: control.fps.unwrap_or(fps),
+            locked: control.locked.or(locked),
+        });
+    }
+
+    pub(super) fn play(&mut self, playback: Playback) {
         if playback.running {
             self.timeline.cut_future();
         }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::limits::LIMITS;
+use crate::sim::Description;
 use crate::store::Play;
 
 /// Ticks a second.
@@ -51,18 +52,27 @@ impl From<Fps> for Value {
 pub struct Playback {
     pub running: bool,
     pub fps: Fps,
+    /// Players may not draw. None until the host has chosen.
+    pub locked: Option<bool>,
+}
+
+impl Playback {
+    pub fn is_locked(self, world: &Description) -> bool {
+        self.locked.unwrap_or(world.locked_at_first)
+    }
 }
 
 impl From<Playback> for Play {
-    fn from(Playback { running, fps }: Playback) -> Self {
-        Self { running, fps: if let Fps::Rate(rate) = fps { Some(rate) } else { None } }
+    fn from(Playback { running, fps, locked }: Playback) -> Self {
+        Self { running, locked, fps: if let Fps::Rate(rate) = fps { Some(rate) } else { None } }
     }
 }
 
 impl From<Play> for Playback {
-    fn from(Play { running, fps }: Play) -> Self {
+    fn from(Play { running, fps, locked }: Play) -> Self {
         Self {
             running,
+            locked,
             fps: fps.map_or(Fps::Max, |rate| Fps::Rate(rate.clamp(LIMITS.slowest_fps, LIMITS.fastest_fps))),
         }
     }
@@ -93,9 +103,10 @@ impl Pace {
     }
 
     pub fn set(&mut self, playback: Playback, now: Instant) {
-        if playback != self.playback {
+        if (playback.running, playback.fps) != (self.playback.running, self.playback.fps) {
             *self = Self::new(playback, now);
         }
+        self.playback = playback;
     }
 
     /// The time between ticks. None at all at `max`.

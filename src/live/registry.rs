@@ -10,11 +10,11 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use super::keeper::{Keeper, cannot_store};
+use super::memory::{Allowance, Claim, Memory};
 use super::owner::Owner;
 use super::{Handle, Order, Playback, Summary, WorldName, task};
 use crate::engine::{Engine, fresh_seed};
 use crate::formats::preset::Preset;
-use crate::limits::LIMITS;
 use crate::refusal::{Code, Result, quoted};
 use crate::sim::Notes;
 use crate::store::{self, Folder, Found};
@@ -22,14 +22,23 @@ use crate::timeline::Timeline;
 
 const FIRST_WORLDS: [&str; 4] = ["life", "nature", "critters", "pasture"];
 
+/// How much a server takes on.
+#[derive(Clone, Copy)]
+pub struct Capacity {
+    pub worlds: usize,
+    /// Bytes for all the worlds with their histories, and for each history.
+    pub memory: usize,
+    pub history: usize,
+}
+
 pub struct Registry {
     worlds: Mutex<Worlds>,
     /// Held from checking that a name is free until it is taken, which includes writing a file.
     adding: Mutex<()>,
     /// None if worlds are kept in memory only.
     folder: Option<Folder>,
-    /// Bytes of memory for each world's history.
-    budget: usize,
+    pub capacity: Capacity,
+    pub memory: Arc<Memory>,
     cores: Arc<Semaphore>,
     tasks: TaskTracker,
     stop: CancellationToken,
@@ -50,10 +59,11 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Registry {
     /// Starts the folder's worlds, or those that a first visit finds. They run until `stop` is cancelled.
-    pub fn open(folder: Option<Folder>, budget: usize, stop: CancellationToken) -> store::Result<Self> {
+    pub fn open(folder: Option<Folder>, capacity: Capacity, stop: CancellationToken) -> store::Result<Self> {
         let cores = Arc::new(Semaphore::new(std::thread::available_parallelism().map_or(1, NonZero::get)));
         let (worlds, adding, tasks, unsaved) = Default::default();
-        let registry = Self { worlds, adding, folder, budget, cores, tasks, stop, unsaved };
+        let memory = Memory::new(capacity.memory);
+        let registry = Self { worlds, adding, folder, capacity, memory, cores, tasks, stop, unsaved };
         let playing = Playback { running: true, ..Playback::default() };
         let Some(folder) = &registry.folder else {
             for (name, timeline) in registry.first_worlds()? {
@@ -64,7 +74,7 @@ impl Registry {
         if folder.is_new() {
             folder.found(&registry.first_worlds()?, playing.into())?;
         }
-        folder.load_all(budget)?.into_iter().for_each(|found| registry.take_up(found));
+        folder.load_all(capacity.history)?.into_iter().for_each(|found| registry.take_up(found));
         Ok(registry)
     }
 
@@ -77,26 +87,33 @@ impl Registry {
         // A file that someone copied in may have any name, even one that is taken.
         let name = WorldName::nearest_free(&name, |name| lock(&self.worlds).by_name.contains_key(name));
         tracing::info!(world = &*name, tick = timeline.engine().tick(), "opened");
-        self.spawn(Owner::new(&name, timeline, play.into(), Some(Keeper::new(&name, file)), notes));
+        let allowance = Allowance::new(&self.memory, &timeline, self.capacity.history);
+        self.spawn(Owner::new(&name, timeline, play.into(), Some(Keeper::new(&name, file)), allowance, notes));
     }
 
     /// A history that begins with this engine.
     pub fn timeline(&self, engine: Engine) -> Result<Timeline> {
-        Timeline::new(engine, self.budget)
+        Timeline::new(engine, self.capacity.history)
     }
 
-    /// Lets a caller fail early, before it builds a large world.
-    pub fn check_room_for(&self, name: &WorldName) -> Result<()> {
+    /// Call this before building a world of this many bytes, and keep the claim until it is added.
+    pub fn make_room_for(&self, name: &WorldName, bytes: usize) -> Result<Claim> {
+        self.check_room_for(name)?;
+        self.memory.reserve(bytes)
+    }
+
+    fn check_room_for(&self, name: &WorldName) -> Result<()> {
         let worlds = &lock(&self.worlds).by_name;
         if worlds.contains_key(&**name) {
             return Err(
                 Code::NameTaken.because(format!("There is a world called {} already. Choose another name.", &**name))
             );
         }
-        if worlds.len() >= LIMITS.worlds {
-            return Err(
-                Code::Unavailable.because(format!("A server holds at most {} worlds. Delete one.", LIMITS.worlds))
-            );
+        let most = self.capacity.worlds;
+        if worlds.len() >= most {
+            return Err(Code::TooManyWorlds.because(format!(
+                "This server holds at most {most} worlds. Delete one, or raise --max-worlds, and try again."
+            )));
         }
         Ok(())
     }
@@ -108,7 +125,8 @@ impl Registry {
         let file = self.folder.as_ref().map(|folder| folder.create(name, &timeline, playback.into()));
         let keeper = file.transpose().map_err(|why| cannot_store(&why))?.map(|file| Keeper::new(name, file));
         tracing::info!(world = &**name, seed = timeline.engine().seed(), "created");
-        let owner = Owner::new(name, timeline, playback, keeper, Notes::new());
+        let allowance = Allowance::new(&self.memory, &timeline, self.capacity.history);
+        let owner = Owner::new(name, timeline, playback, keeper, allowance, Notes::new());
         let summary = owner.summary();
         self.spawn(owner);
         summary

@@ -20,6 +20,8 @@ pub struct Summary {
     pub fps: Fps,
     /// The tick rate that was measured. Null while paused, and for the first second.
     pub reached_fps: Option<f64>,
+    /// Players may not draw.
+    pub locked: bool,
     pub seed: u64,
     /// Equal seeds give equal runs as long as this stays the same.
     pub engine_version: u32,
@@ -42,13 +44,15 @@ pub struct Summary {
 impl Summary {
     /// Without the hash, which takes a pass over the whole world.
     pub fn of(name: &str, engine: &Engine, playback: Playback) -> Self {
+        let description = engine.describe();
         Self {
             name: name.to_owned(),
-            model: engine.describe().model,
+            model: description.model,
             tick: engine.tick(),
             running: playback.running,
             fps: playback.fps,
             reached_fps: None,
+            locked: playback.is_locked(&description),
             seed: engine.seed(),
             engine_version: ENGINE_VERSION,
             hash: None,

@@ -121,7 +121,7 @@ impl World {
         let checked = agents.iter().enumerate().map(|(item, agent)| check(agent).map_err(|why| why.at_item(item)));
         let mut arrivals = checked.collect::<Result<Vec<_>>>()?;
 
-        let staying = if replace { 0 } else { model.agents().count() };
+        let staying = if replace { 0 } else { model.agents().len() };
         shape.check_room((staying + arrivals.len()) as u64, "agents")?;
         let notes = crowd::spread(&mut arrivals, shape, |at| !replace && model.is_occupied(at))?;
 

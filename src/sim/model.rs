@@ -80,7 +80,7 @@ pub trait Model {
     fn add_agent(&mut self, arrival: Arrival, rng: &mut Rng);
     fn is_occupied(&self, at: Point) -> bool;
     /// In acting order.
-    fn agents(&self) -> Box<dyn Iterator<Item = Agent> + '_>;
+    fn agents(&self) -> Box<dyn ExactSizeIterator<Item = Agent> + '_>;
 
     fn ground(&self, window: Window) -> Grid;
     fn figures(&self, visit: &mut dyn FnMut(Figure));

@@ -111,6 +111,8 @@ pub struct Description {
     pub legend: Vec<Thing>,
     /// The columns of its agents files, after `species,x,y`.
     pub columns: &'static [Column],
+    /// It is a contest, which drawing would spoil. So players may not, until the host allows it.
+    pub locked_at_first: bool,
 }
 
 /// An agent that is drawn on top of the ground.

@@ -99,6 +99,10 @@ impl World {
         self.model.get().agents().collect()
     }
 
+    pub fn population(&self) -> usize {
+        self.model.get().agents().len()
+    }
+
     pub fn rules(&self) -> Result<Rules> {
         self.model.get().rules()
     }

@@ -31,6 +31,9 @@ pub struct Play {
     pub running: bool,
     /// None at `max`.
     pub fps: Option<f64>,
+    /// None until the host has chosen.
+    #[serde(default)]
+    pub locked: Option<bool>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

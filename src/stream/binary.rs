@@ -8,7 +8,7 @@ use super::{Frame, TileKey};
 use crate::limits::LIMITS;
 
 /// Rises when the layout changes, so that an open page knows to load itself again.
-const VERSION: u8 = 1;
+pub(super) const VERSION: u8 = 1;
 
 /// What one page holds.
 #[derive(Default)]

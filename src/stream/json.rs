@@ -41,6 +41,11 @@ impl JsonCursor {
         Self { view, keys: view.tiles(), sent: None }
     }
 
+    /// Whether it has more than one tile to compare.
+    pub fn is_large(&self, frame: &Frame) -> bool {
+        frame.tiles(&self.keys).count() > 1
+    }
+
     /// The message that brings the reader to this frame, unless it would say nothing new.
     pub fn catch_up(&mut self, frame: &Arc<Frame>) -> Option<String> {
         let before = self.sent.replace(frame.clone()).filter(|before| before.epoch == frame.epoch);

@@ -3,9 +3,11 @@
 mod binary;
 mod frame;
 mod json;
+mod mirror;
 mod tile;
 
 pub use binary::BinaryCursor;
 pub use frame::{Frame, Heading, Publisher, Status};
 pub use json::JsonCursor;
+pub use mirror::{Mirror, Mirrored};
 pub use tile::{Rectangle, TileKey};

@@ -13,7 +13,7 @@ use crate::limits::LIMITS;
 use crate::refusal::{Code, Result};
 use crate::sim::{Point, Shape, View, Window};
 
-const SIDE: u32 = 256;
+pub(super) const SIDE: u32 = 256;
 /// At this level one tile shows the largest world.
 const COARSEST_LEVEL: u8 = (LIMITS.life_side / SIDE).ilog2() as u8;
 

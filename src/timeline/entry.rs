@@ -19,6 +19,8 @@ pub struct Moment {
 #[derive(Clone, Debug, Default)]
 pub struct Origin {
     pub author: String,
+    /// Anyone but the host.
+    pub is_guest: bool,
     /// Paintings with the same value are parts of one stroke, and count as one edit.
     pub stroke: Option<String>,
 }

@@ -126,9 +126,18 @@ impl Timeline {
         self.history.checkpoint_for(self.now).work + self.unsaved.0
     }
 
+    pub fn has_future(&self) -> bool {
+        self.now != self.history.end
+    }
+
+    /// Takes effect as the history next grows.
+    pub fn set_budget(&mut self, budget: usize) {
+        self.budget = budget;
+    }
+
     /// Makes the present the end of the history.
     pub fn cut_future(&mut self) {
-        if self.now != self.history.end {
+        if self.has_future() {
             self.history.cut(self.now, StatsLog::new(&self.engine));
         }
     }
@@ -158,7 +167,7 @@ impl Timeline {
     /// Call [`Self::tidy`] once the edits are safe. Until then they can be rolled back.
     pub fn apply(&mut self, edit: &Edit, origin: &Origin) -> Result<Notes> {
         let state_before = entry::is_sweeping(edit).then(|| self.engine.save()).transpose()?;
-        let present = (self.now != self.history.end).then(|| StatsLog::new(&self.engine));
+        let present = self.has_future().then(|| StatsLog::new(&self.engine));
         let started = Instant::now();
         let notes = self.engine.apply(edit)?;
         let took = started.elapsed();
@@ -203,7 +212,7 @@ impl Timeline {
     }
 
     pub fn mark(&self) -> Mark {
-        Mark { now: self.now, history: (self.now != self.history.end).then(|| self.history.clone()) }
+        Mark { now: self.now, history: self.has_future().then(|| self.history.clone()) }
     }
 
     /// Takes back the edits since the mark, as if they had never been made.

@@ -1,7 +1,31 @@
 // REST calls. URLs are relative, so the page works under any path.
 
+import { currentKey } from "./key.js";
+
+/** A class shares a key and an address, so each page names itself. Over plain HTTP there is no randomUUID. */
+const VIEWER = crypto.getRandomValues(new Uint32Array(3)).join("-");
+
 /** A refusal by the server, in its own words. */
-export class Problem extends Error {}
+export class Problem extends Error {
+  /**
+   * @param {string} message
+   * @param {{code?: string, retry_after?: number}} answer
+   */
+  constructor(message, { code = "", retry_after = 0 } = {}) {
+    super(message);
+    this.code = code;
+    this.retryMs = 1000 * retry_after;
+  }
+}
+
+/**
+ * @param {unknown} error
+ * @param {string} code
+ * @returns {error is Problem}
+ */
+export function isProblem(error, code) {
+  return error instanceof Problem && error.code === code;
+}
 
 /**
  * @param {string} name
@@ -16,16 +40,28 @@ export function worldUrl(name, route) {
  * @param {string} method
  * @param {string} url
  * @param {object} [body] A file is sent as it is, and anything else as JSON.
+ * @returns {Promise<Response>} Only a good one.
+ */
+export async function send(method, url, body) {
+  const headers = { "Biotope-Viewer": VIEWER, ...(currentKey() && { Authorization: `Bearer ${currentKey()}` }) };
+  const sent = body instanceof Blob ? body : JSON.stringify(body);
+  const response = await fetch(url, { method, headers, body: sent }).catch(() => {
+    throw new Problem("The server cannot be reached.");
+  });
+  if (response.ok) return response;
+  // A proxy's own refusal is not JSON.
+  const answer = await response.json().catch(() => ({}));
+  const detail = answer.detail ?? `The server answered ${response.status}.`;
+  throw new Problem(answer.line ? `Line ${answer.line}: ${detail}` : detail, answer);
+}
+
+/**
+ * @param {string} method
+ * @param {string} url
+ * @param {object} [body]
  * @returns {Promise<any>} The answer's JSON, or else its text.
  */
 export async function request(method, url, body) {
-  const sent = body instanceof Blob ? body : JSON.stringify(body);
-  const response = await fetch(url, { method, body: sent }).catch(() => {
-    throw new Problem("The server cannot be reached.");
-  });
-  const isJson = response.headers.get("content-type")?.includes("json");
-  const answer = isJson ? await response.json() : await response.text();
-  if (response.ok) return answer;
-  const detail = answer.detail ?? `The server answered ${response.status}.`;
-  throw new Problem(answer.line ? `Line ${answer.line}: ${detail}` : detail);
+  const response = await send(method, url, body);
+  return response.headers.get("content-type")?.includes("json") ? response.json() : response.text();
 }

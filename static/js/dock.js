@@ -1,6 +1,6 @@
 // The brush dock: one brush for each row of the legend, and the eraser.
 
-import { byId, icon, make } from "./dom.js";
+import { byId, icon, make, setText } from "./dom.js";
 import { swatch } from "./sprites.js";
 import { onThemeChange } from "./theme.js";
 
@@ -23,6 +23,10 @@ export class Dock {
       this.#legend = legend;
       if (!legend.some((thing) => thing.name === this.brush)) this.brush = legend[0].name;
       this.#build();
+    });
+    world.on("frame", () => {
+      setText(byId("obstacle", HTMLElement), world.obstacle);
+      document.body.classList.toggle("drawing", world.mayDraw);
     });
     onThemeChange(() => this.#build());
     byId("next-brush", HTMLButtonElement).onclick = () => this.cycle(1);

@@ -58,4 +58,12 @@ export function penOf(canvas) {
   return pen;
 }
 
+/**
+ * @param {number} milliseconds
+ * @returns {Promise<void>}
+ */
+export function pause(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
+
 export const formatCount = new Intl.NumberFormat("en").format;

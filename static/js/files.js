@@ -1,29 +1,39 @@
 // The Files menu: loading and saving snapshots, and the world's cells, rule and agents.
 
-import { worldUrl } from "./api.js";
-import { byId } from "./dom.js";
-import { ask, toast } from "./messages.js";
+import { send, worldUrl } from "./api.js";
+import { byId, make } from "./dom.js";
+import { ask, messageOf, toast } from "./messages.js";
 
 /** @import { World } from "./world.js" */
+
+/** Time for the browser to start saving, even if it asks where. */
+const DOWNLOAD_MS = 60_000;
 
 /** @param {World} world */
 export function setUpFiles(world) {
   const menu = byId("files", HTMLElement);
   for (const row of menu.querySelectorAll("p")) {
     const route = row.dataset.file ?? "";
-    const save = row.querySelector("a");
-    row.querySelector("button")?.addEventListener("click", () => pickFile((file) => load(world, route, file)));
-    world.on("switch", (name) =>
-      Object.assign(save ?? {}, {
-        href: worldUrl(name, route),
-        download: route === "snapshot" ? `${name}.json` : `${name}-${route}.csv`,
-      }),
-    );
+    row.querySelector(".load")?.addEventListener("click", () => pickFile((file) => load(world, route, file)));
+    row.querySelector(".save")?.addEventListener("click", () => {
+      save(world.name, route).catch((why) => toast(messageOf(why), "problem"));
+    });
     world.on("heading", ({ params }) => (row.hidden = route === "rule" && !("rule" in params)));
   }
   menu.onclick = ({ target }) => {
     if (target instanceof Element && target.closest("a, button")) menu.hidePopover();
   };
+}
+
+/**
+ * A plain link could not carry the key.
+ * @param {string} name
+ * @param {string} route
+ */
+async function save(name, route) {
+  const href = URL.createObjectURL(await (await send("GET", worldUrl(name, route))).blob());
+  make("a", { href, download: route === "snapshot" ? `${name}.json` : `${name}-${route}.csv` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
 }
 
 /** @param {(file: File) => void} use */

@@ -1,4 +1,4 @@
-// Keyboard shortcuts. They press the same buttons that a pointer would.
+// Keyboard shortcuts. They press the same buttons that a pointer would, and so none that the role hides.
 
 import { byId } from "./dom.js";
 
@@ -6,7 +6,10 @@ import { byId } from "./dom.js";
 
 /** @param {Dock} dock */
 export function setUpKeys(dock) {
-  const press = (/** @type {string} */ id) => () => byId(id, HTMLButtonElement).click();
+  const press = (/** @type {string} */ id) => () => {
+    const button = byId(id, HTMLButtonElement);
+    if (button.checkVisibility()) button.click();
+  };
   /** @type {Record<string, (() => void) | undefined>} */
   const shortcuts = {
     " ": press("play"),

@@ -1,6 +1,7 @@
 // One live socket: turns its messages into headings and frames, in order.
 
 import { worldUrl } from "./api.js";
+import { currentKey } from "./key.js";
 import { join, Mirror, Outdated } from "./mirror.js";
 
 /** @import { News, Status } from "./types.js" */
@@ -8,8 +9,11 @@ import { join, Mirror, Outdated } from "./mirror.js";
 /**
  * @typedef {object} Listener
  * @property {(mirror: Mirror, status: Status, news: News) => void} onFrame
- * @property {() => void} onClose
+ * @property {(wasOpen: boolean) => void} onClose
  */
+
+/** Half of what the server lets pile up. Acknowledging each frame would cost it as much as sending it. */
+const FRAMES_PER_ACK = 8;
 
 export class Link {
   #socket;
@@ -31,13 +35,15 @@ export class Link {
     const url = new URL(worldUrl(name, "live"), location.href);
     url.protocol = url.protocol.replace("http", "ws");
     this.#listener = listener;
-    this.#socket = new WebSocket(url, "biotope");
+    this.#socket = new WebSocket(url, currentKey() ? ["biotope", `key.${currentKey()}`] : "biotope");
     this.#socket.binaryType = "arraybuffer";
     this.#socket.onmessage = ({ data }) => {
       this.#queue = this.#queue.then(() => this.#receive(data)).catch((error) => this.#fail(error));
     };
+    let wasOpen = false;
+    this.#socket.onopen = () => (wasOpen = true);
     this.#socket.onclose = () => {
-      if (!this.#abandoned) listener.onClose();
+      if (!this.#abandoned) listener.onClose(wasOpen);
       this.#abandoned = true;
     };
   }
@@ -75,7 +81,7 @@ export class Link {
 
   /** Waits for the screen, so a slow or hidden page is sent no more than it shows. */
   #acknowledge() {
-    if (this.#unacknowledged++) return;
+    if (++this.#unacknowledged !== FRAMES_PER_ACK) return;
     requestAnimationFrame(() => {
       this.send({ ack: this.#unacknowledged });
       this.#unacknowledged = 0;

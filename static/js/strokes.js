@@ -1,5 +1,6 @@
 // Painting with the pointer. A stroke has no gaps, and shows before the server has answered.
 
+import { pause } from "./dom.js";
 import { stampOf } from "./painter.js";
 import { styleOf } from "./sprites.js";
 
@@ -12,6 +13,8 @@ import { styleOf } from "./sprites.js";
 
 /** How long answered cells stay drawn, so that the frame that has them can arrive. */
 const LINGER_MS = 120;
+/** Nobody sees more than 30 frames a second, so more requests would only cost. */
+const LEAST_GAP_MS = 33;
 const ERASER = { icon: "square", color: "#80808099" };
 
 export class Strokes {
@@ -48,6 +51,7 @@ export class Strokes {
 
   /** @param {PointerEvent} event */
   #begin(event) {
+    if (!this.#world.mayDraw) return;
     if (event.button === 2) this.#dock.cycle(1);
     if (event.button === 0 && !this.#stroke) {
       this.#board.canvas.setPointerCapture(event.pointerId);
@@ -61,7 +65,7 @@ export class Strokes {
   /** @param {PointerEvent} event */
   #move(event) {
     const cell = this.#board.cellAt(event);
-    this.#showGhost(event.pointerType === "touch" ? undefined : cell);
+    this.#showGhost(event.pointerType === "touch" || !this.#world.mayDraw ? undefined : cell);
     const stroke = this.#stroke;
     if (stroke?.pointer !== event.pointerId) return;
     const { width = 0, height = 0 } = this.#world.heading?.params ?? {};
@@ -87,7 +91,8 @@ export class Strokes {
    */
   #openBatch(stroke) {
     const last = this.#batches.at(-1);
-    if (last && !last.sent && last.stroke === stroke && last.brush === this.#dock.brush) return last;
+    const hasRoom = last && last.at.length < (this.#world.heading?.player_area ?? 0);
+    if (hasRoom && !last.sent && last.stroke === stroke && last.brush === this.#dock.brush) return last;
     const batch = { brush: this.#dock.brush, stroke, at: [], sent: false };
     this.#batches.push(batch);
     return batch;
@@ -99,6 +104,7 @@ export class Strokes {
     if (this.#sending || !batch) return;
     this.#sending = batch.sent = true;
     const { brush, stroke, at } = batch;
+    const gap = pause(LEAST_GAP_MS);
     if (!(await this.#world.change("POST", "cells", { brush, stroke, at }))) {
       // The rest of the stroke would meet the same refusal, or the same question.
       this.#batches = this.#batches.filter((other) => other.stroke !== stroke);
@@ -108,6 +114,7 @@ export class Strokes {
       this.#batches = this.#batches.filter((other) => other !== batch);
       this.#board.redraw();
     }, LINGER_MS);
+    await gap;
     this.#sending = false;
     void this.#send();
   }

@@ -1,12 +1,14 @@
 // Which world is shown: the list, the address, and coming back after the connection drops.
 
-import { request } from "./api.js";
+import { identify, role, setUpGate } from "./access.js";
+import { isProblem, request, worldUrl } from "./api.js";
 import { byId, make } from "./dom.js";
 import { ask, clearToasts, toast } from "./messages.js";
 
 /** @import { World } from "./world.js" */
 
 const REFRESH_MS = 5000;
+const RECONNECTING = "Reconnecting…";
 
 export class Switcher {
   /** @type {string[]} */
@@ -19,12 +21,14 @@ export class Switcher {
   constructor(world) {
     this.#world = world;
     this.#select.onchange = () => this.go(this.#select.value);
-    // Scripts make worlds too, and nobody tells the page.
+    // Scripts make worlds too, and nobody tells the page. Thousands of guests ask only when they reach for the list.
     const refresh = () => document.hidden || this.refresh().catch(() => {});
     this.#select.onpointerenter = this.#select.onfocus = refresh;
-    setInterval(refresh, REFRESH_MS);
+    setInterval(() => role() === "host" && refresh(), REFRESH_MS);
+    setUpGate(() => this.#connect());
     addEventListener("popstate", () => this.#connect());
-    world.on("online", (online) => (online ? showNotice("") : this.#tryAgain("Reconnecting…")));
+    world.on("online", (online) => (online ? showNotice("") : this.#tryAgain(RECONNECTING)));
+    world.on("refused", () => this.#askWhy());
     byId("delete", HTMLButtonElement).onclick = () => this.#delete();
     void this.#connect();
   }
@@ -53,11 +57,13 @@ export class Switcher {
   async #connect() {
     clearTimeout(this.#retry);
     try {
+      if (!(await identify())) return showNotice("");
       await this.refresh();
     } catch {
-      return this.#tryAgain("Reconnecting…");
+      return this.#tryAgain(RECONNECTING);
     }
-    if (!this.names.length) return this.#tryAgain("There are no worlds. Make one with + in the top bar.");
+    const advice = role() === "host" ? " Make one with + in the top bar." : "";
+    if (!this.names.length) return this.#tryAgain(`There are no worlds.${advice}`);
     const wanted = new URLSearchParams(location.search).get("world");
     const name = wanted && this.names.includes(wanted) ? wanted : this.names[0];
     if (wanted && name !== wanted) toast(`There is no world called ${wanted} now. This is ${name}.`);
@@ -67,11 +73,24 @@ export class Switcher {
     this.#world.open(name);
   }
 
-  /** @param {string} notice */
-  #tryAgain(notice) {
+  /** A browser hides why a socket was refused, but a plain request is told. */
+  async #askWhy() {
+    const why = await request("GET", worldUrl(this.#world.name, "live")).catch((why) => why);
+    if (!isProblem(why, "too_many_viewers")) return;
+    this.#tryAgain(
+      "The server is full. This page joins as soon as there is room.",
+      why.retryMs * (0.5 + Math.random()),
+    );
+  }
+
+  /**
+   * @param {string} notice
+   * @param {number} waitMs
+   */
+  #tryAgain(notice, waitMs = this.#world.nextRetryMs()) {
     showNotice(notice);
     clearTimeout(this.#retry);
-    this.#retry = setTimeout(() => this.#connect(), this.#world.nextRetryMs());
+    this.#retry = setTimeout(() => this.#connect(), waitMs);
   }
 
   async #delete() {

@@ -1,6 +1,7 @@
 // Light or dark: the system's choice, until the user makes one.
 
 import { byId } from "./dom.js";
+import { recall, remember } from "./storage.js";
 
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 /** @type {(() => void)[]} */
@@ -21,20 +22,11 @@ export function onThemeChange(listener) {
 export function setUpTheme() {
   const announce = () => listeners.forEach((listener) => listener());
   const root = document.documentElement;
-  root.dataset.theme = storage()?.getItem("theme") ?? "";
+  root.dataset.theme = recall("localStorage", "theme");
   prefersDark.addEventListener("change", announce);
   byId("theme", HTMLButtonElement).onclick = () => {
     root.dataset.theme = theme() === "dark" ? "light" : "dark";
-    storage()?.setItem("theme", root.dataset.theme);
+    remember("localStorage", "theme", root.dataset.theme);
     announce();
   };
-}
-
-/** @returns {Storage | undefined} Nothing, where the browser is set to keep no data. */
-function storage() {
-  try {
-    return localStorage;
-  } catch {
-    return undefined;
-  }
 }

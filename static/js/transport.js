@@ -1,5 +1,6 @@
 // The bar under the board: play, speed and the tick.
 
+import { role } from "./access.js";
 import { byId, formatCount, icon, setText } from "./dom.js";
 
 /** @import { World } from "./world.js" */
@@ -22,7 +23,9 @@ export function setUpTransport(world) {
     const fallsShort = reached && (fps === "max" || reached < 0.85 * fps);
     const asked = fps === "max" ? "max" : `${fps}/s`;
     speed.ariaValueText = fps === "max" ? "As fast as possible" : `${fps} ticks a second`;
-    setText(byId("speed-value", HTMLElement), fallsShort ? `${asked} (${compact(reached)}/s)` : asked);
+    const rate = fallsShort ? `${asked} (${compact(reached)}/s)` : asked;
+    // Guests have no play button to tell them.
+    setText(byId("speed-value", HTMLElement), role() === "host" || world.heading?.running ? rate : "Paused");
   }
 
   world.on("heading", ({ running, fps }) => {

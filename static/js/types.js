@@ -29,6 +29,8 @@
  * @typedef {object} Heading What changes seldom.
  * @property {boolean} running
  * @property {number | "max"} fps
+ * @property {boolean} locked Players may not draw.
+ * @property {number} player_area The most cells in one edit by a player.
  * @property {{width: number, height: number, border: string} & Record<string, Value>} params
  * @property {{first: number, can_undo: boolean, can_redo: boolean}} history
  * @property {{count: number, last: string}} journeys How many seeks, undos and redos there have been.
@@ -70,6 +72,9 @@
  */
 
 /** @typedef {{name: string, tick: number, stopped?: string}} Summary The parts of REST's answer that are used. */
+
+/** @typedef {"viewer" | "player" | "host"} Role */
+/** @typedef {{role: Role, page: string, link: string, code: string | null, qr: string[]}} Invitation */
 
 /** @typedef {[x: number, y: number]} Cell */
 

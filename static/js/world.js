@@ -1,6 +1,8 @@
 // The world that the page shows: what is known of it, who wants to hear, and how to change it.
 
-import { request, worldUrl } from "./api.js";
+import { role } from "./access.js";
+import { isProblem, request, worldUrl } from "./api.js";
+import { pause } from "./dom.js";
 import { Link } from "./link.js";
 import { messageOf, toast } from "./messages.js";
 import { Mirror } from "./mirror.js";
@@ -13,6 +15,7 @@ import { Mirror } from "./mirror.js";
  * @property {Heading} heading
  * @property {Status} frame
  * @property {boolean} online
+ * @property {undefined} refused The socket did not even open.
  */
 
 const FIRST_RETRY_MS = 250;
@@ -66,9 +69,10 @@ export class World {
     this.#view = "";
     this.#link = new Link(name, {
       onFrame: (mirror, status, news) => this.#show(mirror, status, news),
-      onClose: () => {
+      onClose: (wasOpen) => {
         this.#online = false;
         this.#emit("online", false);
+        if (!wasOpen) this.#emit("refused", undefined);
       },
     });
   }
@@ -105,6 +109,16 @@ export class World {
     this.#view = JSON.stringify(view);
   }
 
+  /** @returns {string} Why a player cannot draw now, or nothing. */
+  get obstacle() {
+    if (role() !== "player") return "";
+    return this.heading?.locked ? "Drawing is locked" : this.hasFuture ? "The host has rewound this world" : "";
+  }
+
+  get mayDraw() {
+    return role() === "host" || (role() === "player" && !this.obstacle);
+  }
+
   /**
    * The latest value of a stat.
    * @param {string} stat
@@ -122,7 +136,7 @@ export class World {
    * @returns {Promise<Summary | undefined>}
    */
   async change(method, route, body) {
-    if (this.hasFuture && !(await this.mayCut())) return undefined;
+    if (this.hasFuture && role() === "host" && !(await this.mayCut())) return undefined;
     return this.command(method, route, body);
   }
 
@@ -135,7 +149,7 @@ export class World {
    */
   async command(method, route, body) {
     try {
-      const summary = (await request(method, worldUrl(this.name, route), body)) || {};
+      const summary = (await patiently(method, worldUrl(this.name, route), body)) || {};
       for (const note of summary.notes ?? []) toast(note);
       // The frame that says so may come later than the user's next move.
       if (summary.name === this.name) this.hasFuture = summary.tick < summary.history.last || summary.history.can_redo;
@@ -143,6 +157,24 @@ export class World {
     } catch (error) {
       toast(body instanceof File ? `${body.name}: ${messageOf(error)}` : messageOf(error), "problem");
       return undefined;
+    }
+  }
+}
+
+/**
+ * A request that came too soon is sent again when the server says, so that a fast stroke loses no cell.
+ * @param {string} method
+ * @param {string} url
+ * @param {object} [body]
+ * @returns {Promise<any>}
+ */
+async function patiently(method, url, body) {
+  for (;;) {
+    try {
+      return await request(method, url, body);
+    } catch (error) {
+      if (!isProblem(error, "rate_limited")) throw error;
+      await pause(error.retryMs);
     }
   }
 }

@@ -106,6 +106,6 @@ export async function loadFile(page, what, file) {
 export async function saveFile(page, what) {
   await button(page, "Files").click();
   const download = page.waitForEvent("download");
-  await page.getByRole("link", { name: `Save ${what}` }).click();
+  await button(page, `Save ${what}`).click();
   return (await download).path();
 }

@@ -223,7 +223,7 @@ impl Model for Critters {
         !self.game.board.is_free(at)
     }
 
-    fn agents(&self) -> Box<dyn Iterator<Item = Agent> + '_> {
+    fn agents(&self) -> Box<dyn ExactSizeIterator<Item = Agent> + '_> {
         Box::new(self.game.board.bodies.iter().zip(&self.game.minds).map(|(body, mind)| Agent {
             id: body.id,
             species: self.game.teams[body.team].species.name,

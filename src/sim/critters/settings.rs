@@ -75,5 +75,6 @@ pub fn describe(teams: &[Team]) -> Description {
         palette: vec![Shade::EMPTY, FOOD],
         legend: things.chain([Thing::new("food", FOOD.icon, FOOD.tint, "food")]).collect(),
         columns: &[Column::WalkSouth, Column::Hunger],
+        locked_at_first: true,
     }
 }

@@ -203,7 +203,7 @@ impl Model for Life {
         !self.herd.is_free(at)
     }
 
-    fn agents(&self) -> Box<dyn Iterator<Item = Agent> + '_> {
+    fn agents(&self) -> Box<dyn ExactSizeIterator<Item = Agent> + '_> {
         Box::new(self.herd.animals().iter().map(|animal| Agent {
             id: animal.id,
             species: Species::NAMES[animal.species.index()],

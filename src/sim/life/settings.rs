@@ -104,5 +104,6 @@ pub fn describe(settings: &Settings) -> Description {
         palette: [Shade::EMPTY].into_iter().chain(shades).collect(),
         legend: colors.chain(animals).collect(),
         columns: &[Column::Hunger],
+        locked_at_first: false,
     }
 }

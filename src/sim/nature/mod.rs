@@ -150,7 +150,7 @@ impl Model for Nature {
         self.field.species_at(at).is_some()
     }
 
-    fn agents(&self) -> Box<dyn Iterator<Item = Agent> + '_> {
+    fn agents(&self) -> Box<dyn ExactSizeIterator<Item = Agent> + '_> {
         Box::new(self.field.creatures().iter().map(|creature| Agent {
             id: creature.id,
             species: Species::NAMES[creature.species.index()],

@@ -75,5 +75,6 @@ pub fn describe() -> Description {
             Thing::new(herbivore, Icon::Ball, Tint::new(0xff4d4d, 0xf52b2b), "herbivores"),
         ],
         columns: &[Column::Health],
+        locked_at_first: false,
     }
 }

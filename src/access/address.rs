@@ -1,0 +1,80 @@
+//! Where other people find a server.
+
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+
+use axum::http::Uri;
+use serde::{Deserialize, Serialize};
+
+/// Interfaces of containers, virtual machines and tunnels, which no phone can reach.
+const VIRTUAL: [&str; 12] =
+    ["docker", "br-", "veth", "virbr", "lxc", "lxd", "vmnet", "vmware", "vbox", "tun", "utun", "wg"];
+
+/// The address in front of a proxy, such as `https://example.org/biotope`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PublicUrl {
+    /// As a browser spells it in `Origin`.
+    pub origin: String,
+    /// Empty, or with a slash in front and none behind.
+    pub path: String,
+}
+
+impl std::str::FromStr for PublicUrl {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        const ADVICE: &str = "write the address that people will open, as in https://example.org/biotope/";
+        let uri: Uri =
+            text.parse().ok().filter(|_| text.is_ascii() && !text.contains(['?', '#', '@'])).ok_or(ADVICE)?;
+        let (scheme, usual_port) = match uri.scheme_str() {
+            Some("http") => ("http", 80),
+            Some("https") => ("https", 443),
+            _ => return Err(ADVICE),
+        };
+        let host = uri.host().filter(|host| !host.is_empty()).ok_or(ADVICE)?.to_ascii_lowercase();
+        let port = uri.port_u16().filter(|&port| port != usual_port).map(|port| format!(":{port}")).unwrap_or_default();
+        Ok(Self { origin: format!("{scheme}://{host}{port}"), path: uri.path().trim_end_matches('/').to_owned() })
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Address {
+    pub listening: SocketAddr,
+    pub public: Option<PublicUrl>,
+}
+
+impl Address {
+    /// Looked up each time, since a laptop moves from one network to the next.
+    pub fn direct(&self) -> SocketAddr {
+        let lan = || lan_addresses().first().copied().unwrap_or(Ipv4Addr::LOCALHOST.into());
+        SocketAddr::new(
+            if self.listening.ip().is_unspecified() { lan() } else { self.listening.ip() },
+            self.listening.port(),
+        )
+    }
+
+    /// The page's URL, which ends in a slash.
+    pub fn page(&self) -> String {
+        match &self.public {
+            Some(PublicUrl { origin, path }) => format!("{origin}{path}/"),
+            None => format!("http://{}/", self.direct()),
+        }
+    }
+
+    /// What goes in front of a route, as callers see it.
+    pub fn root(&self) -> &str {
+        self.public.as_ref().map_or("", |public| &public.path)
+    }
+}
+
+/// This machine's IPv4 addresses, with the one that a room most likely reaches first.
+pub fn lan_addresses() -> Vec<IpAddr> {
+    let mut interfaces = if_addrs::get_if_addrs().unwrap_or_default();
+    interfaces.retain(|interface| interface.ip().is_ipv4() && !interface.is_loopback());
+    interfaces.sort_by_key(|interface| {
+        let name = interface.name.to_lowercase();
+        let is_virtual = interface.is_p2p() || VIRTUAL.iter().any(|start| name.starts_with(start));
+        let is_private = matches!(interface.ip(), IpAddr::V4(address) if address.is_private());
+        (!interface.is_oper_up(), is_virtual, !is_private)
+    });
+    interfaces.iter().map(if_addrs::Interface::ip).collect()
+}

@@ -1,0 +1,51 @@
+//! `keys.json` in the data folder. Only its owner can read it.
+
+use std::collections::BTreeMap;
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Address, Key, Role};
+
+const NAME: &str = "keys.json";
+const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub struct Kept {
+    format: u32,
+    /// Where the server last was, so that the links can be printed again.
+    pub address: Address,
+    /// Those that biotope made. Keys from the environment are never written down.
+    pub keys: BTreeMap<Role, Key>,
+}
+
+impl Kept {
+    pub fn new(address: Address, keys: BTreeMap<Role, Key>) -> Self {
+        Self { format: FORMAT, address, keys }
+    }
+
+    /// None if the folder has never been shared.
+    pub fn read(folder: &Path) -> Result<Option<Self>, String> {
+        let path = folder.join(NAME);
+        let bytes = match std::fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            read => read.map_err(|error| format!("cannot read {}: {error}", path.display()))?,
+        };
+        // Serde's own message could quote a key.
+        let kept = serde_json::from_slice::<Self>(&bytes).ok().filter(|kept| kept.format == FORMAT);
+        kept.map(Some).ok_or_else(|| {
+            format!("{} is damaged, or from a newer biotope. Delete it to get new keys.", path.display())
+        })
+    }
+
+    /// A temporary file is its owner's alone from the start, and takes the old one's place whole.
+    pub fn write(&self, folder: &Path) -> io::Result<()> {
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        file.write_all(&serde_json::to_vec_pretty(self)?)?;
+        file.as_file().sync_all()?;
+        file.persist(folder.join(NAME))?;
+        // So that a replaced key cannot come back after a power cut.
+        if cfg!(unix) { std::fs::File::open(folder)?.sync_all() } else { Ok(()) }
+    }
+}

@@ -1,0 +1,36 @@
+//! A link that carries a key, with its QR code.
+
+use qrcode::{Color, EcLevel, QrCode};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Key, Role};
+
+#[derive(Serialize, ToSchema)]
+pub struct Invitation {
+    pub role: Role,
+    /// The page without a key, for those who type the code.
+    pub page: String,
+    /// The key is in its fragment, which browsers send to no server.
+    pub link: String,
+    /// Stands for the link. Players have one.
+    pub code: Option<String>,
+    /// The link as a QR code, without a margin: a row in each text, with 1 for dark.
+    pub qr: Vec<String>,
+}
+
+impl Invitation {
+    /// `world` must be a valid name.
+    pub fn new(page: &str, world: Option<&str>, role: Role, key: &Key) -> Self {
+        let query = world.map(|name| format!("?world={name}")).unwrap_or_default();
+        let link = format!("{page}{query}#key={}", key.reveal());
+        Self { role, page: page.to_owned(), code: (role == Role::Player).then(|| key.code()), qr: qr_rows(&link), link }
+    }
+}
+
+/// The least error correction gives the largest squares, which is what the back of a room needs.
+fn qr_rows(link: &str) -> Vec<String> {
+    let Ok(code) = QrCode::with_error_correction_level(link, EcLevel::L) else { return Vec::new() };
+    let row = |row: &[Color]| row.iter().map(|square| square.select('1', '0')).collect();
+    code.to_colors().chunks(code.width()).map(row).collect()
+}

@@ -1,0 +1,105 @@
+//! One key, and the role that it stands for.
+
+use std::fmt;
+
+use rand::Rng;
+use serde::{Deserialize, Serialize};
+use subtle::ConstantTimeEq;
+use utoipa::ToSchema;
+use xxhash_rust::xxh3::xxh3_64;
+
+/// 190 bits.
+const MADE_CHARS: usize = 32;
+const GIVEN_CHARS: std::ops::RangeInclusive<usize> = 16..=256;
+/// Without those that are taken for one another on a wall: 0 and O, 1, I and L.
+const CODE_ALPHABET: &[u8] = b"23456789ABCDEFGHJKMNPQRSTUVWXYZ";
+const CODE_CHARS: u32 = 6;
+
+/// Each may do all that those before it may.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    Viewer,
+    Player,
+    Host,
+}
+
+impl Role {
+    pub const ALL: [Self; 3] = [Self::Viewer, Self::Player, Self::Host];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Viewer => "viewer",
+            Self::Player => "player",
+            Self::Host => "host",
+        }
+    }
+
+    /// The environment variable that can give its key.
+    pub fn variable(self) -> String {
+        format!("BIOTOPE_{}_KEY", self.name().to_uppercase())
+    }
+}
+
+/// It has no `Display` and no `==`, so that it cannot slip into a log or be compared in the usual way.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Key(String);
+
+impl fmt::Debug for Key {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("(a key)")
+    }
+}
+
+impl TryFrom<String> for Key {
+    type Error = String;
+
+    /// Only what a link's fragment, a header and a subprotocol can all carry unchanged.
+    fn try_from(text: String) -> Result<Self, String> {
+        let is_allowed = |symbol: char| symbol.is_ascii_alphanumeric() || "-_.~".contains(symbol);
+        if GIVEN_CHARS.contains(&text.len()) && text.chars().all(is_allowed) {
+            return Ok(Self(text));
+        }
+        Err(format!("a key is {} to {} letters, digits, -, _, . or ~", GIVEN_CHARS.start(), GIVEN_CHARS.end()))
+    }
+}
+
+impl Key {
+    /// From a cryptographic generator that the system seeds.
+    pub fn fresh() -> Self {
+        Self(rand::rng().sample_iter(rand::distr::Alphanumeric).take(MADE_CHARS).map(char::from).collect())
+    }
+
+    /// The one that the environment gives for this role.
+    pub fn given(role: Role) -> Result<Option<Self>, String> {
+        let variable = role.variable();
+        let text = std::env::var_os(&variable).map(|text| text.to_string_lossy().into_owned());
+        let advice = |why| format!("{variable} cannot be used: {why}. `openssl rand -hex 24` makes a good one.");
+        text.map(Self::try_from).transpose().map_err(advice)
+    }
+
+    pub fn reveal(&self) -> &str {
+        &self.0
+    }
+
+    /// Takes equally long wherever the two differ.
+    pub fn is(&self, offered: &str) -> bool {
+        self.0.as_bytes().ct_eq(offered.as_bytes()).into()
+    }
+
+    /// As in `K7M-4QX`. It follows from the key, so that replacing the key always replaces it too.
+    pub fn code(&self) -> String {
+        let (number, base) = (xxh3_64(self.0.as_bytes()), CODE_ALPHABET.len() as u64);
+        let symbol = |place| char::from(CODE_ALPHABET[(number / base.pow(place) % base) as usize]);
+        let mut code: String = (0..CODE_CHARS).map(symbol).collect();
+        code.insert(code.len() / 2, '-');
+        code
+    }
+
+    /// Case, spaces and hyphens do not matter.
+    pub fn has_code(&self, typed: &str) -> bool {
+        let bare = |code: &str| code.replace(|symbol: char| !symbol.is_alphanumeric(), "").to_uppercase();
+        Self(bare(&self.code())).is(&bare(typed))
+    }
+}

@@ -1,0 +1,13 @@
+//! Keys, roles, and the links that carry them. What a role may do is in `http/guard.rs`.
+
+mod address;
+mod file;
+mod invitation;
+mod key;
+mod keys;
+
+pub use address::{Address, PublicUrl, lan_addresses};
+pub use file::Kept;
+pub use invitation::Invitation;
+pub use key::{Key, Role};
+pub use keys::{Keys, Pass};

@@ -1,0 +1,90 @@
+//! `ctl load` and `ctl save`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use clap::ValueEnum;
+use serde_json::{Value, json};
+
+use super::{Client, World};
+use crate::cli::files::{self, has_extension};
+use crate::formats::snapshot;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    Grid,
+    Rule,
+    Agents,
+    Snapshot,
+    Stats,
+}
+
+impl Part {
+    /// Also its route.
+    fn name(self) -> String {
+        self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Load {
+    #[command(flatten)]
+    world: World,
+    file: PathBuf,
+    /// What the file is [default: a snapshot if it is one, or else a grid]
+    #[arg(long = "as", value_name = "PART")]
+    part: Option<Part>,
+    /// Add the agents to those in the world, instead of replacing them
+    #[arg(long)]
+    add: bool,
+}
+
+impl Load {
+    pub fn run(&self, client: &Client) -> Result<Value> {
+        let bytes = files::read(&self.file)?;
+        let part = match self.part {
+            Some(Part::Stats) => bail!("stats can be saved, but not loaded"),
+            Some(part) => part,
+            None if self.add => Part::Agents,
+            None if snapshot::is_snapshot(&bytes) => Part::Snapshot,
+            None => Part::Grid,
+        };
+        ensure!(part == Part::Agents || !self.add, "--add is for agents only");
+        if self.part.is_none() && part == Part::Grid {
+            eprintln!("note: Reading this as a grid. For a rule or for agents, add --as rule or --as agents.");
+        }
+        let route = self.world.route(&format!("/{}", part.name()));
+        client.read_json(&client.send(if self.add { "POST" } else { "PUT" }, &route, Some(&bytes))?)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Save {
+    #[command(flatten)]
+    world: World,
+    /// Where to write it, or - for standard output
+    file: PathBuf,
+    /// What to save [default: a snapshot for .json, or else the grid]
+    #[arg(long = "as", value_name = "PART")]
+    part: Option<Part>,
+}
+
+impl Save {
+    pub fn run(&self, client: &Client, as_json: bool) -> Result<()> {
+        let part = self.part.unwrap_or(if has_extension(&self.file, "json") { Part::Snapshot } else { Part::Grid });
+        // The extension picks the format, and the server knows which there are.
+        let extension = self.file.extension().map(|extension| extension.to_string_lossy().to_lowercase());
+        let format = extension.filter(|_| matches!(part, Part::Grid | Part::Agents));
+        let format = format.filter(|format| format.chars().all(|symbol| symbol.is_ascii_alphanumeric()));
+        let query = format.map(|format| format!("?format={format}")).unwrap_or_default();
+        let bytes = client.send("GET", &self.world.route(&format!("/{}{query}", part.name())), None)?;
+        if self.file == Path::new("-") {
+            return Ok(crate::cli::unless_cut_off(std::io::stdout().write_all(&bytes))?);
+        }
+        files::write(&self.file, &bytes)?;
+        let (file, part) = (self.file.to_string_lossy(), part.name());
+        let report = json!({"file": file, "saved": part, "bytes": bytes.len()});
+        Ok(crate::cli::print(&if as_json { report.to_string() } else { format!("saved the {part} to {file}") })?)
+    }
+}

@@ -1,0 +1,115 @@
+//! How fast a player may draw, and how fast anyone may guess the join code.
+
+use std::hash::Hash;
+use std::net::{IpAddr, SocketAddr};
+use std::num::NonZero;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
+
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
+use governor::clock::Clock;
+use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+
+use super::App;
+use crate::limits::LIMITS;
+use crate::refusal::{Code, Refusal, Result};
+
+/// Idle callers are forgotten after this many requests.
+const SWEEP: u32 = 4096;
+
+/// The other end of a connection.
+#[derive(Clone, Copy)]
+pub struct Peer(pub SocketAddr);
+
+/// A class shares one key and one address, so each page names itself in a header.
+pub struct Caller {
+    name: Option<Box<[u8]>>,
+    connection: SocketAddr,
+    address: IpAddr,
+}
+
+impl FromRequestParts<App> for Caller {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        let &Peer(connection) = parts.extensions.get().ok_or_else(|| Code::Internal.because("The peer is unknown."))?;
+        let name = parts.headers.get("biotope-viewer").map(|name| name.as_bytes().iter().copied());
+        // Only a proxy on this machine is believed, and only in what it added itself.
+        let is_proxied = app.address.public.is_some() && connection.ip().to_canonical().is_loopback();
+        let list = parts.headers.get_all("x-forwarded-for").iter().next_back().filter(|_| is_proxied);
+        let forwarded = list.and_then(|list| list.to_str().ok()?.rsplit(',').next()?.trim().parse().ok());
+        let name = name.map(|name| name.take(LIMITS.name_chars).collect());
+        Ok(Self { name, connection, address: forwarded.unwrap_or(connection.ip()) })
+    }
+}
+
+#[derive(Clone, Hash, PartialEq, Eq)]
+enum Drawer {
+    Named(Box<[u8]>),
+    Connection(SocketAddr),
+    Unnamed(IpAddr),
+}
+
+pub struct Rates {
+    drawing: Buckets<Drawer>,
+    joins_from_one: Buckets<IpAddr>,
+    joins_from_all: Buckets<()>,
+}
+
+impl Rates {
+    pub fn new() -> Self {
+        Self {
+            drawing: Buckets::new((LIMITS.player_burst, LIMITS.player_cells_per_second)),
+            joins_from_one: Buckets::new(LIMITS.joins_from_one),
+            joins_from_all: Buckets::new(LIMITS.joins_from_all),
+        }
+    }
+
+    pub fn draw(&self, caller: &Caller, cells: u32) -> Result<()> {
+        let (rate, least) = (LIMITS.player_cells_per_second, LIMITS.least_edit_cells);
+        let too_fast = |wait, more: &str| {
+            let limit = format!("A player may place {rate} cells a second, and an edit counts as at least {least}.");
+            Code::RateLimited.because(limit + more).retry_in(wait)
+        };
+        let drawer = caller.name.clone().map_or(Drawer::Connection(caller.connection), Drawer::Named);
+        self.drawing.take(&drawer, cells.max(least)).map_err(|wait| too_fast(wait, ""))?;
+        if caller.name.is_some() {
+            return Ok(());
+        }
+        // Or a loop around curl, with a new connection each time, could wipe the board.
+        let advice = " Those at one address share that, unless each sends a name of its own as Biotope-Viewer.";
+        self.drawing.take(&Drawer::Unnamed(caller.address), cells).map_err(|wait| too_fast(wait, advice))
+    }
+
+    pub fn join(&self, caller: &Caller) -> Result<()> {
+        let taken = self.joins_from_one.take(&caller.address, 1).and_then(|()| self.joins_from_all.take(&(), 1));
+        taken.map_err(|wait| Code::RateLimited.because("Too many join codes have been tried.").retry_in(wait))
+    }
+}
+
+/// A token bucket for each caller.
+struct Buckets<K: Hash + Eq + Clone> {
+    limiter: DefaultKeyedRateLimiter<K>,
+    uses: AtomicU32,
+}
+
+impl<K: Hash + Eq + Clone> Buckets<K> {
+    fn new((burst, per_second): (u32, u32)) -> Self {
+        let quota = Quota::per_second(at_least_one(per_second)).allow_burst(at_least_one(burst));
+        Self { limiter: RateLimiter::keyed(quota), uses: AtomicU32::new(0) }
+    }
+
+    /// Fails with the time until there are enough.
+    fn take(&self, caller: &K, tokens: u32) -> std::result::Result<(), Duration> {
+        if self.uses.fetch_add(1, Ordering::Relaxed).is_multiple_of(SWEEP) {
+            self.limiter.retain_recent();
+        }
+        let taken = self.limiter.check_key_n(caller, at_least_one(tokens)).expect("no edit is larger than the burst");
+        taken.map_err(|later| later.wait_time_from(self.limiter.clock().now()))
+    }
+}
+
+fn at_least_one(number: u32) -> NonZero<u32> {
+    NonZero::new(number).unwrap_or(NonZero::<u32>::MIN)
+}

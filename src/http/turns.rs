@@ -1,0 +1,124 @@
+//! Guests take turns at whatever is costly, so that none of them can starve the rest.
+//!
+//! Each kind of work has a queue of its own. A flood of one kind delays only more of that kind.
+
+use std::num::NonZero;
+use std::sync::Arc;
+
+use axum::body::{Body, HttpBody};
+use axum::extract::rejection::PathRejection;
+use axum::extract::{MatchedPath, Path, Request, State};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
+use tokio::time::{Instant, sleep, timeout};
+
+use super::extract::Named;
+use super::guard::WORLD;
+use super::{App, body, problem};
+use crate::access::{Pass, Role};
+use crate::limits::LIMITS;
+use crate::refusal::{Code, Result};
+
+#[derive(Clone)]
+pub struct Lane {
+    places: Arc<Semaphore>,
+    /// A place stays empty for this many times as long as its work took.
+    rest: u32,
+}
+
+impl Lane {
+    fn new(places: usize, rest: u32) -> Self {
+        Self { places: Arc::new(Semaphore::new(places)), rest }
+    }
+
+    /// First come, first served.
+    pub async fn enter(&self) -> OwnedSemaphorePermit {
+        self.places.clone().acquire_owned().await.expect("a lane is never closed")
+    }
+}
+
+pub struct Lanes {
+    small_files: Lane,
+    large_files: Lane,
+    /// In a large world, a hash or a search for one agent takes a while too.
+    large_looks: Lane,
+    /// Spelling out frames for scripts.
+    pub small_frames: Lane,
+    pub large_frames: Lane,
+}
+
+impl Lanes {
+    pub fn new() -> Self {
+        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        Self {
+            small_files: Lane::new(cores.max(2), 1),
+            large_files: Lane::new(1, 3),
+            large_looks: Lane::new(1, 1),
+            small_frames: Lane::new(cores, 0),
+            large_frames: Lane::new(cores.div_ceil(4), 0),
+        }
+    }
+
+    fn for_request(&self, under_world: &str, cells: u64) -> Option<&Lane> {
+        match (under_world, cells > LIMITS.large_world_cells) {
+            ("/live", _) | ("" | "/cells" | "/cells/{x}/{y}" | "/rule", false) => None,
+            ("" | "/cells" | "/cells/{x}/{y}" | "/rule", true) => Some(&self.large_looks),
+            (_, false) => Some(&self.small_files),
+            (_, true) => Some(&self.large_files),
+        }
+    }
+}
+
+pub async fn take_turns(
+    State(app): State<App>,
+    named: std::result::Result<Path<Named>, PathRejection>,
+    request: Request,
+    next: Next,
+) -> Result<Response> {
+    if request.extensions().get::<Pass>().is_some_and(|pass| pass.role == Role::Host) {
+        return Ok(next.run(request).await);
+    }
+    // The body comes first, so that a slow one holds nobody's place.
+    let (parts, sent) = request.into_parts();
+    let request = Request::from_parts(parts, body::read(sent, LIMITS.guest_body_bytes, &app.transfers).await?.into());
+
+    let route = request.extensions().get::<MatchedPath>().and_then(|route| route.as_str().strip_prefix(WORLD));
+    let world = named.ok().and_then(|Path(Named { name })| app.worlds.get(&name).ok());
+    let Some(lane) = route.zip(world).and_then(|(route, world)| app.lanes.for_request(route, world.cells())) else {
+        return Ok(next.run(request).await);
+    };
+    let (place, rest) = (wait_for(lane).await?, lane.rest);
+    let (reply, answer) = oneshot::channel();
+    // In a task of its own: the work goes on after a hang-up, so the place must stay taken too.
+    tokio::spawn(async move {
+        let started = Instant::now();
+        let _ = reply.send(hold(next.run(request).await, &app).await.into_response());
+        sleep(started.elapsed() * rest).await;
+        drop(place);
+    });
+    answer.await.map_err(|_| problem::panicked())
+}
+
+async fn wait_for(lane: &Lane) -> Result<OwnedSemaphorePermit> {
+    timeout(LIMITS.wait_for_turn, lane.enter()).await.map_err(|_| {
+        let wait = LIMITS.wait_for_turn;
+        let detail = format!("Guests take turns at this, and yours did not come within {} s.", wait.as_secs());
+        Code::Busy.because(detail).retry_in(wait)
+    })
+}
+
+/// A large answer stays in memory for as long as its reader takes, so it needs a claim.
+async fn hold(response: Response, app: &App) -> Result<Response> {
+    let length = response.body().size_hint().lower() as usize;
+    if length <= body::SMALL {
+        return Ok(response);
+    }
+    let mut claim = app.transfers.claim();
+    if !claim.grow_to(length, app.guests_transfers()) {
+        return Err(body::too_many_transfers());
+    }
+    let (parts, answer) = response.into_parts();
+    let bytes = axum::body::to_bytes(answer, usize::MAX).await.map_err(|_| problem::panicked())?;
+    Ok(Response::from_parts(parts, Body::from(body::claimed(bytes, claim))))
+}

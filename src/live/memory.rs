@@ -1,0 +1,144 @@
+//! Memory that many share. It is claimed before it is taken, so that a refusal comes in time.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use crate::engine::Weight;
+use crate::limits::LIMITS;
+use crate::refusal::{Code, Refusal, Result};
+use crate::timeline::Timeline;
+
+const MIB: usize = 1 << 20;
+/// Adding up a history takes too long for every turn.
+const REVIEW_INTERVAL: Duration = Duration::from_millis(100);
+/// Populations swing. Only growth by more than this can get a world paused.
+const SWING: usize = 16 * MIB;
+
+pub struct Memory {
+    total: usize,
+    claimed: AtomicUsize,
+}
+
+impl Memory {
+    pub fn new(total: usize) -> Arc<Self> {
+        Arc::new(Self { total, claimed: AtomicUsize::new(0) })
+    }
+
+    pub fn total(&self) -> usize {
+        self.total
+    }
+
+    pub fn claimed(&self) -> usize {
+        self.claimed.load(Relaxed)
+    }
+
+    /// It starts empty.
+    pub fn claim(self: &Arc<Self>) -> Claim {
+        Claim { memory: self.clone(), bytes: 0 }
+    }
+
+    /// Holds room for a world that is about to be built.
+    pub(super) fn reserve(self: &Arc<Self>, bytes: usize) -> Result<Claim> {
+        let mut claim = self.claim();
+        if claim.grow_to(bytes, self.total) { Ok(claim) } else { Err(self.no_room_for(bytes)) }
+    }
+
+    fn no_room_for(&self, more: usize) -> Refusal {
+        Code::OutOfMemory.because(format!(
+            "This needs about {} MiB more, and the worlds have taken {} of their {} MiB. \
+             Delete or shrink a world, or raise --memory-mib, and try again.",
+            more.div_ceil(MIB),
+            self.claimed().div_ceil(MIB),
+            self.total / MIB
+        ))
+    }
+}
+
+/// A part of a [`Memory`], given back when it is dropped.
+pub struct Claim {
+    memory: Arc<Memory>,
+    bytes: usize,
+}
+
+impl Claim {
+    /// Refuses if all claims together would pass `ceiling`.
+    #[must_use]
+    pub fn grow_to(&mut self, bytes: usize, ceiling: usize) -> bool {
+        let more = bytes.saturating_sub(self.bytes);
+        let add = |claimed: usize| claimed.checked_add(more).filter(|&claimed| claimed <= ceiling);
+        let is_granted = more == 0 || self.memory.claimed.fetch_update(Relaxed, Relaxed, add).is_ok();
+        self.bytes += if is_granted { more } else { 0 };
+        is_granted
+    }
+
+    /// For memory that has been taken already, or given up.
+    pub fn set(&mut self, bytes: usize) {
+        self.memory.claimed.fetch_add(bytes.wrapping_sub(self.bytes), Relaxed);
+        self.bytes = bytes;
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        self.set(0);
+    }
+}
+
+/// One world's part of the worlds' memory.
+pub struct Allowance {
+    claim: Claim,
+    /// The world's own weight, as far as it has been allowed.
+    allowed: usize,
+    /// What its history may take, and what it is held to while memory is short.
+    budget: usize,
+    frozen_budget: Option<usize>,
+    next_review: Instant,
+}
+
+impl Allowance {
+    /// Never refused: a stored world must open, however little memory there is.
+    pub fn new(memory: &Arc<Memory>, timeline: &Timeline, budget: usize) -> Self {
+        let (mut claim, allowed) = (memory.claim(), timeline.engine().weight().bytes());
+        claim.set(allowed + timeline.history().bytes());
+        Self { claim, allowed, budget, frozen_budget: None, next_review: Instant::now() }
+    }
+
+    /// Before an edit that takes the world from one weight to another.
+    pub fn admit(&mut self, now: Weight, after: Weight) -> Result<()> {
+        let more = after.bytes().saturating_sub(now.bytes());
+        // Drawing stays possible when memory is full.
+        if more > MIB && !self.claim.grow_to(self.claim.bytes + more, self.claim.memory.total) {
+            return Err(self.claim.memory.no_room_for(more));
+        }
+        if after.bytes().abs_diff(now.bytes()) > MIB {
+            (self.allowed, self.next_review) = (after.bytes(), Instant::now());
+        }
+        Ok(())
+    }
+
+    /// Brings the claim up to date. Fails if the world has outgrown the memory by itself.
+    pub fn review(&mut self, timeline: &mut Timeline) -> Result<()> {
+        let now = Instant::now();
+        if now < self.next_review {
+            return Ok(());
+        }
+        self.next_review = now + REVIEW_INTERVAL;
+        let (weight, history) = (timeline.engine().weight().bytes(), timeline.history().bytes());
+        self.claim.set(weight + history);
+
+        // Histories stop growing early, which leaves the last quarter for the worlds themselves.
+        let memory = &self.claim.memory;
+        let held = || self.frozen_budget.unwrap_or(history.max(LIMITS.least_history_mib as usize * MIB));
+        self.frozen_budget = (memory.claimed() > memory.total / 4 * 3).then(held);
+        timeline.set_budget(self.budget.min(self.frozen_budget.unwrap_or(usize::MAX)));
+
+        if memory.claimed() <= memory.total || weight < self.allowed {
+            self.allowed = weight;
+        } else if weight > self.allowed + SWING {
+            return Err(memory.no_room_for(weight - self.allowed));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,58 @@
+// The page's role, which decides what tools it shows, and asking for a way in when it has none.
+
+import { isProblem, request } from "./api.js";
+import { byId } from "./dom.js";
+import { currentKey, keepKey, keyIn, takeKeyFromAddress, useKey } from "./key.js";
+import { messageOf } from "./messages.js";
+
+/** @import { Role } from "./types.js" */
+
+const NO_KEY = "Type the code that your host shows, or paste the link that you were given.";
+const OLD_KEY = "Your link no longer works. Ask your host for the new code or link.";
+
+/** @returns {Role | undefined} */
+export function role() {
+  return /** @type {Role | undefined} */ (document.body.dataset.role);
+}
+
+/**
+ * Finds out the role. Fails only if the server cannot be reached.
+ * @returns {Promise<boolean>} False if there is no valid key, and the user is being asked for one.
+ */
+export async function identify() {
+  takeKeyFromAddress();
+  const gate = byId("gate", HTMLDialogElement);
+  try {
+    document.body.dataset.role = (await request("GET", "api/access")).role;
+    if (role() !== "host") keepKey();
+    gate.close();
+    return true;
+  } catch (error) {
+    if (!isProblem(error, "unauthorized")) throw error;
+    delete document.body.dataset.role;
+    byId("gate-text", HTMLElement).textContent = currentKey() ? OLD_KEY : NO_KEY;
+    // Not modal, since there is nothing to go back to.
+    gate.show();
+    return false;
+  }
+}
+
+/** @param {() => void} enter Called when there is a new key to try. */
+export function setUpGate(enter) {
+  const [field, error] = [byId("gate-code", HTMLInputElement), byId("gate-error", HTMLElement)];
+
+  async function join() {
+    const typed = field.value.trim();
+    const isKey = /^[\w.~-]{16,}$/.test(typed);
+    useKey(keyIn(typed) ?? (isKey ? typed : (await request("POST", "api/join", { code: typed })).key));
+    field.value = error.textContent = "";
+    enter();
+  }
+
+  byId("gate-form", HTMLFormElement).onsubmit = (event) => {
+    event.preventDefault();
+    join().catch((why) => (error.textContent = messageOf(why)));
+  };
+  // A pasted link may be the host's, and this screen may be on a wall.
+  field.oninput = () => (field.type = field.value.length > 12 ? "password" : "text");
+}
