@@ -116,7 +116,7 @@ fn mistakes_get_a_cause_and_the_right_status_and_overwrite_nothing() {
         ("run life --seed 9007199254740992", 2, "--seed"),
         ("serve --data here --ephemeral", 2, "not both"),
         ("serve --port 0 --data kept.csv", 1, "--ephemeral"),
-        ("serve --host example.test", 2, "loopback"),
+        ("serve --host example.test", 2, "--public-url"),
     ] {
         let output = folder.biotope(words);
         let errors = String::from_utf8_lossy(&output.stderr);

@@ -87,15 +87,16 @@ async fn a_page_that_is_behind_is_skipped_and_then_gets_a_keyframe() {
     server.create("w", "life", json!({}));
     let (mut behind, mut prompt) = (Viewer::join(&server, "w", "").await, Viewer::join(&server, "w", "").await);
     behind.acknowledges = false;
-    for step in 1..=10 {
+    const WINDOW: u32 = 16;
+    for step in 1..=WINDOW + 6 {
         server.ok("POST", "w/step", "");
         prompt.reach(&Picture::of(&server, "w")).await;
-        if step <= 4 {
+        if step <= WINDOW {
             behind.next_frame().await;
         }
     }
     let keyframes = behind.keyframes;
-    behind.say(json!({"ack": 4})).await;
+    behind.say(json!({"ack": WINDOW})).await;
     behind.next_frame().await;
     assert_eq!((&behind.picture, behind.keyframes), (&prompt.picture, keyframes + 1), "nothing was queued");
 }

@@ -5,6 +5,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod shared;
 
 use std::io::Write;
 use std::path::Path;
@@ -16,44 +17,15 @@ use biotope::internal::formats::preset::Preset;
 use biotope::internal::sim::Rng;
 use common::server::{BINARY, Server};
 use serde_json::json;
+use shared::{folder, median, only, timed};
 use tempfile::TempDir;
 
 fn main() {
-    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    for (name, part) in [("seeks", seeks as fn()), ("rates", rates), ("edits", edits), ("growth", growth)] {
-        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
-            part();
-        }
-    }
-}
-
-/// On the project's own disk: the system's temporary folder may be in memory, where a sync is free.
-fn folder() -> TempDir {
-    TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap()
+    shared::run(&[("seeks", seeks), ("rates", rates), ("edits", edits), ("growth", growth)]);
 }
 
 fn serve(data: &TempDir, flags: &[&str]) -> Server {
     Server::start_with(&[&["--data", data.path().to_str().unwrap()], flags].concat())
-}
-
-/// With one world, `w`.
-fn only(server: Server, preset: &str, params: serde_json::Value) -> Server {
-    for name in ["life", "nature", "critters", "pasture"] {
-        server.ok("DELETE", name, "");
-    }
-    server.create("w", preset, params);
-    server
-}
-
-fn timed<T>(work: impl FnOnce() -> T) -> f64 {
-    let started = Instant::now();
-    work();
-    started.elapsed().as_secs_f64() * 1000.0
-}
-
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
 }
 
 /// Returns the tick that it reached, and the milliseconds that it took.
@@ -157,7 +129,8 @@ fn grow(title: &str, preset: &str, params: serde_json::Value) {
     let peaks = |goes_on: &dyn Fn() -> bool| {
         let mut peaks = [0.0f64; 2];
         while goes_on() {
-            peaks = [peaks[0].max(resident_mib(&server)), peaks[1].max(folder_mib(&data.path().join("worlds")))];
+            peaks =
+                [peaks[0].max(server.resident_kib() / 1024.0), peaks[1].max(folder_mib(&data.path().join("worlds")))];
             sleep(Duration::from_millis(200));
         }
         peaks
@@ -170,13 +143,6 @@ fn grow(title: &str, preset: &str, params: serde_json::Value) {
     let late = peaks(&|| server.tick("w") < 10 * ticks);
     let column = |kind: usize| [early, settled, late].map(|peaks| format!("{:>8.1}", peaks[kind])).concat();
     println!("{title:22}{}{}", column(0), column(1));
-}
-
-/// Linux only.
-fn resident_mib(server: &Server) -> f64 {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", server.pid())).unwrap_or_default();
-    let line = status.lines().find(|line| line.starts_with("VmRSS:"));
-    line.and_then(|line| line.split_whitespace().nth(1)?.parse().ok()).map_or(f64::NAN, |kib: f64| kib / 1024.0)
 }
 
 fn folder_mib(folder: &Path) -> f64 {

@@ -2,19 +2,40 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
 import { test as base, expect } from "@playwright/test";
+
+import { SHARED_NAME } from "./playwright.config.js";
 
 // `cargo test` and `cargo build` both leave it there.
 const BINARY = process.env.BIOTOPE ?? fileURLToPath(new URL("../../target/debug/biotope", import.meta.url));
 
 class Server {
+  #lines;
+
   async start(...flags) {
     const port = this.url ? new URL(this.url).port : "0";
     const words = ["serve", "--port", port, "--log", "error", ...(flags.length ? flags : ["--ephemeral"])];
     this.process = spawn(BINARY, words, { stdio: ["ignore", "pipe", "inherit"] });
-    this.url = String(await once(this.process.stdout, "data")).trim();
+    this.#lines = createInterface(this.process.stdout)[Symbol.asyncIterator]();
+    this.url = (await this.#lines.next()).value;
+  }
+
+  /** Starts again with keys, under a name that is not localhost, and reads the links that it prints. */
+  async share() {
+    await this.stop();
+    this.page = `${this.url.replace("127.0.0.1", SHARED_NAME)}/`;
+    await this.start("--ephemeral", "--public-url", this.page);
+    this.links = {};
+    for await (const line of this.#lines) {
+      const [role, link] = line.split(/ +/);
+      if (link?.includes("#key=")) this.links[role] = link;
+      this.code = /the code (\S+)/.exec(line)?.[1];
+      if (this.code) break;
+    }
+    this.key = this.links.host.split("#key=")[1];
   }
 
   async stop(signal = "SIGTERM") {
@@ -25,7 +46,8 @@ class Server {
   /** The path is under /api/worlds. */
   async call(method, path, body) {
     const sent = typeof body === "string" ? body : JSON.stringify(body);
-    const response = await fetch(`${this.url}/api/worlds${path}`, { method, body: sent });
+    const headers = this.key ? { Authorization: `Bearer ${this.key}` } : {};
+    const response = await fetch(`${this.url}/api/worlds${path}`, { method, headers, body: sent });
     const text = await response.text();
     expect(response.ok, text).toBe(true);
     return response.headers.get("content-type")?.includes("json") ? JSON.parse(text) : text;
@@ -46,10 +68,10 @@ export const test = base.extend({
     await server.stop();
   },
 
-  /** Opens a world in a browser of its own, and waits for its first frame. */
-  open: async ({ browser, server }, use) => {
+  /** Opens an address in a browser of its own. */
+  visit: async ({ browser }, use) => {
     const [contexts, errors] = [[], []];
-    await use(async (world, options) => {
+    await use(async (url, options) => {
       contexts.push(await browser.newContext(options));
       const page = await contexts.at(-1).newPage();
       page.on("pageerror", (error) => errors.push(error.message));
@@ -57,14 +79,26 @@ export const test = base.extend({
         // The browser itself logs each refused request and each lost connection.
         if (!/^(Failed to load resource|WebSocket connection)/.test(message.text())) errors.push(message.text());
       });
-      await page.goto(`${server.url}/${world ? `?world=${world}` : ""}`);
-      await expect(page.locator("#viewers")).not.toHaveText("0");
+      await page.goto(url);
       return page;
     });
     await Promise.all(contexts.map((context) => context.close()));
     expect(errors).toEqual([]);
   },
+
+  /** Opens a world, and waits for its first frame. */
+  open: async ({ visit, server }, use) => {
+    await use(async (world, options) => live(await visit(`${server.url}/${world ? `?world=${world}` : ""}`, options)));
+  },
 });
+
+export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
+
+/** Waits for the first frame. */
+export async function live(page) {
+  await expect(page.locator("#viewers")).not.toHaveText("0");
+  return page;
+}
 
 export function button(page, name) {
   return page.getByRole("button", { name, exact: true });

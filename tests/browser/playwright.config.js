@@ -4,6 +4,9 @@ import { defineConfig } from "@playwright/test";
 
 const chromium = process.env.CHROMIUM ?? execSync("command -v chromium", { encoding: "utf8" }).trim();
 
+/** Browsers trust localhost with more than they give a server on the Wi-Fi. */
+export const SHARED_NAME = "classroom.test";
+
 export default defineConfig({
   testMatch: "*.spec.js",
   workers: 1,
@@ -14,6 +17,9 @@ export default defineConfig({
   use: {
     viewport: { width: 1440, height: 900 },
     colorScheme: "dark",
-    launchOptions: { executablePath: chromium },
+    launchOptions: {
+      executablePath: chromium,
+      args: [`--host-resolver-rules=MAP ${SHARED_NAME} 127.0.0.1`, "--no-proxy-server"],
+    },
   },
 });

@@ -12,10 +12,17 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_biotope");
 /// Only so that a broken test ends. Nothing is expected to take nearly this long.
 pub const PATIENCE: Duration = Duration::from_secs(60);
 
+/// The keys of [`Server::shared`].
+pub const HOST: &str = "host-key-for-tests";
+pub const PLAYER: &str = "player-key-for-tests";
+pub const VIEWER: &str = "viewer-key-for-tests";
+
 pub struct Server {
     process: Child,
     /// `HOST:PORT`
     pub address: String,
+    /// Sent with each request, except by [`Server::try_send`].
+    pub key: String,
     client: ureq::Agent,
 }
 
@@ -31,6 +38,12 @@ impl Reply {
         serde_json::from_str(&self.text).unwrap_or_else(|_| panic!("not JSON: {}", self.text))
     }
 
+    /// The status, and a refusal's code.
+    pub fn outcome(&self) -> (u16, String) {
+        let code = if self.status < 400 { Value::Null } else { self.json()["code"].take() };
+        (self.status, code.as_str().unwrap_or_default().to_owned())
+    }
+
     pub fn header(&self, name: &str) -> &str {
         self.headers.get(name).map_or("", |value| value.to_str().unwrap())
     }
@@ -42,7 +55,21 @@ impl Server {
     }
 
     pub fn start_with(flags: &[&str]) -> Self {
-        Self::spawn(Command::new(BINARY).args(["serve", "--port", "0", "--log", "error"]).args(flags))
+        Self::spawn(Self::command().args(flags))
+    }
+
+    /// With keys on, and the host's at hand.
+    pub fn shared(flags: &[&str]) -> Self {
+        let keys = [("BIOTOPE_HOST_KEY", HOST), ("BIOTOPE_PLAYER_KEY", PLAYER), ("BIOTOPE_VIEWER_KEY", VIEWER)];
+        let mut server = Self::spawn(Self::command().envs(keys).args(flags));
+        server.key = HOST.to_owned();
+        server
+    }
+
+    pub fn command() -> Command {
+        let mut command = Command::new(BINARY);
+        command.arg("serve").envs([("BIOTOPE_PORT", "0"), ("BIOTOPE_LOG", "error")]);
+        command
     }
 
     pub fn spawn(command: &mut Command) -> Self {
@@ -51,7 +78,7 @@ impl Server {
         BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
         let address = line.trim().strip_prefix("http://").expect("the server prints its address").to_owned();
         let settings = ureq::Agent::config_builder().http_status_as_error(false).proxy(None);
-        Self { process, address, client: settings.timeout_global(Some(PATIENCE)).build().into() }
+        Self { process, address, key: String::new(), client: settings.timeout_global(Some(PATIENCE)).build().into() }
     }
 
     /// A path with no leading slash is under `/api/worlds/`. None if the server does not answer.
@@ -74,7 +101,15 @@ impl Server {
 
     #[track_caller]
     pub fn send(&self, method: &str, path: &str, body: impl ToString) -> Reply {
-        self.try_send(method, path, &[], body.to_string().as_bytes()).expect("the server answers")
+        self.send_as(&self.key, method, path, body)
+    }
+
+    /// An empty key is none.
+    #[track_caller]
+    pub fn send_as(&self, key: &str, method: &str, path: &str, body: impl ToString) -> Reply {
+        let bearer = format!("Bearer {key}");
+        let headers = Vec::from_iter((!key.is_empty()).then_some(("Authorization", &*bearer)));
+        self.try_send(method, path, &headers, body.to_string().as_bytes()).expect("the server answers")
     }
 
     #[track_caller]
@@ -123,6 +158,13 @@ impl Server {
         self.process.id()
     }
 
+    /// Linux only.
+    pub fn resident_kib(&self) -> f64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.pid())).unwrap_or_default();
+        let line = status.lines().find(|line| line.starts_with("VmRSS:"));
+        line.and_then(|line| line.split_whitespace().nth(1)?.parse().ok()).unwrap_or(f64::NAN)
+    }
+
     /// `name` is as `kill` takes it: TERM, INT or KILL.
     pub fn signal(&self, name: &str) {
         let command = format!("kill -s {name} {}", self.process.id());
@@ -149,4 +191,9 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
         assert!(Instant::now() < deadline, "never happened: {what}");
         std::thread::sleep(Duration::from_millis(10));
     }
+}
+
+/// To compare with [`Reply::outcome`].
+pub fn outcome(status: u16, code: &str) -> (u16, String) {
+    (status, code.to_owned())
 }

@@ -7,7 +7,8 @@ use bytes::{Buf, Bytes};
 use futures_util::{SinkExt, StreamExt};
 use serde_json::{Value, json};
 use tokio::net::TcpStream;
-use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+use tokio_tungstenite::tungstenite::{Error, Message};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async};
 
 use super::server::{PATIENCE, Server};
@@ -72,8 +73,24 @@ pub struct Viewer {
 
 impl Viewer {
     pub async fn join(server: &Server, name: &str, query: &str) -> Self {
-        let (socket, _) =
-            connect_async(format!("ws://{}/api/worlds/{name}/live{query}", server.address)).await.unwrap();
+        let url = format!("ws://{}/api/worlds/{name}/live{query}", server.address);
+        Self::open(&url, &server.key).await.unwrap()
+    }
+
+    /// Names its key as a browser does. Fails with the refusal's status.
+    pub async fn open(url: &str, key: &str) -> Result<Self, u16> {
+        let mut request = url.into_client_request().unwrap();
+        if !key.is_empty() {
+            request.headers_mut().insert("Sec-WebSocket-Protocol", format!("biotope, key.{key}").parse().unwrap());
+        }
+        match connect_async(request).await {
+            Ok((socket, _)) => Ok(Self::over(socket)),
+            Err(Error::Http(answer)) => Err(answer.status().as_u16()),
+            Err(error) => panic!("{url}: {error}"),
+        }
+    }
+
+    fn over(socket: WebSocketStream<MaybeTlsStream<TcpStream>>) -> Self {
         Self {
             socket,
             picture: Picture::default(),
@@ -93,7 +110,7 @@ impl Viewer {
         self.socket.send(Message::text(message.to_string())).await.unwrap();
     }
 
-    async fn message(&mut self) -> Message {
+    pub async fn message(&mut self) -> Message {
         tokio::time::timeout(PATIENCE, self.socket.next()).await.expect("a message comes").unwrap().unwrap()
     }
 
