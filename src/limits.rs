@@ -81,8 +81,6 @@ pub struct Limits {
     /// Frames are spaced out so that the changes of one world stay under this.
     pub stream_bytes_per_second: usize,
     pub unacknowledged_frames: u32,
-    /// A socket's buffer never shrinks, so binary frames go out in pieces of this size.
-    pub outgoing_message_bytes: usize,
     pub incoming_message_bytes: usize,
     pub incoming_messages_per_second: u32,
     pub request_head: Duration,
@@ -148,7 +146,6 @@ pub const LIMITS: Limits = Limits {
     frames_per_second: 30,
     stream_bytes_per_second: 4 * MIB,
     unacknowledged_frames: 16,
-    outgoing_message_bytes: 32 * KIB,
     incoming_message_bytes: 4 * KIB,
     incoming_messages_per_second: 200,
     request_head: Duration::from_secs(10),

@@ -120,16 +120,51 @@ async fn a_script_sees_its_view_only() {
 }
 
 #[tokio::test]
-async fn a_large_world_comes_in_tiles_and_small_messages() {
+async fn a_large_world_comes_in_tiles() {
     let server = Server::start();
     server.create("w", "multicolor", json!({"width": 600, "height": 300, "sheep": 500}));
     let mut viewer = Viewer::join(&server, "w", "").await;
     viewer.say(json!({"view": {"x": 0, "y": 0, "width": 600, "height": 300, "level": 0}})).await;
     viewer.reach(&Picture::of(&server, "w")).await;
-    assert_eq!((viewer.keyframes, viewer.longest_message), (6, 32 * 1024));
+    assert_eq!(viewer.keyframes, 6);
     server.ok("POST", "w/cells", json!({"brush": "pink", "at": [[599, 299]]}));
     viewer.reach(&Picture::of(&server, "w")).await;
     assert_eq!((viewer.keyframes, viewer.diffs), (6, 1), "only the tile that changed is sent");
+}
+
+#[tokio::test]
+async fn a_frame_larger_than_any_buffer_arrives_whole_between_pongs() {
+    let server = Server::start();
+    server.create("w", "multicolor", json!({"width": 1024, "height": 1024, "density": 0.7}));
+    let mut viewer = Viewer::join(&server, "w", "?format=json&view=0,0,1024,1024").await;
+    for _ in 0..3 {
+        viewer.ping().await;
+    }
+    server.ok("POST", "w/step", "");
+    viewer.reach(&Picture::of(&server, "w")).await;
+    viewer.ping().await;
+    while !viewer.message().await.is_pong() {}
+}
+
+#[tokio::test]
+async fn a_tile_that_comes_back_into_view_is_right_again() {
+    let server = Server::start();
+    server.create("w", "life", json!({"width": 500, "height": 20}));
+    let view = |width| json!({"view": {"x": 0, "y": 0, "width": width, "height": 20, "level": 0}});
+    let (mut roaming, mut staying) = (Viewer::join(&server, "w", "").await, Viewer::join(&server, "w", "").await);
+    for viewer in [&mut roaming, &mut staying] {
+        viewer.say(view(500)).await;
+        viewer.reach(&Picture::of(&server, "w")).await;
+    }
+    roaming.say(view(100)).await;
+    for tick in 1..=3 {
+        server.ok("POST", "w/step", "");
+        while roaming.picture.tick < tick {
+            roaming.next_frame().await;
+        }
+    }
+    roaming.say(view(500)).await;
+    roaming.reach(&Picture::of(&server, "w")).await;
 }
 
 #[tokio::test]

@@ -66,8 +66,12 @@ fn offered_key(headers: &HeaderMap) -> Option<&str> {
         let (scheme, key) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
         scheme.eq_ignore_ascii_case("bearer").then(|| key.trim())
     };
+    bearer().or_else(|| subprotocols(headers).find_map(|name| name.strip_prefix("key.")))
+}
+
+pub fn subprotocols(headers: &HeaderMap) -> impl Iterator<Item = &str> {
     let lists = headers.get_all(header::SEC_WEBSOCKET_PROTOCOL).iter().filter_map(|list| list.to_str().ok());
-    bearer().or_else(|| lists.flat_map(|list| list.split(',')).find_map(|name| name.trim().strip_prefix("key.")))
+    lists.flat_map(|list| list.split(',')).map(str::trim)
 }
 
 impl FromRequestParts<App> for Pass {

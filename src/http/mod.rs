@@ -7,6 +7,7 @@ mod files;
 mod guard;
 mod history;
 mod metrics;
+mod outlet;
 mod page;
 mod places;
 mod problem;
@@ -18,6 +19,7 @@ mod sharing;
 mod site;
 mod socket;
 mod turns;
+mod wire;
 mod worlds;
 
 use std::ops::Deref;

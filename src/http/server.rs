@@ -14,13 +14,12 @@ use axum::response::{IntoResponse, Response};
 use futures_util::future::Either;
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
-use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::rt::TokioTimer;
 use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpListener, TcpStream};
-use tokio_io_timeout::TimeoutWriter;
 
 use super::rates::Peer;
-use super::{App, router};
+use super::{App, router, wire};
 use crate::limits::LIMITS;
 use crate::refusal::Code;
 
@@ -36,6 +35,8 @@ pub async fn serve(listener: TcpListener, app: App) {
                 tokio::time::sleep(Duration::from_millis(100)).await;
             }
         }
+        // A crowd that comes back at once waits in the kernel, and not ahead of everyone's frames.
+        tokio::task::yield_now().await;
     }
 }
 
@@ -43,14 +44,6 @@ async fn converse(stream: TcpStream, peer: SocketAddr, router: Router, app: App)
     let place = app.connections.take();
     let is_welcome = place.is_some();
     let Some(_place) = place.or_else(|| app.connections.take_spare()) else { return };
-    // Frames are small, and must not wait to fill a packet.
-    if let Err(error) = stream.set_nodelay(true) {
-        tracing::debug!("cannot set NODELAY: {error}");
-    }
-    // This stays with the stream when it becomes a socket.
-    let mut stream = TimeoutWriter::new(stream);
-    stream.set_timeout(Some(LIMITS.silent_socket));
-
     let routes = TowerToHyperService::new(router);
     let service = service_fn(|mut request: Request<_>| {
         request.extensions_mut().insert(Peer(peer));
@@ -59,7 +52,7 @@ async fn converse(stream: TcpStream, peer: SocketAddr, router: Router, app: App)
     let mut builder = http1::Builder::new();
     builder.timer(TokioTimer::new()).header_read_timeout(LIMITS.request_head).max_buf_size(LIMITS.request_head_bytes);
     // Boxed, because a task's memory outlives it for as long as a stream remembers who last waited for it.
-    let mut connection = Box::pin(builder.serve_connection(TokioIo::new(Box::pin(stream)), service).with_upgrades());
+    let mut connection = Box::pin(builder.serve_connection(wire::prepare(stream), service).with_upgrades());
     let ended = match app.stop.run_until_cancelled(connection.as_mut()).await {
         Some(ended) => ended,
         None => {

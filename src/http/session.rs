@@ -1,32 +1,38 @@
-//! One viewer's socket. It reads only the world's feed, and queues nothing.
+//! One viewer's socket: what it says, whether it is alive, and its end. It reads only the world's feed.
 
+use std::future::poll_fn;
 use std::pin::pin;
 use std::sync::Arc;
 
-use axum::extract::ws::{CloseFrame, Message, Utf8Bytes, WebSocket, close_code};
-use futures_util::SinkExt;
+use bytes::Bytes;
+use futures_util::{SinkExt, StreamExt};
 use serde::Deserialize;
 use tokio::time::{Instant, sleep, timeout};
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::protocol::CloseFrame;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::Data;
+use tokio_util::sync::CancellationToken;
 
+use super::outlet::Outlet;
 use super::places::Place;
+use super::socket::Form;
+use super::wire::{Inlet, Writer};
 use super::{App, body};
-use crate::access::Pass;
 use crate::limits::LIMITS;
-use crate::live::{Claim, Viewer};
+use crate::live::{Handle, Listener, Viewer};
 use crate::stream::{BinaryCursor, Frame, JsonCursor, Rectangle};
 
 /// A close code and its reason.
 type Reason = (u16, &'static str);
 
-const STOPPING: Reason = (close_code::AWAY, "The server is stopping.");
+const STOPPING: Reason = (1001, "The server is stopping.");
 const KEY_REPLACED: Reason = (4401, "The key was replaced. Ask the host for a new link.");
 const WORLD_DELETED: Reason = (4404, "The world was deleted.");
-const NOT_UNDERSTOOD: Reason = (close_code::POLICY, "The message was not understood.");
-const SILENT: Reason = (close_code::POLICY, "No ping was answered for a minute.");
-const TOO_CHATTY: Reason = (close_code::POLICY, "A socket may send 200 messages a second.");
-const TOO_LONG: Reason = (close_code::SIZE, "A message must be well formed, and at most 4 KiB.");
-const NO_MEMORY: Reason =
-    (close_code::AGAIN, "The memory for transfers is taken. Ask for a smaller view, or try in 10 s.");
+const NOT_UNDERSTOOD: Reason = (1008, "The message was not understood.");
+const SILENT: Reason = (1008, "No ping was answered for a minute.");
+const TOO_CHATTY: Reason = (1008, "A socket may send 200 messages a second.");
+const TOO_LONG: Reason = (1009, "A message must be well formed, and at most 4 KiB.");
+const NO_MEMORY: Reason = (1013, "The memory for transfers is taken. Ask for a smaller view, or try in 10 s.");
 
 /// Fails when the session ends: with a reason, or with nobody left to tell.
 type Flow = Result<(), Option<Reason>>;
@@ -40,140 +46,151 @@ enum Request {
     View(Rectangle),
 }
 
-pub enum Cursor {
-    Binary(BinaryCursor),
-    /// The cursor is None while it is lent out. The claim is for the socket's buffer, which never shrinks.
-    Json(Option<Box<JsonCursor>>, Claim),
-}
-
-impl Cursor {
-    pub fn binary() -> Self {
-        Self::Binary(BinaryCursor::default())
-    }
-
-    pub fn json(view: Rectangle, app: &App) -> Self {
-        Self::Json(Some(Box::new(JsonCursor::new(view))), app.transfers.claim())
-    }
-}
-
 pub struct Session {
     app: App,
-    socket: WebSocket,
+    inlet: Inlet,
+    outlet: Arc<Outlet>,
     viewer: Viewer,
-    cursor: Cursor,
+    /// For the JSON form. A page's frames go from the feed to the outlet without waking its session.
+    script: Option<Box<JsonCursor>>,
     heard: Instant,
     /// Since the last ping.
     messages: u32,
 }
 
 impl Session {
-    pub fn new(app: App, socket: WebSocket, viewer: Viewer, cursor: Cursor) -> Box<Self> {
-        Box::new(Self { app, socket, viewer, cursor, heard: Instant::now(), messages: 0 })
-    }
-
-    pub async fn run(mut self: Box<Self>, pass: Pass, seat: Place) {
-        // A token of its own, or every frame to every viewer would take one and the same lock.
-        let reason = match pass.ended.child_token().run_until_cancelled(self.stream()).await {
-            _ if self.app.stop.is_cancelled() => Some(STOPPING),
-            Some(flow) => flow.err().flatten(),
-            None => Some(KEY_REPLACED),
+    pub fn new(app: App, (inlet, writer): (Inlet, Writer), world: &Handle, view: Rectangle, form: Form) -> Box<Self> {
+        let (page, script) = match form {
+            Form::Binary => (Some(BinaryCursor::new(view.tiles())), None),
+            Form::Json => (None, Some(Box::new(JsonCursor::new(view)))),
         };
-        drop((self.viewer, seat));
-        let _ = timeout(LIMITS.shutdown / 6, Box::pin(close(self.socket, reason))).await;
+        let outlet = Arc::new(Outlet::new(app.clone(), writer, page));
+        let viewer = world.join(view.tiles(), script.is_none().then(|| Arc::downgrade(&outlet) as _));
+        Box::new(Self { app, inlet, outlet, viewer, script, heard: Instant::now(), messages: 0 })
     }
 
-    async fn stream(&mut self) -> Flow {
+    pub async fn run(mut self: Box<Self>, key_ended: CancellationToken, world_ended: CancellationToken, seat: Place) {
+        let reason = tokio::select! {
+            flow = self.converse() => flow.err().flatten(),
+            () = key_ended.cancelled() => Some(KEY_REPLACED),
+            () = world_ended.cancelled() => Some(WORLD_DELETED),
+        };
+        drop(seat);
+        let reason = if self.app.stop.is_cancelled() { Some(STOPPING) } else { reason };
+        let _ = timeout(LIMITS.shutdown / 6, Box::pin(self.close(reason))).await;
+    }
+
+    async fn converse(&mut self) -> Flow {
         let mut alarm = pin!(sleep(LIMITS.ping_interval));
         loop {
-            let is_ready = !matches!(&self.cursor, Cursor::Binary(cursor) if !cursor.is_ready());
+            let wants_frame = self.script.is_some() && self.outlet.lock().is_free();
             tokio::select! {
-                frame = self.viewer.next_frame(), if is_ready => self.show(frame.ok_or(WORLD_DELETED)?).await?,
-                message = self.socket.recv() => self.hear(message.ok_or(None)?.map_err(|_| TOO_LONG)?)?,
-                () = &mut alarm => {
-                    self.ping().await?;
-                    alarm.as_mut().reset((Instant::now() + LIMITS.ping_interval).min(self.heard + LIMITS.silent_socket));
+                frame = self.viewer.next_frame(), if wants_frame => {
+                    Box::pin(self.spell_out(frame.ok_or(WORLD_DELETED)?)).await?;
                 }
+                relieved = poll_fn(|context| self.outlet.lock().poll_relieved(context)) => {
+                    relieved.map_err(|_| None)?;
+                    self.heard = Instant::now();
+                    self.catch_up();
+                }
+                message = self.inlet.next() => self.hear(message.ok_or(None)?.map_err(|_| TOO_LONG)?).await?,
+                () = &mut alarm => alarm.as_mut().reset(Box::pin(self.ping()).await?),
             }
         }
     }
 
-    async fn show(&mut self, frame: Arc<Frame>) -> Flow {
-        let messages: Vec<Message> = match &mut self.cursor {
-            Cursor::Binary(cursor) => {
-                let texts = cursor.new_texts(&frame).into_iter().filter_map(|text| Utf8Bytes::try_from(text).ok());
-                let pieces = cursor.catch_up(&frame, self.viewer.tiles());
-                texts.map(Message::Text).chain(pieces.into_iter().map(Message::Binary)).collect()
-            }
-            Cursor::Json(cursor, claim) => match Box::pin(spell_out(&self.app, cursor, claim, frame)).await? {
-                Some(text) => vec![Message::text(text)],
-                None => return Ok(()),
-            },
-        };
-        for message in messages {
-            self.app.metrics.frame_bytes.inc_by(message.clone().into_data().len() as u64);
-            self.send(message).await?;
+    /// A page that was skipped must not wait for the next frame: a paused world has none.
+    fn catch_up(&self) {
+        if let Some(frame) = self.viewer.newest() {
+            self.outlet.offer(&frame);
         }
-        self.app.metrics.frames.inc();
-        Ok(())
     }
 
-    fn hear(&mut self, message: Message) -> Flow {
+    async fn hear(&mut self, message: Message) -> Flow {
         (self.heard, self.messages) = (Instant::now(), self.messages + 1);
         if u64::from(self.messages) > u64::from(LIMITS.incoming_messages_per_second) * LIMITS.ping_interval.as_secs() {
             return Err(Some(TOO_CHATTY));
         }
-        match (message, &mut self.cursor) {
-            (Message::Close(_), _) => return Err(None),
-            (Message::Text(text), Cursor::Binary(cursor)) => match serde_json::from_str(&text) {
-                Ok(Request::Ack(frames)) => cursor.acknowledge(frames),
-                Ok(Request::View(view)) => {
-                    self.viewer.watch(view.check(LIMITS.binary_view_side).map_err(|_| NOT_UNDERSTOOD)?.tiles());
+        match message {
+            Message::Close(_) => return Err(None),
+            Message::Ping(_) => {
+                // Pongs must not pile up for someone who reads nothing.
+                let pong = self.words().await;
+                if self.outlet.lock().is_free() {
+                    self.outlet.lock().send(pong);
                 }
-                Err(_) => return Err(Some(NOT_UNDERSTOOD)),
-            },
+            }
+            Message::Text(text) if self.script.is_none() => self.obey(&text).ok_or(NOT_UNDERSTOOD)?,
             _ => {}
         }
         Ok(())
     }
 
-    async fn ping(&mut self) -> Flow {
-        if self.heard.elapsed() >= LIMITS.silent_socket {
-            return Err(Some(SILENT));
+    fn obey(&mut self, text: &str) -> Option<()> {
+        match serde_json::from_str(text).ok()? {
+            Request::Ack(frames) => {
+                let was_skipped = self.outlet.lock().page.as_mut()?.acknowledge(frames);
+                if was_skipped {
+                    self.catch_up();
+                }
+            }
+            Request::View(view) => {
+                let tiles = view.check(LIMITS.binary_view_side).ok()?.tiles();
+                self.outlet.lock().page.as_mut()?.look_at(tiles);
+                self.viewer.watch(tiles);
+            }
         }
+        Some(())
+    }
+
+    /// Returns when to look again.
+    async fn ping(&mut self) -> Result<Instant, Reason> {
         self.messages = 0;
-        self.send(Message::Ping(Default::default())).await
+        // It could not answer a ping behind a long frame. The writer gives up if that does not move.
+        if !self.outlet.lock().is_free() {
+            return Ok(Instant::now() + LIMITS.ping_interval);
+        }
+        if self.heard.elapsed() >= LIMITS.silent_socket {
+            return Err(SILENT);
+        }
+        self.say(Message::Ping(Bytes::new())).await;
+        Ok((Instant::now() + LIMITS.ping_interval).min(self.heard + LIMITS.silent_socket))
     }
 
-    /// The stream itself gives up on a reader who takes nothing.
-    async fn send(&mut self, message: Message) -> Flow {
-        SinkExt::send(&mut self.socket, message).await.map_err(|_| None)
+    async fn say(&mut self, message: Message) {
+        let _ = self.inlet.feed(message).await;
+        let words = self.words().await;
+        self.outlet.lock().send(words);
     }
-}
 
-/// Comparing and spelling out up to a million cells is too slow for a socket's thread.
-async fn spell_out(
-    app: &App,
-    home: &mut Option<Box<JsonCursor>>,
-    claim: &mut Claim,
-    frame: Arc<Frame>,
-) -> Result<Option<String>, Option<Reason>> {
-    let mut cursor = home.take().ok_or(None)?;
-    let place = if cursor.is_large(&frame) { &app.lanes.large_frames } else { &app.lanes.small_frames }.enter().await;
-    let written = tokio::task::spawn_blocking(move || (cursor.catch_up(&frame), cursor, drop(place)));
-    let (text, cursor, ()) = written.await.map_err(|_| None)?;
-    *home = Some(cursor);
-    let length = text.as_ref().map_or(0, String::len);
-    if length > body::SMALL && !claim.grow_to(length, app.guests_transfers()) {
-        return Err(Some(NO_MEMORY));
+    /// What tungstenite has to say. It writes to memory, so it can fail only by being closed.
+    async fn words(&mut self) -> Bytes {
+        let _ = self.inlet.flush().await;
+        std::mem::take(self.inlet.get_mut().writer_mut()).into()
     }
-    Ok(text)
-}
 
-async fn close(mut socket: WebSocket, reason: Option<Reason>) -> Option<()> {
-    if let Some((code, reason)) = reason {
-        socket.send(Message::Close(Some(CloseFrame { code, reason: reason.into() }))).await.ok()?;
+    /// Comparing and spelling out up to a million cells is too slow for a socket's thread.
+    async fn spell_out(&mut self, frame: Arc<Frame>) -> Flow {
+        let (mut cursor, lanes) = (self.script.take().ok_or(None)?, &self.app.lanes);
+        let place = if cursor.is_large(&frame) { &lanes.large_frames } else { &lanes.small_frames }.enter().await;
+        let written = tokio::task::spawn_blocking(move || (cursor.catch_up(&frame), cursor, drop(place)));
+        let (text, cursor, ()) = written.await.map_err(|_| None)?;
+        self.script = Some(cursor);
+        let (Some(text), mut claim) = (text, self.app.transfers.claim()) else { return Ok(()) };
+        if text.len() > body::SMALL && !claim.grow_to(text.len(), self.app.guests_transfers()) {
+            return Err(Some(NO_MEMORY));
+        }
+        self.outlet.lock().send_frame(Data::Text, &[body::claimed(text, claim)]);
+        Ok(())
     }
-    // Reading on completes the closing handshake, whichever side began it.
-    while socket.recv().await?.is_ok() {}
-    Some(())
+
+    async fn close(mut self: Box<Self>, reason: Option<Reason>) {
+        self.outlet.lock().page = None;
+        let frame = reason.map(|(code, reason)| CloseFrame { code: code.into(), reason: reason.into() });
+        self.say(Message::Close(frame)).await;
+        drop(self.viewer);
+        let _ = poll_fn(|context| self.outlet.lock().poll_flush(context)).await;
+        // Reading on completes the closing handshake, whichever side began it.
+        while let Some(Ok(_)) = self.inlet.next().await {}
+    }
 }

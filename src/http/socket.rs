@@ -2,17 +2,15 @@
 
 use std::time::Duration;
 
-use axum::extract::State;
-use axum::extract::ws::WebSocketUpgrade;
-use axum::extract::ws::rejection::WebSocketUpgradeRejection;
+use axum::extract::{Request, State};
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
-use super::App;
 use super::extract::{InQuery, Named, Tick, World};
 use super::places::Place;
-use super::session::{Cursor, Session};
+use super::session::Session;
+use super::{App, wire};
 use crate::access::{Pass, Role};
 use crate::limits::LIMITS;
 use crate::refusal::{Code, Result, quoted};
@@ -20,7 +18,7 @@ use crate::stream::Rectangle;
 
 #[derive(Clone, Copy, Default, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
-enum Form {
+pub enum Form {
     #[default]
     Binary,
     Json,
@@ -46,28 +44,18 @@ pub async fn live(
     pass: Pass,
     World(world): World,
     InQuery(query): InQuery<LiveQuery>,
-    upgrade: std::result::Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
+    request: Request,
 ) -> Result<Response> {
     let view = query.view.as_deref().map(read_view).transpose()?.unwrap_or_default();
     // First, since a browser hides why a socket was refused, and the page asks again without one.
     let seat = take_seat(&app, pass.role)?;
-    let upgrade = upgrade.map_err(|why| Code::BadRequest.because(format!("Open this as a WebSocket. {why}.")))?;
-    let cursor = match query.format {
-        Form::Binary => Cursor::binary(),
-        Form::Json => Cursor::json(view, &app),
-    };
+    let (response, upgrade) = wire::accept(request)?;
     let tick = Tick(world.tick());
-    // The default buffers would cost 136 KiB a viewer.
-    let upgrade = upgrade
-        .protocols(["biotope"])
-        .read_buffer_size(1024)
-        .write_buffer_size(0)
-        .max_message_size(LIMITS.incoming_message_bytes)
-        .max_frame_size(LIMITS.incoming_message_bytes);
-    let response = upgrade.on_upgrade(move |socket| async move {
-        let tasks = app.tasks.clone();
-        // A task of its own, so that the larger one that made the upgrade is freed.
-        tasks.spawn(Session::new(app, socket, world.join(view.tiles()), cursor).run(pass, seat));
+    tokio::spawn(async move {
+        let (Some(socket), tasks) = (wire::open(upgrade).await, app.tasks.clone()) else { return };
+        let session = Session::new(app, socket, &world, view, query.format);
+        // A task of its own, so that the one that made the upgrade is freed.
+        tasks.spawn(session.run(pass.ended, world.ended(), seat));
     });
     Ok((tick, response).into_response())
 }

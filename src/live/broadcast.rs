@@ -75,18 +75,20 @@ impl Broadcast {
             Status { tick: engine.tick(), last, viewers, reached_fps: pace.reached(), counts: engine.counts() };
         let heading = self.heading(timeline, pace);
         let frame = self.publisher.publish(heading, status, &self.feed.watched(), |windows| engine.view(windows))?;
-        self.rest(started, frame.diff_bytes());
+        self.rest(started, frame.diff_bytes(), pace);
         self.frames.send_replace(Some(frame));
         Ok(())
     }
 
     /// Spaces frames out: by the frame limit, the byte budget, and so that most time goes to ticks.
-    fn rest(&mut self, started: Instant, bytes: usize) {
-        let shortest = Duration::from_secs(1) / LIMITS.frames_per_second;
+    fn rest(&mut self, started: Instant, bytes: usize, pace: &Pace) {
+        let shortest = Duration::from_secs_f64(1.0 / f64::from(LIMITS.frames_per_second));
         let to_send = Duration::from_secs_f64(bytes as f64 / LIMITS.stream_bytes_per_second as f64);
-        // A late frame does not push the next one back, or a world at the limit would lose every other tick.
+        // A late frame does not push the next one back.
         let slot = started - (started - self.not_before).min(shortest / 2);
-        self.not_before = slot + shortest.max(to_send).max(started.elapsed() * 4);
+        // Where each tick can have a frame, frames keep in step with the ticks, or they would lag and merge two.
+        let next_tick = pace.next_due().filter(|&due| pace.period() >= shortest && due < slot + shortest * 19 / 10);
+        self.not_before = next_tick.unwrap_or(slot + shortest).max(slot + to_send.max(started.elapsed() * 4));
     }
 
     fn heading(&mut self, timeline: &Timeline, pace: &Pace) -> Heading {

@@ -1,11 +1,12 @@
 //! The feed: all that sockets know of a world. Viewers say what they watch, and get the newest frame.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use tokio::sync::{Notify, watch};
 
-use crate::stream::{Frame, TileKey};
+use super::row::{Listener, Row};
+use crate::stream::{Frame, TileKey, Tiles};
 
 /// None while nobody watches.
 pub type Newest = Option<Arc<Frame>>;
@@ -21,6 +22,7 @@ struct Audience {
     viewers: usize,
     /// How many watch each tile.
     tiles: BTreeMap<TileKey, usize>,
+    rows: Vec<Weak<Row>>,
 }
 
 impl Feed {
@@ -30,12 +32,18 @@ impl Feed {
         (sender, Arc::new(Self { frames, audience: Mutex::default(), audience_changed: Notify::new() }))
     }
 
-    pub fn join(self: &Arc<Self>, tiles: Vec<TileKey>) -> Viewer {
+    /// A listener is offered each frame. Without one, the viewer asks for them.
+    pub fn join(self: &Arc<Self>, tiles: Tiles, listener: Option<Weak<dyn Listener>>) -> Viewer {
         // The present frame may be stale. Joining makes the owner send a new one.
         let mut frames = self.frames.clone();
         frames.mark_unchanged();
+        let row = listener.map(|listener| {
+            let row = Row::with_room(&mut self.audience().rows, &frames);
+            row.add(listener);
+            row
+        });
         self.audience().viewers += 1;
-        let mut viewer = Viewer { feed: self.clone(), frames, tiles: Vec::new() };
+        let mut viewer = Viewer { feed: self.clone(), frames, tiles: Tiles::default(), _row: row };
         viewer.watch(tiles);
         viewer
     }
@@ -62,20 +70,21 @@ impl Feed {
 pub struct Viewer {
     feed: Arc<Feed>,
     frames: watch::Receiver<Newest>,
-    tiles: Vec<TileKey>,
+    tiles: Tiles,
+    _row: Option<Arc<Row>>,
 }
 
 impl Viewer {
-    pub fn tiles(&self) -> &[TileKey] {
-        &self.tiles
+    pub fn newest(&self) -> Newest {
+        self.frames.borrow().clone()
     }
 
-    pub fn watch(&mut self, tiles: Vec<TileKey>) {
+    pub fn watch(&mut self, tiles: Tiles) {
         let mut audience = self.feed.audience();
-        for key in &tiles {
-            *audience.tiles.entry(*key).or_default() += 1;
+        for key in tiles.keys() {
+            *audience.tiles.entry(key).or_default() += 1;
         }
-        for key in std::mem::replace(&mut self.tiles, tiles) {
+        for key in std::mem::replace(&mut self.tiles, tiles).keys() {
             if let Some(watchers) = audience.tiles.remove(&key).filter(|&watchers| watchers > 1) {
                 audience.tiles.insert(key, watchers - 1);
             }
@@ -88,7 +97,7 @@ impl Viewer {
         loop {
             self.frames.changed().await.ok()?;
             let newest = self.frames.borrow_and_update().clone();
-            if let Some(frame) = newest.filter(|frame| frame.covers(&self.tiles)) {
+            if let Some(frame) = newest.filter(|frame| frame.covers(self.tiles)) {
                 return Some(frame);
             }
         }
@@ -98,6 +107,6 @@ impl Viewer {
 impl Drop for Viewer {
     fn drop(&mut self) {
         self.feed.audience().viewers -= 1;
-        self.watch(Vec::new());
+        self.watch(Tiles::default());
     }
 }

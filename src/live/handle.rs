@@ -1,15 +1,15 @@
 //! The way to talk to a world's owner.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::sync::CancellationToken;
 
 use super::feed::Feed;
-use super::{Fps, Summary, Viewer};
+use super::{Fps, Listener, Summary, Viewer};
 use crate::refusal::{Code, Refusal, Result};
 use crate::sim::Edit;
-use crate::stream::TileKey;
+use crate::stream::Tiles;
 use crate::timeline::{Destination, Origin, Timeline};
 
 /// A change of how a world is played, not of the world. What is None stays as it is.
@@ -104,8 +104,13 @@ impl Handle {
         .await
     }
 
-    pub fn join(&self, tiles: Vec<TileKey>) -> Viewer {
-        self.feed.join(tiles)
+    pub fn join(&self, tiles: Tiles, listener: Option<Weak<dyn Listener>>) -> Viewer {
+        self.feed.join(tiles, listener)
+    }
+
+    /// Cancelled when the world is deleted, or the server stops.
+    pub fn ended(&self) -> CancellationToken {
+        self.stop.child_token()
     }
 
     async fn ask<T>(&self, command: impl FnOnce(oneshot::Sender<Result<T>>) -> Command) -> Result<T> {

@@ -11,6 +11,7 @@ mod orders;
 mod owner;
 mod pace;
 mod registry;
+mod row;
 mod summary;
 mod task;
 
@@ -21,4 +22,5 @@ pub use memory::{Claim, Memory};
 pub use name::WorldName;
 pub use pace::{Fps, Pace, Playback};
 pub use registry::{Capacity, Registry};
+pub use row::Listener;
 pub use summary::Summary;

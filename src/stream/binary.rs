@@ -1,55 +1,77 @@
 //! The page's form of the stream. The layout is described in the manual, under "The binary form".
 
-use std::collections::BTreeMap;
-
 use bytes::{BufMut, Bytes};
 
-use super::{Frame, TileKey};
+use super::{Frame, Status, Tiles};
 use crate::limits::LIMITS;
 
 /// Rises when the layout changes, so that an open page knows to load itself again.
 pub(super) const VERSION: u8 = 1;
 
-/// What one page holds.
-#[derive(Default)]
+pub(super) fn head(epoch: u32, status: &Status) -> Bytes {
+    let status = serde_json::to_vec(status).expect("numbers are valid JSON");
+    let mut head = vec![VERSION];
+    head.put_u32_le(epoch);
+    head.put_u32_le(status.len() as u32);
+    head.put_slice(&status);
+    head.into()
+}
+
+/// What one page holds, and what it wants.
 pub struct BinaryCursor {
-    texts: [Bytes; 2],
-    versions: BTreeMap<TileKey, u32>,
+    wanted: Tiles,
+    /// These tiles, as the frame with this sequence number had them.
+    held: Tiles,
+    sequence: Option<u32>,
     unacknowledged: u32,
 }
 
+/// What brings a page to a frame. All its bytes are shared with the other pages.
+pub struct Update {
+    /// A text message each.
+    pub texts: Vec<Bytes>,
+    /// Together, one binary message.
+    pub parts: Vec<Bytes>,
+}
+
 impl BinaryCursor {
-    /// A page that is behind is skipped. Nothing queues for it, and it gets keyframes later.
-    pub fn is_ready(&self) -> bool {
-        self.unacknowledged < LIMITS.unacknowledged_frames
+    pub fn new(wanted: Tiles) -> Self {
+        Self { wanted, held: Tiles::default(), sequence: None, unacknowledged: 0 }
     }
 
-    pub fn acknowledge(&mut self, frames: u32) {
+    pub fn look_at(&mut self, tiles: Tiles) {
+        self.wanted = tiles;
+    }
+
+    /// Says whether the page had been behind.
+    pub fn acknowledge(&mut self, frames: u32) -> bool {
+        let was_behind = self.is_behind();
         self.unacknowledged = self.unacknowledged.saturating_sub(frames);
+        was_behind
     }
 
-    /// Those of the heading's messages that the page does not have yet.
-    pub fn new_texts(&mut self, frame: &Frame) -> Vec<Bytes> {
-        let held = std::mem::replace(&mut self.texts, frame.heading.texts.clone());
-        self.texts.iter().zip(held).filter(|(text, held)| *text != held).map(|(text, _)| text.clone()).collect()
+    /// Then it is skipped. Nothing queues for it, and it gets keyframes later.
+    fn is_behind(&self) -> bool {
+        self.unacknowledged >= LIMITS.unacknowledged_frames
     }
 
-    /// The messages that bring the page to this frame.
-    pub fn catch_up(&mut self, frame: &Frame, keys: &[TileKey]) -> Vec<Bytes> {
-        let mut out = vec![VERSION];
-        out.put_u32_le(frame.epoch);
-        out.put_u32_le(frame.status_text.len() as u32);
-        out.put_slice(&frame.status_text);
-        // Versions are never used twice, so one from an earlier epoch simply gets a keyframe.
-        let held = std::mem::take(&mut self.versions);
-        for (key, tile) in frame.tiles(keys) {
-            out.put_slice(tile.update_from(held.get(&key).copied()).map_or(&[], |update| update));
-            self.versions.insert(key, tile.version);
+    /// None if the page is behind, or this frame is of no use to it.
+    pub fn catch_up(&mut self, frame: &Frame) -> Option<Update> {
+        // The numbers start again after some years, with a new epoch, in which all is new.
+        let is_old = self.sequence.is_some_and(|held| frame.sequence.wrapping_sub(held).cast_signed() <= 0);
+        if is_old || self.is_behind() || !frame.covers(self.wanted) {
+            return None;
         }
+        let held = self.sequence.filter(|&held| held < frame.sequence).unwrap_or(0);
+        let held_of = |key| if self.held.contains(key) { held } else { 0 };
+        let texts = frame.heading.texts.iter().zip(frame.text_versions).filter(|&(_, version)| version > held);
+        let changes = frame.tiles(self.wanted).filter_map(|(key, tile)| tile.update_from(held_of(key)));
+        let update = Update {
+            texts: texts.map(|(text, _)| text.clone()).collect(),
+            parts: [&frame.head].into_iter().chain(changes).cloned().collect(),
+        };
+        (self.held, self.sequence) = (self.wanted, Some(frame.sequence));
         self.unacknowledged += 1;
-
-        let pieces = out.chunks(LIMITS.outgoing_message_bytes - 1);
-        let last = pieces.len() - 1;
-        pieces.enumerate().map(|(number, piece)| [&[u8::from(number < last)], piece].concat().into()).collect()
+        Some(update)
     }
 }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use bytes::Bytes;
 use serde::Serialize;
 
-use super::tile::{Tile, TileKey};
+use super::binary;
+use super::tile::{Tile, TileKey, Tiles};
 use crate::refusal::Result;
 use crate::sim::{Description, Shape, Stat, View, Window};
 
@@ -37,18 +38,21 @@ pub struct Frame {
     pub sequence: u32,
     pub heading: Heading,
     pub status: Status,
-    pub(super) status_text: Vec<u8>,
+    /// How its binary form starts.
+    pub(super) head: Bytes,
+    /// The sequence numbers of the frames in which the heading's texts last changed.
+    pub(super) text_versions: [u32; 2],
     tiles: BTreeMap<TileKey, Arc<Tile>>,
 }
 
 impl Frame {
     /// Whether it was made after these tiles were asked for.
-    pub fn covers(&self, keys: &[TileKey]) -> bool {
-        keys.iter().all(|key| self.tiles.contains_key(key) || key.window(self.heading.shape).is_none())
+    pub fn covers(&self, tiles: Tiles) -> bool {
+        tiles.keys().all(|key| self.tiles.contains_key(&key) || key.window(self.heading.shape).is_none())
     }
 
-    pub(super) fn tiles<'a>(&'a self, keys: &'a [TileKey]) -> impl Iterator<Item = (TileKey, &'a Arc<Tile>)> {
-        keys.iter().filter_map(|key| Some((*key, self.tiles.get(key)?)))
+    pub(super) fn tiles(&self, tiles: Tiles) -> impl Iterator<Item = (TileKey, &Arc<Tile>)> {
+        tiles.keys().filter_map(|key| Some((key, self.tiles.get(&key)?)))
     }
 
     /// What it costs a viewer who watches everything and has kept up.
@@ -78,10 +82,10 @@ impl Publisher {
         let views = look(&windows)?;
 
         let outline = |heading: &Heading| (heading.shape.size(), heading.description.model);
-        let last = self.last.take().filter(|last| outline(&last.heading) == outline(&heading));
-        self.epoch += u32::from(last.is_none());
         // 0 stands for "no base" on the wire.
         self.sequence = self.sequence.wrapping_add(1).max(1);
+        let last = self.last.take().filter(|last| outline(&last.heading) == outline(&heading) && self.sequence > 1);
+        self.epoch += u32::from(last.is_none());
 
         let tiles = keys.into_iter().zip(windows).zip(views).map(|((key, window), view)| {
             match last.as_ref().and_then(|last| last.tiles.get(&key)) {
@@ -89,9 +93,12 @@ impl Publisher {
                 before => (key, Arc::new(Tile::new(window, view, self.sequence, before.map(Arc::as_ref)))),
             }
         });
-        let status_text = serde_json::to_vec(&status).expect("numbers are valid JSON");
-        let frame =
-            Frame { epoch: self.epoch, sequence: self.sequence, heading, status, status_text, tiles: tiles.collect() };
+        let text_versions = [0, 1].map(|text| match &last {
+            Some(last) if last.heading.texts[text] == heading.texts[text] => last.text_versions[text],
+            _ => self.sequence,
+        });
+        let (epoch, sequence, head) = (self.epoch, self.sequence, binary::head(self.epoch, &status));
+        let frame = Frame { epoch, sequence, heading, status, head, text_versions, tiles: tiles.collect() };
         Ok(self.last.insert(Arc::new(frame)).clone())
     }
 

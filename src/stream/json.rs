@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::tile::Tile;
-use super::{Frame, Rectangle, TileKey};
+use super::{Frame, Rectangle};
 use crate::sim::{Looks, Params, Point, Stat};
 
 #[derive(Serialize)]
@@ -32,26 +32,25 @@ struct Figure<'a> {
 /// What one script holds.
 pub struct JsonCursor {
     view: Rectangle,
-    keys: Vec<TileKey>,
     sent: Option<Arc<Frame>>,
 }
 
 impl JsonCursor {
     pub fn new(view: Rectangle) -> Self {
-        Self { view, keys: view.tiles(), sent: None }
+        Self { view, sent: None }
     }
 
     /// Whether it has more than one tile to compare.
     pub fn is_large(&self, frame: &Frame) -> bool {
-        frame.tiles(&self.keys).count() > 1
+        frame.tiles(self.view.tiles()).count() > 1
     }
 
     /// The message that brings the reader to this frame, unless it would say nothing new.
     pub fn catch_up(&mut self, frame: &Arc<Frame>) -> Option<String> {
         let before = self.sent.replace(frame.clone()).filter(|before| before.epoch == frame.epoch);
-        let mut held = before.iter().flat_map(|before| before.tiles(&self.keys)).map(|(_, tile)| tile.as_ref());
+        let mut held = before.iter().flat_map(|before| before.tiles(self.view.tiles())).map(|(_, tile)| tile.as_ref());
         let mut cells = Vec::new();
-        for (_, tile) in frame.tiles(&self.keys) {
+        for (_, tile) in frame.tiles(self.view.tiles()) {
             self.add_changes(frame, tile, held.next(), &mut cells);
         }
         let (width, height) = frame.heading.shape.size();
@@ -88,7 +87,7 @@ impl JsonCursor {
 
     fn figures<'a>(&'a self, frame: &'a Frame) -> Vec<Figure<'a>> {
         let legend = &frame.heading.description.legend;
-        let figures = frame.tiles(&self.keys).flat_map(|(_, tile)| &tile.view.figures);
+        let figures = frame.tiles(self.view.tiles()).flat_map(|(_, tile)| &tile.view.figures);
         figures
             .filter(|figure| self.view.window().contains(figure.at))
             .map(|figure| Figure {

@@ -10,7 +10,6 @@ use serde_json::Value;
 
 use super::binary::VERSION;
 use super::tile::SIDE;
-use crate::limits::LIMITS;
 use crate::refusal::{Code, Result};
 use crate::sim::Point;
 
@@ -42,20 +41,12 @@ pub struct Mirror {
     epoch: u32,
     /// By column and row.
     tiles: BTreeMap<(u32, u32), Tile>,
-    pieces: Vec<u8>,
 }
 
 impl Mirror {
-    /// Takes a binary message, and says whether it completed a frame.
-    pub fn receive(&mut self, message: &[u8]) -> Result<bool> {
-        let unreadable = || Code::BadRequest.because("The stream cannot be read. Is the server another version?");
-        let (&more_follows, piece) = message.split_first().ok_or_else(unreadable)?;
-        self.pieces.extend_from_slice(piece);
-        if more_follows == 1 && self.pieces.len() < LIMITS.file_bytes {
-            return Ok(false);
-        }
-        let frame = std::mem::take(&mut self.pieces);
-        self.apply(&frame).map(|()| true).ok_or_else(unreadable)
+    pub fn receive(&mut self, frame: &[u8]) -> Result<()> {
+        self.apply(frame)
+            .ok_or_else(|| Code::BadRequest.because("The stream cannot be read. Is the server another version?"))
     }
 
     /// Empty where no tile is held.

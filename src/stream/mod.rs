@@ -10,4 +10,4 @@ pub use binary::BinaryCursor;
 pub use frame::{Frame, Heading, Publisher, Status};
 pub use json::JsonCursor;
 pub use mirror::{Mirror, Mirrored};
-pub use tile::{Rectangle, TileKey};
+pub use tile::{Rectangle, TileKey, Tiles};

@@ -77,12 +77,33 @@ impl Rectangle {
     }
 
     /// The tiles that cover it, whatever size the world has or will have.
-    pub fn tiles(self) -> Vec<TileKey> {
+    pub fn tiles(self) -> Tiles {
         let side = SIDE << self.level;
-        let span =
-            |start: u32, length: u32| (start / side) as u8..(start + length).min(LIMITS.life_side).div_ceil(side) as u8;
-        let row = |row| span(self.x, self.width).map(move |column| TileKey { level: self.level, row, column });
-        span(self.y, self.height).flat_map(row).collect()
+        let span = |start: u32, length: u32| {
+            ((start / side) as u8, (start + length).min(LIMITS.life_side).div_ceil(side) as u8)
+        };
+        Tiles { level: self.level, rows: span(self.y, self.height), columns: span(self.x, self.width) }
+    }
+}
+
+/// A rectangle of tiles. None at all by default.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tiles {
+    level: u8,
+    /// The first, and one past the last.
+    rows: (u8, u8),
+    columns: (u8, u8),
+}
+
+impl Tiles {
+    pub fn keys(self) -> impl Iterator<Item = TileKey> {
+        let Self { level, rows, columns } = self;
+        (rows.0..rows.1).flat_map(move |row| (columns.0..columns.1).map(move |column| TileKey { level, row, column }))
+    }
+
+    pub fn contains(self, key: TileKey) -> bool {
+        let Self { level, rows, columns } = self;
+        key.level == level && (rows.0..rows.1).contains(&key.row) && (columns.0..columns.1).contains(&key.column)
     }
 }
 
@@ -107,11 +128,11 @@ impl Tile {
         self.diff.as_ref().map_or(0, |(_, diff)| diff.len())
     }
 
-    /// What a viewer needs who holds this version of the tile, or none.
-    pub fn update_from(&self, held: Option<u32>) -> Option<&Bytes> {
+    /// What a viewer needs who holds this tile as the frame with this sequence number had it. 0 is no frame.
+    pub fn update_from(&self, held: u32) -> Option<&Bytes> {
         match &self.diff {
-            _ if held == Some(self.version) => None,
-            Some((base, diff)) if held == Some(*base) => Some(diff),
+            _ if held >= self.version => None,
+            Some((base, diff)) if held >= *base => Some(diff),
             _ => Some(self.keyframe.get_or_init(|| self.encode(None))),
         }
     }

@@ -2,7 +2,7 @@
 
 import { worldUrl } from "./api.js";
 import { currentKey } from "./key.js";
-import { join, Mirror, Outdated } from "./mirror.js";
+import { Mirror, Outdated } from "./mirror.js";
 
 /** @import { News, Status } from "./types.js" */
 
@@ -19,8 +19,6 @@ export class Link {
   #socket;
   #listener;
   #mirror = new Mirror();
-  /** @type {Uint8Array[]} */
-  #pieces = [];
   /** @type {News} */
   #news = {};
   #queue = Promise.resolve();
@@ -67,12 +65,7 @@ export class Link {
       this.#news = { ...this.#news, [message.type]: message };
       return;
     }
-    const bytes = new Uint8Array(data);
-    this.#pieces.push(bytes.subarray(1));
-    const moreFollows = bytes[0] === 1;
-    if (moreFollows) return;
-
-    const apply = await this.#mirror.prepare(join(this.#pieces.splice(0)));
+    const apply = await this.#mirror.prepare(new Uint8Array(data));
     if (this.#abandoned) return;
     this.#listener.onFrame(this.#mirror, apply(), this.#news);
     this.#news = {};

@@ -85,7 +85,7 @@ async function inflate(bytes) {
  * @param {Uint8Array[]} pieces
  * @returns {Uint8Array<ArrayBuffer>}
  */
-export function join(pieces) {
+function join(pieces) {
   const whole = new Uint8Array(pieces.reduce((length, piece) => length + piece.length, 0));
   let end = 0;
   for (const piece of pieces) {

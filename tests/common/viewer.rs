@@ -66,7 +66,6 @@ pub struct Viewer {
     /// How many tiles came whole, and how many as diffs.
     pub keyframes: usize,
     pub diffs: usize,
-    pub longest_message: usize,
     epoch: u32,
     tiles: BTreeMap<(u64, u64), Tile>,
 }
@@ -100,7 +99,6 @@ impl Viewer {
             acknowledges: true,
             keyframes: 0,
             diffs: 0,
-            longest_message: 0,
             epoch: 0,
             tiles: BTreeMap::new(),
         }
@@ -108,6 +106,10 @@ impl Viewer {
 
     pub async fn say(&mut self, message: Value) {
         self.socket.send(Message::text(message.to_string())).await.unwrap();
+    }
+
+    pub async fn ping(&mut self) {
+        self.socket.send(Message::Ping("anyone there?".into())).await.unwrap();
     }
 
     pub async fn message(&mut self) -> Message {
@@ -124,7 +126,6 @@ impl Viewer {
     }
 
     pub async fn next_frame(&mut self) {
-        let mut pieces = Vec::new();
         loop {
             match self.message().await {
                 Message::Text(text) => match serde_json::from_str::<Value>(&text).unwrap() {
@@ -132,18 +133,11 @@ impl Viewer {
                     heading if heading["type"] == "world" => self.heading = heading,
                     curve => self.curve = curve,
                 },
-                Message::Binary(piece) => {
-                    self.longest_message = self.longest_message.max(piece.len());
-                    pieces.extend_from_slice(&piece[1..]);
-                    if piece[0] == 0 {
-                        break;
-                    }
-                }
+                Message::Binary(frame) => break self.apply_binary(frame),
                 Message::Close(why) => panic!("the socket was closed: {why:?}"),
                 _ => {}
             }
         }
-        self.apply_binary(pieces.into());
         if self.acknowledges {
             self.say(json!({"ack": 1})).await;
         }

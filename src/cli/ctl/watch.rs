@@ -9,8 +9,9 @@ use serde_json::{Value, json};
 use tokio::net::TcpStream;
 use tokio::time::{sleep, timeout};
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::{Error, Message};
-use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async};
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 
 use super::client::CONNECTING;
 use super::screen::Screen;
@@ -96,7 +97,9 @@ impl Watch<'_> {
         if let Some(key) = self.client.authorization() {
             request.headers_mut().insert("authorization", key.try_into()?);
         }
-        Ok(match timeout(CONNECTING, connect_async(request)).await {
+        let most = Some(LIMITS.file_bytes);
+        let any_size = WebSocketConfig::default().max_frame_size(most).max_message_size(most);
+        Ok(match timeout(CONNECTING, connect_async_with_config(request, Some(any_size), true)).await {
             Ok(Ok((socket, _))) => Ok(socket),
             Ok(Err(Error::Http(answer))) => {
                 let refusal = self.client.refusal(answer.status().as_u16(), answer.body().as_deref().unwrap_or(&[]));
@@ -131,7 +134,8 @@ impl Watch<'_> {
                         .filter(|news: &Value| news["type"] == "world")
                         .unwrap_or(heading);
                 }
-                (Message::Binary(piece), Some(screen)) if mirror.receive(&piece)? => {
+                (Message::Binary(frame), Some(screen)) => {
+                    mirror.receive(&frame)?;
                     let view = screen.view(&heading);
                     // Asking for a view brings a frame, even from a paused world.
                     if view == asked && view["level"] == mirror.level {

@@ -27,8 +27,8 @@ use crate::common::viewer::Picture;
 /// As the page does.
 const FRAMES_PER_ACK: u32 = 8;
 const RECORDING: usize = 50;
-/// A frame's status follows its flag, version, epoch and length.
-const STATUS_START: usize = 10;
+/// A frame's status follows its version, epoch and length.
+const STATUS_START: usize = 9;
 
 #[derive(Default)]
 pub struct Log {
@@ -138,7 +138,6 @@ async fn watch(address: String, mut orders: mpsc::UnboundedReceiver<Order>, reco
     log
 }
 
-/// These worlds' frames fit in one message.
 fn tick_of(frame: &Bytes) -> u64 {
     #[derive(Deserialize)]
     struct Status {
@@ -156,7 +155,8 @@ pub fn compare(logs: &[Log], server: &Server) -> (usize, usize) {
         for message in *messages {
             match message {
                 Message::Text(text) if text.contains(r#""type":"world""#) => heading = text.parse().unwrap(),
-                Message::Binary(frame) if mirror.receive(frame).unwrap() => {
+                Message::Binary(frame) => {
+                    mirror.receive(frame).unwrap();
                     let truth = truths.entry(tick_of(frame)).or_insert_with_key(|tick| {
                         server.ok("POST", "w/seek", json!({"tick": tick}));
                         Picture::of(server, "w")
