@@ -1,6 +1,6 @@
 //! Many viewers and players at once, on the real binary over loopback. Linux only.
 //!
-//!     cargo bench --bench load            every part, in about 15 minutes
+//!     cargo bench --bench load            every part, in about 20 minutes
 //!     cargo bench --bench load -- room    or thousands, stalls, reconnects, flood, players
 
 mod audience;
@@ -29,8 +29,8 @@ fn main() {
         return bare::serve();
     }
     shared::run(&[
-        ("room", || steady(1000, 30)),
-        ("thousands", || steady(5000, 10)),
+        ("room", || rounds(1000, 30)),
+        ("thousands", || rounds(5000, 10)),
         ("stalls", stalls),
         ("reconnects", reconnects),
         ("flood", flood),
@@ -87,9 +87,9 @@ impl Show {
     }
 
     /// Pauses, and checks what everyone saw.
-    fn end(&self, audience: Audience) -> Vec<Log> {
+    fn end(&self, audiences: impl IntoIterator<Item = Audience>) -> Vec<Log> {
         let last = self.server.ok("PATCH", "w", json!({"running": false}))["tick"].as_u64().unwrap();
-        let logs = audience.leave_at(last);
+        let logs = Vec::from_iter(audiences.into_iter().flat_map(|audience| audience.leave_at(last)));
         let (viewers, frames) = audience::compare(&logs, &self.server);
         println!("All reached the last tick. {frames} frames of {viewers} viewers were decoded, and equal the grid");
         logs
@@ -104,7 +104,13 @@ fn cpu_time(pid: u32) -> f64 {
     fields.skip(11).take(2).map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>() / TICKS_PER_SECOND
 }
 
-fn steady(viewers: usize, fps: u32) {
+/// CPU time varies by a tenth from one round to the next.
+fn rounds(viewers: usize, fps: u32) {
+    println!("\nThe median of 3 rounds: {:.2} times", median((0..3).map(|_| steady(viewers, fps)).collect()));
+}
+
+/// Returns the CPU time of a frame, against that of a bare write.
+fn steady(viewers: usize, fps: u32) -> f64 {
     println!("\n{viewers} viewers of pasture at {fps} ticks a second, for {WINDOW:?}");
     let show = Show::start(fps);
     let (server, mut audience) = (&show.server, Audience::new());
@@ -117,7 +123,7 @@ fn steady(viewers: usize, fps: u32) {
     let cpu = cpu_time(server.pid());
     let ticks = show.during(|| sleep(WINDOW));
     let (cpu, memory) = (cpu_time(server.pid()) - cpu, server.resident_kib() - alone);
-    let logs = show.end(audience);
+    let logs = show.end([audience]);
     println!("The world made {:.1} ticks a second", ticks.clone().count() as f64 / WINDOW.as_secs_f64());
     show.report("They", &Vec::from_iter(&logs), &ticks);
     println!("Memory for each viewer: {:.1} KiB", memory / viewers as f64);
@@ -125,6 +131,7 @@ fn steady(viewers: usize, fps: u32) {
     let frames = logs.iter().flat_map(|log| &log.arrivals).filter(|(tick, _)| ticks.contains(tick)).count();
     let (ours, bare) = (cpu / frames as f64 * 1e6, bare::cpu_per_frame(&logs[0].recorded, viewers, fps) * 1e6);
     println!("CPU for each frame: {ours:.2} us, against {bare:.2} us for bare writes: {:.2} times", ours / bare);
+    ours / bare
 }
 
 /// The server's memory, now and then at each quarter of the window.
@@ -147,13 +154,15 @@ fn stalls() {
         watch_memory(&show.server);
         sleep(Duration::from_secs(2));
     });
-    show.report("The others", &Vec::from_iter(&show.end(audience)[100..]), &ticks);
+    show.report("The others", &Vec::from_iter(&show.end([audience])[100..]), &ticks);
 }
 
 fn reconnects() {
     println!("\n1100 viewers of pasture at 30 ticks a second, of whom 1000 drop and come back at once, 10 times");
-    let (show, mut audience) = (Show::start(30), Audience::new());
-    audience.add(&show.server, 1100);
+    // A thread each, or the others would wait for the crowd's handshakes in this process.
+    let (show, mut others, mut audience) = (Show::start(30), Audience::new(), Audience::new());
+    others.add(&show.server, 100);
+    audience.add(&show.server, 1000);
     sleep(Duration::from_secs(2));
     let (mut times, mut memory) = (Vec::new(), vec![show.server.resident_kib() / 1024.0]);
     let ticks = show.during(|| {
@@ -164,7 +173,7 @@ fn reconnects() {
         }
     });
     println!("All had a frame again within {:.0} ms. Memory, in MiB: {memory:.1?}", percentile(times, 100));
-    show.report("The others", &Vec::from_iter(&show.end(audience)[1000..]), &ticks);
+    show.report("The others", &Vec::from_iter(&show.end([others, audience])[..100]), &ticks);
 }
 
 fn flood() {
@@ -190,7 +199,7 @@ fn flood() {
         });
     });
     println!("Another guest's small download took {:.1} ms at p99", percentile(waits, 99));
-    show.report("The viewers", &Vec::from_iter(&show.end(audience)), &ticks);
+    show.report("The viewers", &Vec::from_iter(&show.end([audience])), &ticks);
 }
 
 /// Under this rule nothing is born and nothing dies, so every cell that was drawn must stay.
