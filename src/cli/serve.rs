@@ -10,6 +10,7 @@ use clap::builder::BoolishValueParser;
 use clap::error::ErrorKind;
 use clap::value_parser;
 use tokio::net::{TcpListener, TcpSocket};
+use tokio::runtime::{Handle, Runtime};
 use tokio_util::sync::CancellationToken;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
@@ -123,14 +124,15 @@ pub fn main(args: &Args) -> Result<()> {
     // Only our own lines: a library's could quote a request, and with it a key.
     tracing_subscriber::registry().with(lines).with(Targets::new().with_target("biotope", args.log)).init();
 
-    let runtime = tokio::runtime::Runtime::new().context("cannot start the server's threads")?;
-    let served = runtime.block_on(serve(args));
+    let start = || Runtime::new().context("cannot start the server's threads");
+    let (requests, worlds) = (start()?, start()?);
+    let served = requests.block_on(serve(args, worlds.handle().clone()));
     // Whatever is still running has had its time.
-    runtime.shutdown_background();
+    [requests, worlds].into_iter().for_each(Runtime::shutdown_background);
     served
 }
 
-async fn serve(args: &Args) -> Result<()> {
+async fn serve(args: &Args, threads: Handle) -> Result<()> {
     let (data, given, stop) = (args.data_folder()?, keys::given()?, CancellationToken::new());
     let listener = listen(args.listening())?;
     let address = Address { listening: listener.local_addr()?, public: args.public_url.clone() };
@@ -142,7 +144,8 @@ async fn serve(args: &Args) -> Result<()> {
         .then(open_keys)
         .transpose()
         .map_err(|why| anyhow!(why))?;
-    let worlds = Registry::open(folder, args.capacity(), stop.clone()).map_err(|why| unusable(data.as_deref(), why))?;
+    let worlds =
+        Registry::open(folder, args.capacity(), threads, stop.clone()).map_err(|why| unusable(data.as_deref(), why))?;
 
     let place = data.map_or("memory only".to_owned(), |folder| folder.display().to_string());
     tracing::info!("worlds are kept in {place}. Open this address, and press Ctrl+C to stop:");

@@ -35,8 +35,6 @@ pub async fn serve(listener: TcpListener, app: App) {
                 tokio::time::sleep(Duration::from_millis(100)).await;
             }
         }
-        // A crowd that comes back at once waits in the kernel, and not ahead of everyone's frames.
-        tokio::task::yield_now().await;
     }
 }
 

@@ -58,6 +58,7 @@ pub struct Handle {
     pub(super) commands: mpsc::Sender<Command>,
     pub(super) latest: watch::Receiver<Summary>,
     pub(super) feed: Arc<Feed>,
+    pub(super) threads: tokio::runtime::Handle,
     pub(super) stop: CancellationToken,
 }
 
@@ -105,6 +106,8 @@ impl Handle {
     }
 
     pub fn join(&self, tiles: Tiles, listener: Option<Weak<dyn Listener>>) -> Viewer {
+        // A new row of listeners is served there.
+        let _on_the_worlds_threads = self.threads.enter();
         self.feed.join(tiles, listener)
     }
 

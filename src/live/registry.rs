@@ -5,6 +5,7 @@ use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use tokio::runtime;
 use tokio::sync::{Semaphore, mpsc};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -40,6 +41,8 @@ pub struct Registry {
     pub capacity: Capacity,
     pub memory: Arc<Memory>,
     cores: Arc<Semaphore>,
+    /// Worlds and their frames have threads of their own, so that no crowd of requests gets ahead of them.
+    threads: runtime::Handle,
     tasks: TaskTracker,
     stop: CancellationToken,
     /// Worlds that ended with something that the store does not have.
@@ -59,11 +62,16 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Registry {
     /// Starts the folder's worlds, or those that a first visit finds. They run until `stop` is cancelled.
-    pub fn open(folder: Option<Folder>, capacity: Capacity, stop: CancellationToken) -> store::Result<Self> {
+    pub fn open(
+        folder: Option<Folder>,
+        capacity: Capacity,
+        threads: runtime::Handle,
+        stop: CancellationToken,
+    ) -> store::Result<Self> {
         let cores = Arc::new(Semaphore::new(std::thread::available_parallelism().map_or(1, NonZero::get)));
         let (worlds, adding, tasks, unsaved) = Default::default();
         let memory = Memory::new(capacity.memory);
-        let registry = Self { worlds, adding, folder, capacity, memory, cores, tasks, stop, unsaved };
+        let registry = Self { worlds, adding, folder, capacity, memory, cores, threads, tasks, stop, unsaved };
         let playing = Playback { running: true, ..Playback::default() };
         let Some(folder) = &registry.folder else {
             for (name, timeline) in registry.first_worlds()? {
@@ -139,13 +147,15 @@ impl Registry {
             commands,
             latest: owner.latest.subscribe(),
             feed: owner.broadcast.feed.clone(),
+            threads: self.threads.clone(),
             stop: stop.clone(),
         };
         let worlds = &mut *lock(&self.worlds);
         worlds.created += 1;
         worlds.by_name.insert(owner.name.clone(), (worlds.created, handle));
         let running = task::run(owner, mailbox, self.cores.clone(), stop);
-        self.tasks.spawn(async move { unsaved.fetch_add(usize::from(!running.await), Ordering::Relaxed) });
+        self.tasks
+            .spawn_on(async move { unsaved.fetch_add(usize::from(!running.await), Ordering::Relaxed) }, &self.threads);
     }
 
     pub fn get(&self, name: &str) -> Result<Handle> {
