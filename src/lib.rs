@@ -27,6 +27,9 @@ pub mod internal {
     pub mod formats {
         pub use crate::formats::*;
     }
+    pub mod limits {
+        pub use crate::limits::*;
+    }
     pub mod live {
         pub use crate::live::*;
     }

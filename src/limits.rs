@@ -4,6 +4,19 @@ use std::time::Duration;
 
 const KIB: usize = 1024;
 const MIB: usize = 1024 * KIB;
+const FILE_BYTES: usize = 256 * MIB;
+const LIFE_SIDE: u32 = 8192;
+
+/// How far a file may unpack, and the longest side of its cells.
+#[derive(Clone, Copy)]
+pub struct Room {
+    pub bytes: usize,
+    pub side: u32,
+}
+
+pub fn in_words(bytes: usize) -> String {
+    if bytes >= MIB { format!("{} MiB", bytes / MIB) } else { format!("{} KiB", bytes / KIB) }
+}
 
 pub struct Limits {
     /// The longest side of a world, in cells.
@@ -19,7 +32,11 @@ pub struct Limits {
     /// Cells looked at while finding room for the agents of one file.
     pub search_cells: u64,
     pub file_bytes: usize,
+    pub any_file: Room,
+    pub guest_stamp: Room,
     pub row_fields: usize,
+    /// Lines above a table or a pattern that are not comments.
+    pub title_rows: usize,
     /// JSON values in a snapshot, whose bulk is in a few long strings.
     pub snapshot_values: usize,
     pub json_bytes: usize,
@@ -96,7 +113,7 @@ pub struct Limits {
 }
 
 pub const LIMITS: Limits = Limits {
-    life_side: 8192,
+    life_side: LIFE_SIDE,
     nature_side: 2048,
     critters_side: 1024,
     counted_param: 1_000_000,
@@ -104,8 +121,11 @@ pub const LIMITS: Limits = Limits {
     glyph_chars: 16,
     exact_number: 1 << 53,
     search_cells: 50_000_000,
-    file_bytes: 256 * MIB,
+    file_bytes: FILE_BYTES,
+    any_file: Room { bytes: FILE_BYTES, side: LIFE_SIDE },
+    guest_stamp: Room { bytes: 256 * KIB, side: 256 },
     row_fields: 4 * MIB,
+    title_rows: 100,
     snapshot_values: 200_000,
     json_bytes: 16 * MIB,
     name_chars: 64,

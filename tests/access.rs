@@ -39,7 +39,7 @@ fn every_route_is_the_hosts_unless_it_is_listed_here() {
     let open = ["GET /healthz", "POST /api/join"];
     let for_viewers = "/api/presets /api/worlds /api/access /api/invitations \
         W W/live W/cells/{x}/{y} W/grid W/rule W/agents W/stats";
-    let for_players = ["POST W/cells"];
+    let for_players = ["POST W/cells", "POST W/stamp"];
     let server = Server::shared(&["--ephemeral"]);
     let description = server.send_as("", "GET", "/api/openapi.json", "").json();
     for (route, item) in description["paths"].as_object().unwrap() {

@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use biotope::internal::engine::Engine;
 use biotope::internal::formats::preset::Preset;
-use biotope::internal::formats::{agents, grid, snapshot};
-use biotope::internal::sim::{Edit, Grid, Placement, Rng, Traits, World};
+use biotope::internal::formats::{agents, grid, pattern, snapshot};
+use biotope::internal::sim::{Border, Edit, Grid, Placement, Rng, Traits, World};
 use biotope::internal::store::{Depth, Folder, Play, WorldFile};
 use biotope::internal::timeline::{Destination, Timeline};
 use common::server::Server;
@@ -59,14 +59,16 @@ fn random_edit(world: &World, number: u64) -> Edit {
     // Now and then one cell too far.
     let cell = |dice: &mut Rng| (dice.below(width as usize + 1) as u32, dice.below(height as usize) as u32);
     let brushes = Vec::from_iter(world.describe().legend.iter().map(|thing| thing.name).chain(["erase", "dragon"]));
-    match dice.below(14) {
+    match dice.below(16) {
         0 => set(json!({"border": dice.pick(&["open", "closed"])})),
         1 => set(json!({"width": 15 + dice.below(60), "height": 15 + dice.below(60)})),
         2 => set(dice
             .pick(&[&json!({"regrowth": 0.013}), &json!({"stay_cost": 0.37}), &json!({"mating_ticks": 3})])
             .unwrap()
             .clone()),
-        3 => Edit::LoadRules(dice.pick(&["B36/S23", "B3/S23;B2/S", "B0/S8"]).unwrap().parse().unwrap()),
+        3 => Edit::LoadRules(
+            dice.pick(&["B36/S23", "B3/S23;B2/S", "B0/S8", "345/2/4", "/2/40", "B2-a/S12"]).unwrap().parse().unwrap(),
+        ),
         4 => {
             let mut grid = Grid::new((dice.one_to(70), dice.one_to(40)));
             grid.cells_mut().fill_with(|| dice.below(2) as u8);
@@ -84,6 +86,11 @@ fn random_edit(world: &World, number: u64) -> Edit {
         9 => Edit::Restore(Arc::new(
             common::world(dice.pick(&["meadow", "nature", "critters"]).unwrap(), json!({}), 3).after(9).save(),
         )),
+        10 => {
+            let (grid, rules) = (drawn(&["..1..", ".1z1.", "11.21"]).resized((30, 20)), "B2/S34/C36H".parse().ok());
+            Edit::LoadPattern { grid, rules, border: dice.pick(&[Border::Open, Border::Closed]) }
+        }
+        11 => Edit::Stamp { cells: drawn(&[".1.", "..1", "113"]), at: at(cell(dice).0, cell(dice).1) },
         _ => paint(dice.pick(&brushes).unwrap(), &[(); 6].map(|()| cell(dice))),
     }
 }
@@ -255,6 +262,12 @@ fn request_for(edit: &Edit) -> (&'static str, &'static str, String) {
         Edit::SetParams(params) => ("PATCH", "w", json!({"params": params}).to_string()),
         Edit::LoadRules(rules) => ("PUT", "w/rule", rules.to_string()),
         Edit::LoadGrid(cells) => ("PUT", "w/grid", text(grid::write_csv(cells))),
+        Edit::LoadPattern { grid, rules, border } => {
+            ("PUT", "w/grid", text(pattern::write_rle(grid, rules.as_ref().unwrap(), border.unwrap())))
+        }
+        Edit::Stamp { cells, at } => {
+            ("POST", format!("w/stamp?x={}&y={}", at.x, at.y).leak(), text(grid::write_csv(cells)))
+        }
         Edit::PlaceAgents { agents: placed, replace } => {
             let agent = |one: &Placement| biotope::internal::sim::Agent {
                 id: 0,

@@ -4,27 +4,12 @@ mod common;
 
 use biotope::internal::formats::preset::Preset;
 use biotope::internal::formats::{agents, grid, rule};
-use biotope::internal::refusal::{Code, Refusal, Result};
+use biotope::internal::refusal::Code;
 use biotope::internal::sim::life::Rules;
-use biotope::internal::sim::{Edit, Grid, Notes, World};
+use biotope::internal::sim::{Edit, Grid};
 use common::*;
 use proptest::prelude::*;
 use serde_json::json;
-
-fn load_agents(world: &mut World, file: &[u8], replace: bool) -> Result<Notes> {
-    let file = agents::read(file, world.describe().columns)?;
-    let notes =
-        world.apply(&Edit::PlaceAgents { agents: file.value, replace }).map_err(|why| file.lines.locate(why))?;
-    Ok([file.notes, notes].concat())
-}
-
-#[track_caller]
-fn assert_refused(refusal: Refusal, line: u64, cause: &str) {
-    assert!(
-        refusal.line == Some(line) && refusal.detail.contains(cause),
-        "wanted line {line} and {cause:?}: {refusal}"
-    );
-}
 
 #[test]
 fn a_grid_may_be_spelled_in_many_ways() {
@@ -37,9 +22,9 @@ fn a_grid_may_be_spelled_in_many_ways() {
         ";1\n;;\n1;;2\n;;\n",
         "0;1\n;;\n0\n1;0;2\n",
     ] {
-        assert_eq!(grid::read(text.as_bytes()).unwrap().value, drawn(&[".1.", "...", "1.2"]), "{text:?}");
+        assert_eq!(read_grid(text.as_bytes()).unwrap().value, drawn(&[".1.", "...", "1.2"]), "{text:?}");
     }
-    assert!(grid::read(b"0;1;0\n1\n").unwrap().notes[0].contains("line 2"));
+    assert!(read_grid(b"0;1;0\n1\n").unwrap().notes[0].contains("line 2"));
 }
 
 #[test]
@@ -53,12 +38,14 @@ fn a_bad_grid_is_refused_with_its_line_and_cause() {
         (b"species,x,y\nsheep,1,1\n", 1, "agents file"),
         (b"", 1, "no cells"),
         (b";;\n", 1, "no cells"),
-        (b"\x89PNG\r\n\x1a\n\0", 1, "not UTF-8"),
+        (b"000\n001\n", 1, "\"000\""),
+        (b"0 1 0\n1 0 0\n", 1, "between them"),
+        (b"\x89PNG\r\n\x1a\n\0", 1, "PNG picture"),
         (b"{\"width\": 2, \"height\": 1, \"cells\": [[1]]}", 1, "1 rows of 2"),
     ] {
-        assert_refused(grid::read(text).unwrap_err(), line, cause);
+        assert_refused(read_grid(text).unwrap_err(), line, cause);
     }
-    let file = grid::read(b"0;1\n\n3;0\n").unwrap();
+    let file = read_grid(b"0;1\n\n3;0\n").unwrap();
     let refusal = world("nature", json!({}), 1).apply(&Edit::LoadGrid(file.value)).unwrap_err();
     assert_refused(file.lines.locate(refusal), 3, "0 to 2");
 }
@@ -66,7 +53,7 @@ fn a_bad_grid_is_refused_with_its_line_and_cause() {
 #[test]
 fn the_limits_on_a_side_hold() {
     for text in ["0;".repeat(8193), "0\n".repeat(8193), ";\n".repeat(8192) + "1"] {
-        assert_eq!(grid::read(text.as_bytes()).unwrap_err().code, Code::TooLarge);
+        assert_eq!(read_grid(text.as_bytes()).unwrap_err().code, Code::TooLarge);
     }
     for (preset, side) in [("life", 8192), ("nature", 2048), ("critters", 1024)] {
         let mut world = world(preset, json!({}), 1).with(Edit::LoadGrid(Grid::new((side, 1))));
@@ -116,6 +103,8 @@ fn a_bad_rule_is_refused_with_its_line_and_cause() {
         ("23\n33\n", 2, "twice"),
         ("2;;3\n3\n", 1, "blank"),
         ("green;mauve\n2;3\n3;3\n", 1, "mauve"),
+        ("B3/S23\nB36/S23\n", 2, "one line"),
+        ("@RULE WireWorld\n@TABLE\n", 1, "rule tables"),
         ("green;cyan\n2;3\n3;3\n", 1, "leaves out yellow"),
     ] {
         assert_refused(rule::read(text.as_bytes()).unwrap_err(), line, cause);
@@ -150,8 +139,9 @@ fn bad_agents_are_refused_with_their_line_and_change_nothing() {
         ("pasture", "sheep,1,1,4000000000\n", 1, "hunger"),
         ("pasture", "1,1;2,2\n3,3;4\n", 2, "pair"),
         ("pasture", "1,1\n2,2\n3,3\n", 3, "too many"),
-        ("pasture", "", 1, "empty"),
-        ("pasture", "My flock\nspecies,x,y\n", 1, "title"),
+        ("pasture", "", 1, "no agents"),
+        ("pasture", "kind,column,row\nsheep,1,1\n", 1, "must name the columns"),
+        ("pasture", "sheep;1.000;1\n", 1, "thousands"),
         ("nature", "plant,1,1,1.5\n", 1, "at most 1"),
         ("nature", "herbivore,1,1,NaN\n", 1, "above 0"),
         ("nature", "species,x,y,health\nherbivore,1,1,10,5\n", 2, "5 fields"),
@@ -192,7 +182,7 @@ fn what_a_world_saves_it_reads_back() {
             );
         }
         for file in [grid::write_csv(&played.grid()), grid::write_json(&played.grid())] {
-            let other = world(&preset.name, json!({}), 2).with(Edit::LoadGrid(grid::read(&file).unwrap().value));
+            let other = world(&preset.name, json!({}), 2).with(Edit::LoadGrid(read_grid(&file).unwrap().value));
             assert_eq!(other.grid(), played.grid(), "{}", preset.name);
         }
     }
@@ -214,7 +204,7 @@ fn every_example_loads_without_a_note() {
         let paths = std::fs::read_dir(format!("worlds/{folder}")).unwrap().map(|entry| entry.unwrap().path());
         Vec::from_iter(paths.map(|path| std::fs::read(path).unwrap()))
     };
-    assert!(files("grids").iter().all(|file| grid::read(file).unwrap().notes.is_empty()));
+    assert!([files("grids"), files("patterns")].concat().iter().all(|file| read_grid(file).unwrap().notes.is_empty()));
     for file in files("agents") {
         let loads = |preset| load_agents(&mut world(preset, json!({}), 1), &file, true) == Ok(vec![]);
         assert!(["life", "nature", "critters"].into_iter().any(loads));
@@ -238,17 +228,5 @@ proptest! {
         let texts = Vec::from_iter(parts.iter().map(|(birth, survival)| format!("B{}/S{}", digits(birth), digits(survival))));
         let rules: Rules = texts.join(";").parse().unwrap();
         prop_assert_eq!(rule::read(&rule::write_csv(&rules)).unwrap().value, rules);
-    }
-
-    #[test]
-    fn any_text_gives_a_value_or_a_refusal_with_a_cause(pieces in prop::collection::vec(prop::sample::select(vec![
-        "0", "1", "23", "9", "-", ";", ",", "\t", "\n", "\r", "\"", " ", "é", "sheep", "species,x,y\n", "green", "B3/S", "[", "{",
-    ]), 0..14)) {
-        let text = pieces.concat();
-        let mut world = world("life", json!({"width": 4, "height": 4}), 1);
-        let bytes = text.as_bytes();
-        for refusal in [grid::read(bytes).err(), rule::read(bytes).err(), load_agents(&mut world, bytes, true).err()].into_iter().flatten() {
-            prop_assert!(refusal.line.is_some() || refusal.code == Code::BadRule, "{:?}: {}", text, refusal);
-        }
     }
 }

@@ -41,8 +41,7 @@ fn naive(grid: &Grid, rules: &Rules, in_play: u8, wraps: bool) -> Grid {
 
 fn any_rule() -> impl Strategy<Value = Rule> {
     let counts = |bits: u16| (0..9).filter(|count| bits >> count & 1 == 1).fold(Counts::default(), Counts::with);
-    let random = (0..512u16, 0..512u16)
-        .prop_map(move |(birth, survival)| Rule { birth: counts(birth), survival: counts(survival) });
+    let random = (0..512u16, 0..512u16).prop_map(move |(birth, survival)| Rule::plain(counts(birth), counts(survival)));
     prop_oneof![1 => Just(Rule::CONWAY), 3 => random]
 }
 
@@ -74,7 +73,7 @@ proptest! {
 #[test]
 fn it_agrees_with_golly() {
     let cases: Vec<Value> = serde_json::from_str(include_str!("data/life-vectors.json")).unwrap();
-    assert_eq!(cases.len(), 35);
+    assert_eq!(cases.len(), 49);
     for case in cases {
         let rows = |field: &str| drawn(&serde_json::from_value::<Vec<String>>(case[field].clone()).unwrap());
         let world = board(rows("input"), case["rule"].as_str().unwrap(), case["border"].as_str().unwrap());
@@ -114,7 +113,7 @@ fn a_rule_is_reported_in_one_form() {
         let params = world("multicolor", json!({}), 1).with(rules(written)).params();
         assert_eq!((&params["rule"], &params["colors"]), (&json!(reported), &json!(colors)), "{written}");
     }
-    for wrong in ["", "B9/S23", "B3", "B3/S23/4", "B3/S23V", "B2-a/S12", &"B3/S23;".repeat(10)] {
+    for wrong in ["", "B9/S23", "B3/S23/B3", "B3/S23;B2-a/S12", &"B3/S23;".repeat(10)] {
         assert!(wrong.parse::<Rules>().is_err(), "{wrong}");
     }
 }

@@ -10,10 +10,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::files::{has_extension, write};
 use super::source::{Source, Started};
 use crate::engine::{Engine, Goal, Stopped};
+use crate::formats::grid::Format;
 use crate::formats::stats::StatsWriter;
-use crate::formats::{agents, grid, rule, snapshot};
+use crate::formats::{agents, rule, snapshot};
 use crate::live::{Playback, Summary};
-use crate::sim::Condition;
+use crate::sim::{Condition, Grid};
 
 /// How long a run goes between writing its stats and moving its progress bar.
 const BATCH: Duration = Duration::from_millis(20);
@@ -37,7 +38,7 @@ pub struct Args {
     /// Write the stats of every tick
     #[arg(long, value_name = "FILE.csv")]
     stats: Option<PathBuf>,
-    /// Save the grid (.csv) or a snapshot (.json) at the end
+    /// Save the grid (.csv, .rle, .cells) or a snapshot (.json) at the end
     #[arg(long, value_name = "FILE", value_parser = savable)]
     save: Vec<PathBuf>,
     /// Save Life's rule
@@ -50,8 +51,14 @@ pub struct Args {
 
 fn savable(text: &str) -> Result<PathBuf, &'static str> {
     let path = PathBuf::from(text);
-    let is_known = has_extension(&path, "csv") || has_extension(&path, "json");
-    is_known.then_some(path).ok_or("the extension picks the format: .csv for the grid, or .json for a snapshot")
+    let is_known = grid_format(&path).is_some() || has_extension(&path, "json");
+    let advice = "the extension picks the format: .csv, .rle or .cells for the grid, or .json for a snapshot";
+    is_known.then_some(path).ok_or(advice)
+}
+
+fn grid_format(path: &Path) -> Option<Format> {
+    let formats = [("csv", Format::Csv), ("rle", Format::Rle), ("cells", Format::Cells)];
+    formats.into_iter().find(|(extension, _)| has_extension(path, extension)).map(|(_, format)| format)
 }
 
 pub fn main(args: &Args) -> Result<()> {
@@ -75,6 +82,10 @@ pub fn main(args: &Args) -> Result<()> {
 fn check_outputs(args: &Args, engine: &Engine) -> Result<()> {
     if args.save_rule.is_some() {
         engine.rules()?;
+    }
+    for format in args.save.iter().filter_map(|path| grid_format(path)) {
+        let cells = if format == Format::Cells { engine.grid()? } else { Grid::new((1, 1)) };
+        format.write(&cells, engine.rules(), engine.shape().border)?;
     }
     let paths: Vec<&PathBuf> =
         args.save.iter().chain(&args.save_rule).chain(&args.save_agents).chain(&args.stats).collect();
@@ -122,8 +133,11 @@ fn progress_bar(done: u64, ticks: u64) -> ProgressBar {
 
 fn save(args: &Args, engine: &Engine) -> Result<()> {
     for path in &args.save {
-        let is_snapshot = has_extension(path, "json");
-        write(path, &if is_snapshot { snapshot::write(&engine.save()?)? } else { grid::write_csv(&engine.grid()?) })?;
+        let bytes = match grid_format(path) {
+            Some(format) => format.write(&engine.grid()?, engine.rules(), engine.shape().border)?,
+            None => snapshot::write(&engine.save()?)?,
+        };
+        write(path, &bytes)?;
     }
     if let Some(path) = &args.save_rule {
         write(path, &rule::write_csv(&engine.rules()?))?;

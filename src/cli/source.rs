@@ -6,15 +6,17 @@ use anyhow::{Context, Result, bail};
 
 use super::files::read;
 use crate::engine::{Engine, fresh_seed};
+use crate::formats::grid::Cells;
+use crate::formats::kind::Kind;
 use crate::formats::preset::Preset;
 use crate::formats::{Loaded, agents, grid, rule, snapshot};
 use crate::limits::LIMITS;
 use crate::refusal::Code;
-use crate::sim::{Description, Edit, Notes, Param, Params};
+use crate::sim::{Description, Edit, Grid, Notes, Param, Params};
 
 #[derive(clap::Args)]
 pub struct Source {
-    /// A preset's name, a snapshot, or a grid file, which is loaded into the life preset
+    /// A preset's name, a snapshot, or a grid or pattern file, which is loaded into the life preset
     source: PathBuf,
     /// Equal seeds give equal runs [default: a new one]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..LIMITS.exact_number))]
@@ -45,23 +47,28 @@ impl Source {
     pub fn start(&self) -> Result<Started> {
         let path = &self.source;
         let mut started = match Preset::named(&path.to_string_lossy()) {
-            Ok(preset) => self.start_preset(preset, None)?,
+            Ok(preset) => self.start_preset(preset, Vec::new())?,
             Err(unknown) if !looks_like_a_file(path) => bail!("{unknown} Or name a snapshot or a grid file."),
             Err(_) => match read(path)? {
-                bytes if snapshot::is_snapshot(&bytes) => self.start_snapshot(&bytes)?,
+                bytes if Kind::of_file(&bytes).with_context(|| shown(path))? == Some(Kind::Snapshot) => {
+                    self.start_snapshot(&bytes)?
+                }
                 bytes => self.start_grid(&bytes)?,
             },
         };
         if let Some(path) = &self.agents {
-            let agents = agents::read(&read(path)?, started.engine.describe().columns).with_context(|| shown(path))?;
+            let (columns, cells) = (started.engine.describe().columns, started.engine.shape().cells());
+            let agents = agents::read(&read(path)?, columns, cells).with_context(|| shown(path))?;
             started.load(agents.map(|agents| Edit::PlaceAgents { agents, replace: true }), path)?;
         }
+        let about_rule = started.engine.rules().ok().and_then(|rules| rules.note());
+        started.notes.extend(about_rule.filter(|note| !started.notes.contains(note)));
         Ok(started)
     }
 
-    fn start_preset(&self, preset: &Preset, size: Option<(u32, u32)>) -> Result<Started> {
+    /// `overrides` are what a file says, and come before those of the flags.
+    fn start_preset(&self, preset: &Preset, mut overrides: Vec<Edit>) -> Result<Started> {
         let (seed, mut notes) = (self.seed.unwrap_or_else(fresh_seed), Notes::new());
-        let mut overrides = Vec::from_iter(size.map(Edit::resize));
         let world = Engine::start(preset, &[], seed)?.describe();
         overrides.extend(self.overrides(&world, &mut notes)?);
         let engine = match Engine::start(preset, &overrides, seed) {
@@ -79,11 +86,31 @@ impl Source {
     }
 
     fn start_grid(&self, bytes: &[u8]) -> Result<Started> {
-        let cells = grid::read(bytes).with_context(|| shown(&self.source))?;
-        let mut started = self.start_preset(Preset::named("life")?, Some(cells.value.size()))?;
+        let (path, life) = (&self.source, Preset::named("life")?);
+        let Loaded { value: cells, notes, lines } = grid::read(bytes).with_context(|| shown(path))?;
+        let mut started = self.start_preset(life, self.settings_in(&cells, life).with_context(|| shown(path))?)?;
         let size = started.engine.shape().size();
-        started.load(cells.map(|cells| Edit::LoadGrid(cells.resized(size))), &self.source)?;
+        let edit = match cells {
+            Cells::Grid(grid) => Edit::LoadGrid(if grid.size() == size { grid } else { grid.resized(size) }),
+            Cells::Pattern(pattern) => {
+                let (grid, rules) = (pattern.lay_out(size).with_context(|| shown(path))?, started.engine.rules()?);
+                Edit::LoadPattern { grid, rules: Some(rules), border: None }
+            }
+        };
+        started.load(Loaded { value: edit, notes, lines }, path)?;
         Ok(started)
+    }
+
+    /// The size, the border and the rule that a file gives. A rule that a flag overrides need not be one of ours.
+    fn settings_in(&self, cells: &Cells, life: &Preset) -> crate::refusal::Result<Vec<Edit>> {
+        let pattern = match cells {
+            Cells::Grid(grid) => return Ok(vec![Edit::resize(grid.size())]),
+            Cells::Pattern(pattern) => pattern,
+        };
+        let size = pattern.size_from(Engine::start(life, &[], 0)?.shape().size());
+        let is_overridden = self.rule.is_some() || self.set.iter().any(|(name, _)| name == "rule");
+        let rules = pattern.rule.clone().filter(|_| !is_overridden).transpose()?;
+        Ok(vec![Edit::LoadPattern { grid: Grid::new(size), rules, border: pattern.border() }])
     }
 
     fn start_snapshot(&self, bytes: &[u8]) -> Result<Started> {

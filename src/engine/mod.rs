@@ -53,7 +53,8 @@ impl Engine {
     /// Starts a preset, after `overrides` have changed its parameters.
     pub fn start(preset: &Preset, overrides: &[Edit], seed: u64) -> Result<Self> {
         let mut world = World::new(preset.model, &preset.params, seed)?;
-        for edit in overrides.iter().chain([&Edit::Restart { seed }]) {
+        // Cleared first, since a new rule may not hold the cells that the preset starts with.
+        for edit in [&Edit::Clear].into_iter().chain(overrides).chain([&Edit::Restart { seed }]) {
             world.apply(edit)?;
         }
         Ok(Self { world })

@@ -61,14 +61,14 @@ impl Engine {
         let now = self.weight();
         match edit {
             Edit::SetParams(changes) => Weight { cells: cells(&self.params_with(changes)), ..now },
-            Edit::LoadGrid(grid) => Weight { cells: grid.cells().len() as u64, ..now },
+            Edit::LoadGrid(grid) | Edit::LoadPattern { grid, .. } => Weight { cells: grid.cells().len() as u64, ..now },
             Edit::Paint { at, .. } => Weight { agents: now.agents + at.len() as u64, ..now },
             Edit::PlaceAgents { agents, replace } => {
                 Weight { agents: agents.len() as u64 + if *replace { 0 } else { now.agents }, ..now }
             }
             Edit::Restart { .. } | Edit::Randomize { .. } => self.weight_at_start(&Params::new()),
             Edit::Restore(state) => Weight::of_state(state),
-            Edit::LoadRules(_) | Edit::Clear => now,
+            Edit::LoadRules(_) | Edit::Stamp { .. } | Edit::Clear => now,
         }
     }
 

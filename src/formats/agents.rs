@@ -4,8 +4,10 @@ use std::io::Write;
 
 use serde::Deserialize;
 
-use super::table::{Row, Table, line_ends};
-use super::{Lines, Loaded, bad_file, from_json, is_json, text_of};
+use super::kind::Kind;
+use super::table::{Row, Table, number, whole};
+use super::text::line_ends;
+use super::{Lines, Loaded, bad_file, from_json, is_json, read_with};
 use crate::refusal::{Code, Result, quoted};
 use crate::sim::{Agent, Column, Description, Notes, Placement, Point, Traits};
 
@@ -15,30 +17,58 @@ const COURSE_SPECIES: [&str; 2] = ["sheep", "wolf"];
 
 type Agents = Loaded<Vec<Placement>>;
 
-/// `columns` are those of the world that the agents are for.
-pub fn read(bytes: &[u8], columns: &[Column]) -> Result<Agents> {
-    let text = text_of(bytes)?;
-    if is_json(text.as_bytes()) {
-        return read_json(text).map(Loaded::plain);
+/// `columns` and `cells` are those of the world that the agents are for.
+pub fn read(bytes: &[u8], columns: &[Column], cells: usize) -> Result<Agents> {
+    read_with(bytes, |text| {
+        Kind::Agents.expect(text)?;
+        if is_json(text) {
+            check_room(memchr::memchr_iter(b'{', text.as_bytes()).count(), cells)?;
+            return read_json(text).map(Loaded::plain);
+        }
+        read_table(text, columns, cells).map_err(|why| Kind::Agents.with_guess(text, why))
+    })
+}
+
+/// While reading, since an agent takes ten times the memory of its line.
+fn check_room(agents: usize, cells: usize) -> Result<()> {
+    if agents <= cells {
+        return Ok(());
     }
+    Err(Code::DoesNotFit.because(format!("The file has more agents than the world has cells, which is {cells}.")))
+}
+
+fn read_table(text: &str, columns: &[Column], cells: usize) -> Result<Agents> {
+    let names = |row: &Row| {
+        BASIC_COLUMNS.iter().filter(|name| row.fields().any(|field| field.eq_ignore_ascii_case(name))).count()
+    };
+    let is_pair =
+        |field: &str| field.split_once(',').is_some_and(|(x, y)| number(x.trim()).and(number(y.trim())).is_some());
     let mut table = Table::new(text)?;
+    let titles = table.skip_titles(|row| names(row) > 1 || row.has_number() || row.fields().any(is_pair))?;
+    let mut agents = Loaded { notes: std::mem::take(&mut table.notes), ..Loaded::plain(Vec::new()) };
     let Some(first) = table.next_filled_row()? else { return read_nobody(text) };
-    if first.field(0).starts_with(|symbol: char| symbol.is_ascii_digit() || symbol == '-') {
-        return read_course(Table::new(text)?);
+    let (is_header, line) = (names(&first) > 1, first.line);
+    if !is_header
+        && first.fields().find(|field| !field.is_empty()).is_some_and(|field| is_pair(field) || number(field).is_some())
+    {
+        let herd = read_herd(&first)?;
+        return agents.and_then(|_| read_course((line, herd), table, titles.is_empty()));
     }
-    let mut agents = Loaded::plain(Vec::new());
-    let is_header = first.fields().any(|field| BASIC_COLUMNS.iter().any(|name| field.eq_ignore_ascii_case(name)));
     let layout = if is_header { Layout::named(&first, columns, &mut agents.notes)? } else { Layout::usual(columns) };
     if !is_header {
-        if !first.field(1).contains(|symbol: char| symbol.is_ascii_digit()) {
-            let detail = "This is neither the header species,x,y nor an agent such as sheep,3,4. Remove any title.";
-            return Err(bad_file(first.line, detail));
+        if let Some((title, _)) = titles.last().filter(|(_, fields)| fields.len() > 2) {
+            return Err(bad_file(*title, "If this is a header, it must name the columns species, x and y."));
         }
-        agents.push(layout.read(&first)?, first.line);
+        agents.push(layout.read(&first)?, line);
+        table.notice_commas(line);
     }
     while let Some(row) = table.next_filled_row()? {
-        agents.push(layout.read(&row)?, row.line);
+        let line = row.line;
+        agents.push(layout.read(&row)?, line);
+        check_room(agents.value.len(), cells).map_err(|why| why.on_line(line))?;
+        table.notice_commas(line);
     }
+    agents.notes.append(&mut table.notes);
     Ok(agents)
 }
 
@@ -113,41 +143,62 @@ fn read_point(x: &str, y: &str, line: u64) -> Result<Point> {
 }
 
 fn read_whole(name: &str, field: &str, line: u64) -> Result<u32> {
-    field
-        .parse()
-        .map_err(|_| bad_file(line, format!("{name} must be a whole number, 0 or more, not {}.", quoted(field))))
+    let refuse = |why: &str| bad_file(line, format!("{name} is {}. {why}", quoted(field)));
+    match field.split_once(['.', ',']) {
+        Some((thousands, "000")) if thousands != "0" => {
+            Err(refuse("That could mean thousands or not: write digits only."))
+        }
+        _ => {
+            field.parse().ok().or_else(|| whole(field)).ok_or_else(|| {
+                bad_file(line, format!("{name} must be a whole number, 0 or more, not {}.", quoted(field)))
+            })
+        }
+    }
 }
 
 fn read_number(name: &str, field: &str, line: u64) -> Result<f64> {
-    field.parse().map_err(|_| bad_file(line, format!("{name} must be a number such as 0.5, not {}.", quoted(field))))
+    number(field)
+        .ok_or_else(|| bad_file(line, format!("{name} must be a number above 0, such as 0.5, not {}.", quoted(field))))
 }
 
 fn read_truth(field: &str, line: u64) -> Result<bool> {
-    match field.to_ascii_lowercase().as_str() {
-        "true" | "1" => Ok(true),
-        "false" | "0" => Ok(false),
+    // A spreadsheet writes these in its own language.
+    const TRUE: [&str; 9] = ["true", "yes", "vrai", "wahr", "verdadero", "verdadeiro", "vero", "waar", "prawda"];
+    const FALSE: [&str; 7] = ["false", "no", "faux", "falsch", "falso", "onwaar", "fałsz"];
+    match (field.to_lowercase().as_str(), whole::<u8>(field)) {
+        (word, number) if TRUE.contains(&word) || number == Some(1) => Ok(true),
+        (word, number) if FALSE.contains(&word) || number == Some(0) => Ok(false),
         _ => Err(bad_file(line, format!("walk_south must be true or false, not {}.", quoted(field)))),
     }
 }
 
-fn read_course(mut table: Table) -> Result<Agents> {
-    const LAYOUT: &str = "A file that starts with a number is read in the course layout: x,y;x,y;... with the sheep \
-                          on line 1 and the wolves on line 2. For other files, start with the header species,x,y.";
-    let mut herds: Vec<(u64, Vec<Point>)> = Vec::new();
+const COURSE_LAYOUT: &str = "A file that starts with a number is read in the course layout: x,y;x,y;... with the sheep \
+                             on line 1 and the wolves on line 2. For other files, start with the header species,x,y.";
+
+fn read_herd(row: &Row) -> Result<Vec<Point>> {
+    // With one agent to a line, the comma is the file's only separator.
+    let pairs: Option<Vec<(&str, &str)>> = match (row.width, row.field(0).contains(',')) {
+        (2, false) => Some(vec![(row.field(0), row.field(1))]),
+        _ => row.fields().filter(|field| !field.is_empty()).map(|field| field.split_once(',')).collect(),
+    };
+    let pairs = pairs.ok_or_else(|| bad_file(row.line, format!("A field is not a pair x,y. {COURSE_LAYOUT}")))?;
+    pairs.iter().map(|(x, y)| read_point(x, y, row.line)).collect()
+}
+
+/// `first` is the first line that has anyone, with its number.
+fn read_course(first: (u64, Vec<Point>), mut table: Table, is_untitled: bool) -> Result<Agents> {
+    let mut herds = vec![first];
     while let Some(row) = table.next_filled_row()? {
         if herds.len() == COURSE_SPECIES.len() {
-            return Err(bad_file(row.line, format!("This line is one too many. {LAYOUT}")));
+            return Err(bad_file(row.line, format!("This line is one too many. {COURSE_LAYOUT}")));
         }
-        // With one agent to a line, the comma is the file's only separator.
-        let pairs: Option<Vec<(&str, &str)>> = match (row.width, row.field(0).contains(',')) {
-            (2, false) => Some(vec![(row.field(0), row.field(1))]),
-            _ => row.fields().filter(|field| !field.is_empty()).map(|field| field.split_once(',')).collect(),
-        };
-        let pairs = pairs.ok_or_else(|| bad_file(row.line, format!("A field is not a pair x,y. {LAYOUT}")))?;
-        herds.push((row.line, pairs.iter().map(|(x, y)| read_point(x, y, row.line)).collect::<Result<_>>()?));
+        herds.push((row.line, read_herd(&row)?));
     }
     let mut agents = Loaded::plain(Vec::new());
-    let only_wolves = matches!(herds[..], [(2, _)]);
+    let only_wolves = is_untitled && matches!(herds[..], [(line, _)] if line == table.first_line + 1);
+    if !only_wolves && matches!(herds[..], [(line, _)] if line > table.first_line) {
+        agents.notes.push("The file has one line of agents, which was read as sheep.".to_owned());
+    }
     if only_wolves {
         agents.notes.push("Line 1 is empty, so there are no sheep, and line 2 was read as wolves.".to_owned());
     }
@@ -162,7 +213,7 @@ fn read_course(mut table: Table) -> Result<Agents> {
 /// Two empty lines are the course layout with nobody in it. Any other empty file is a mistake.
 fn read_nobody(text: &str) -> Result<Agents> {
     if !text.trim().is_empty() || line_ends(text.as_bytes()) != 2 {
-        return Err(bad_file(1, "The file is empty. An agents file starts with the header species,x,y."));
+        return Err(bad_file(1, "The file holds no agents. An agents file starts with the header species,x,y."));
     }
     let note = "Both lines are empty, so there are no sheep and no wolves.".to_owned();
     Ok(Loaded { value: Vec::new(), notes: vec![note], lines: Lines::default() })

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::packing::{deflate, inflate, pack, unpack};
 use super::snapshot;
 use crate::refusal::{Code, Refusal, Result};
-use crate::sim::{Edit, Grid, Params, Placement, Point, Traits};
+use crate::sim::{Border, Edit, Grid, Params, Placement, Point, Traits};
 
 const DEFLATE_FROM_BYTES: usize = 1024;
 
@@ -21,6 +21,8 @@ enum Logged {
     Params(Params),
     Rules(String),
     Grid { width: u32, cells: String },
+    Pattern { width: u32, cells: String, rules: Option<String>, border: Option<Border> },
+    Stamp { width: u32, cells: String, x: u32, y: u32 },
     Agents { agents: Vec<LoggedAgent>, replace: bool },
     Randomize { density: Option<f64> },
     Clear {},
@@ -42,6 +44,13 @@ pub fn write(edit: &Edit) -> Vec<u8> {
         Edit::SetParams(params) => Logged::Params(params.clone()),
         Edit::LoadRules(rules) => Logged::Rules(rules.to_string()),
         Edit::LoadGrid(grid) => Logged::Grid { width: grid.size().0, cells: pack(grid.cells()) },
+        Edit::LoadPattern { grid, rules, border } => {
+            let rules = rules.as_ref().map(ToString::to_string);
+            Logged::Pattern { width: grid.size().0, cells: pack(grid.cells()), rules, border: *border }
+        }
+        Edit::Stamp { cells, at } => {
+            Logged::Stamp { width: cells.size().0, cells: pack(cells.cells()), x: at.x, y: at.y }
+        }
         Edit::PlaceAgents { agents, replace } => {
             Logged::Agents { agents: agents.iter().map(agent).collect(), replace: *replace }
         }
@@ -68,9 +77,13 @@ pub fn read(bytes: &[u8]) -> Result<Edit> {
         Logged::Paint { brush, at } => Edit::Paint { brush, at: at.into_iter().map(|(x, y)| Point { x, y }).collect() },
         Logged::Params(params) => Edit::SetParams(params),
         Logged::Rules(text) => Edit::LoadRules(text.parse()?),
-        Logged::Grid { width, cells } => Edit::LoadGrid(
-            unpack(&cells, u64::MAX).and_then(|cells| Grid::from_cells(width, cells)).ok_or_else(unreadable)?,
-        ),
+        Logged::Grid { width, cells } => Edit::LoadGrid(read_grid(width, &cells)?),
+        Logged::Pattern { width, cells, rules, border } => Edit::LoadPattern {
+            grid: read_grid(width, &cells)?,
+            rules: rules.map(|text| text.parse()).transpose()?,
+            border,
+        },
+        Logged::Stamp { width, cells, x, y } => Edit::Stamp { cells: read_grid(width, &cells)?, at: Point { x, y } },
         Logged::Agents { agents, replace } => {
             Edit::PlaceAgents { agents: agents.into_iter().map(agent).collect(), replace }
         }
@@ -79,6 +92,10 @@ pub fn read(bytes: &[u8]) -> Result<Edit> {
         Logged::Restart { seed } => Edit::Restart { seed },
         Logged::Snapshot(text) => Edit::Restore(Arc::new(snapshot::read_any_size(text.as_bytes())?)),
     })
+}
+
+fn read_grid(width: u32, cells: &str) -> Result<Grid> {
+    unpack(cells, u64::MAX).and_then(|cells| Grid::from_cells(width, cells)).ok_or_else(unreadable)
 }
 
 fn unreadable() -> Refusal {

@@ -2,13 +2,16 @@
 
 pub mod agents;
 pub mod grid;
+pub mod kind;
 pub mod logged;
 pub mod packing;
+pub mod pattern;
 pub mod preset;
 pub mod rule;
 pub mod snapshot;
 pub mod stats;
 mod table;
+pub mod text;
 
 use crate::refusal::{Code, Refusal, Result};
 use crate::sim::Notes;
@@ -22,12 +25,18 @@ pub struct Loaded<T> {
 }
 
 impl<T> Loaded<T> {
-    fn plain(value: T) -> Self {
+    pub fn plain(value: T) -> Self {
         Self { value, notes: Notes::new(), lines: Lines::default() }
     }
 
     pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Loaded<U> {
         Loaded { value: change(self.value), notes: self.notes, lines: self.lines }
+    }
+
+    pub fn and_then<U>(self, go_on: impl FnOnce(T) -> Result<Loaded<U>>) -> Result<Loaded<U>> {
+        let next = go_on(self.value)?;
+        let lines = if next.lines.0.is_empty() { self.lines } else { next.lines };
+        Ok(Loaded { value: next.value, notes: [self.notes, next.notes].concat(), lines })
     }
 }
 
@@ -49,29 +58,18 @@ fn bad_file(line: u64, detail: impl Into<String>) -> Refusal {
     Code::BadFile.because(detail).on_line(line)
 }
 
-/// A file's text, without a byte order mark.
-fn text_of(bytes: &[u8]) -> Result<&str> {
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let fault = match std::str::from_utf8(bytes) {
-        Ok(text) => match text.find('\0') {
-            None => return Ok(text),
-            Some(place) => place,
-        },
-        Err(error) => error.valid_up_to(),
-    };
-    let line = 1 + table::line_ends(&bytes[..fault]);
-    Err(bad_file(line, "This is not UTF-8 text. In a spreadsheet, save it as \"CSV UTF-8\"."))
+/// Decodes a file, and puts what that assumed before what `read` did.
+fn read_with<T>(bytes: &[u8], read: impl FnOnce(&str) -> Result<Loaded<T>>) -> Result<Loaded<T>> {
+    text::decode(bytes)?.and_then(|text| read(&text))
 }
 
-/// Whether the text is JSON rather than CSV.
-pub fn is_json(bytes: &[u8]) -> bool {
-    matches!(bytes.trim_ascii_start().first(), Some(b'{' | b'['))
+/// Whether the text is JSON. A title, a forum's tag or a macrocell file may start with a bracket too.
+fn is_json(text: &str) -> bool {
+    let mut symbols = text.chars().filter(|symbol| !symbol.is_whitespace());
+    matches!((symbols.next(), symbols.next()), (Some('{'), _) | (Some('['), Some('[' | '{' | ']')))
 }
 
 fn from_json<T: serde::de::DeserializeOwned>(text: &str, what: &str) -> Result<T> {
-    if snapshot::is_snapshot(text.as_bytes()) {
-        return Err(bad_file(1, format!("This is a snapshot, not {what}. Load it as a snapshot.")));
-    }
     serde_json::from_str(text)
-        .map_err(|error| bad_file(error.line() as u64, format!("This JSON is not {what}: {error}.")))
+        .map_err(|error| bad_file(error.line() as u64, format!("This JSON is not {what}: {:.200}.", error.to_string())))
 }

@@ -1,7 +1,9 @@
-//! Rule files: survival counts on line 1, birth counts on line 2.
+//! Rule files: survival counts on line 1, birth counts on line 2. Or a rule string.
 
-use super::table::{Row, Table};
-use super::{Loaded, bad_file, text_of};
+use super::kind::Kind;
+use super::table::{Row, Table, whole};
+use super::text::first_lines;
+use super::{Loaded, bad_file, read_with};
 use crate::refusal::{Code, Refusal, Result, find, quoted};
 use crate::sim::life::{COLORS, Counts, Rule, Rules};
 
@@ -10,15 +12,29 @@ const LAYOUT: &str = "A rule file has two lines: the survival counts, then the b
 
 /// Reads a rule file, or a rule string such as `B3/S23`.
 pub fn read(bytes: &[u8]) -> Result<Loaded<Rules>> {
-    let text = text_of(bytes)?;
-    if is_rule_string(bytes) { text.parse().map(Loaded::plain) } else { read_csv(text) }
+    read_with(bytes, |text| {
+        if first_lines(text).any(|(_, line)| line.starts_with("@RULE")) {
+            return Err(bad_file(1, "This is one of Golly's rule tables, which biotope does not run."));
+        }
+        Kind::Rule.expect(text)?;
+        read_table(text).map_err(|why| Kind::Rule.with_guess(text, why))
+    })
 }
 
-/// A file has two lines, so one line with a slash or a letter in it is meant as a rule string.
-pub fn is_rule_string(bytes: &[u8]) -> bool {
-    let text = bytes.trim_ascii();
-    !text.iter().any(|byte| matches!(byte, b'\r' | b'\n'))
-        && text.iter().any(|&byte| byte == b'/' || byte.is_ascii_alphabetic())
+/// With no line of counts, the last line is a rule string. Any above it are titles.
+fn read_string(text: &str, rows: &[(u64, Vec<String>)]) -> Result<Loaded<Rules>> {
+    let parse = |fields: &[String]| fields.join(";").parse::<Rules>();
+    let Some(((line, fields), above)) = rows.split_last() else {
+        return Err(bad_file(1, format!("The file is empty. {LAYOUT}")));
+    };
+    if above.iter().any(|(_, fields)| fields[0].contains('/') && parse(fields).is_ok()) {
+        return Err(bad_file(*line, "Write rule strings on one line, as in B3/S23;B36/S23."));
+    }
+    // A rule that we lack may have commas in it, and is best refused as it was written.
+    let written = first_lines(text).find(|(number, _)| number == line).map_or("", |(_, written)| written);
+    let rules = parse(fields).or_else(|_| written.parse::<Rules>()).map_err(|why| why.on_line(*line))?;
+    let notes = above.first().map(|_| format!("The lines above line {line} were skipped as titles."));
+    Ok(Loaded { notes: notes.into_iter().collect(), ..Loaded::plain(rules) })
 }
 
 /// The counts in each field of one line.
@@ -52,6 +68,9 @@ fn read_counts(field: &str) -> std::result::Result<Counts, String> {
     if field.is_empty() {
         return Err("A field is blank. Write - for no counts.".to_owned());
     }
+    // A spreadsheet may show 23 as 23.0 or 23,0.
+    let field =
+        field.split_once(['.', ',']).filter(|_| whole::<u32>(field).is_some()).map_or(field, |(whole, _)| whole);
     let mut counts = Counts::default();
     for symbol in field.chars().filter(|&symbol| field != NONE && !matches!(symbol, ',' | ' ')) {
         match symbol.to_digit(9).map(|count| count as u8) {
@@ -63,19 +82,38 @@ fn read_counts(field: &str) -> std::result::Result<Counts, String> {
     Ok(counts)
 }
 
-fn read_csv(text: &str) -> Result<Loaded<Rules>> {
+fn read_table(text: &str) -> Result<Loaded<Rules>> {
     let mut table = Table::new(text)?;
-    let (mut header, mut lines) = (None, Vec::new());
+    let is_color = |field: &str| find("color", field, &COLORS).is_ok();
+    let is_counts = |field: &str| !field.is_empty() && field.chars().all(|symbol| "0123456789,. ".contains(symbol));
+    let is_header = |row: &Row| row.fields().take(COLORS.len()).any(is_color);
+    let is_string = |row: &Row| row.field(0).contains('/') || row.field(0).starts_with(['M', 'R']) && row.width > 4;
+    let is_data =
+        |row: &Row| is_header(row) || !is_string(row) && row.fields().any(|field| field == NONE || is_counts(field));
+    let titles = table.skip_titles(is_data)?;
+    let (mut header, mut lines, mut has_zero) = (None, Vec::new(), None);
     while let Some(row) = table.next_filled_row()? {
         if lines.len() == 2 {
             return Err(bad_file(row.line, format!("This line is one too many. {LAYOUT}")));
-        } else if lines.is_empty() && header.is_none() && row.field(0).starts_with(char::is_alphabetic) {
+        } else if lines.is_empty() && header.is_none() && is_header(&row) {
             header = Some(read_header(&row)?);
         } else {
+            has_zero = has_zero
+                .or(row.fields().any(|field| field.contains(',') && whole::<u32>(field).is_some()).then_some(row.line));
             lines.push(Line::read(&row)?);
         }
     }
-    let [survival, birth] = &lines[..] else {
+    if header.is_none() && lines.is_empty() {
+        return read_string(text, &titles);
+    }
+    let note = has_zero
+        .map(|line| format!("On line {line}, a final ,0 was read as a decimal. For the count 0, put it first."));
+    Loaded { notes: table.notes.into_iter().chain(note).collect(), ..Loaded::plain(()) }
+        .and_then(|()| assemble(header, &lines))
+}
+
+fn assemble(header: Option<Vec<usize>>, lines: &[Line]) -> Result<Loaded<Rules>> {
+    let [survival, birth] = lines else {
         return Err(bad_file(lines.last().map_or(1, |line| line.number + 1), format!("A line is missing. {LAYOUT}")));
     };
     match header {
@@ -111,12 +149,7 @@ fn read_header(row: &Row) -> Result<Vec<usize>> {
 }
 
 fn not_a_header(line: u64, field: &str) -> Refusal {
-    let advice = match field {
-        _ if field.eq_ignore_ascii_case("species") => "This looks like an agents file: load it as agents.".to_owned(),
-        _ if field.contains('/') => "Write rule strings on one line, as in B3/S23;B36/S23.".to_owned(),
-        _ => format!("A header may only name colors: {}.", COLORS.join(", ")),
-    };
-    bad_file(line, format!("{} is neither a neighbor count nor a color. {advice}", quoted(field)))
+    bad_file(line, format!("{} is not a color. A header may only name colors: {}.", quoted(field), COLORS.join(", ")))
 }
 
 fn by_column(colors: &[usize], survival: &Line, birth: &Line) -> Result<Loaded<Rules>> {
@@ -129,13 +162,13 @@ fn by_column(colors: &[usize], survival: &Line, birth: &Line) -> Result<Loaded<R
     }
     let mut rules = vec![Rule::CONWAY; colors.len()];
     for (column, &color) in colors.iter().enumerate() {
-        rules[color] = Rule { birth: birth.fields[column], survival: survival.fields[column] };
+        rules[color] = Rule::plain(birth.fields[column], survival.fields[column]);
     }
     Rules::new(rules).map(Loaded::plain)
 }
 
 fn one_color(survival: &Line, birth: &Line) -> Result<Loaded<Rules>> {
-    let mut loaded = Loaded::plain(Rules::new(vec![Rule { birth: birth.merged(), survival: survival.merged() }])?);
+    let mut loaded = Loaded::plain(Rules::new(vec![Rule::plain(birth.merged(), survival.merged())])?);
     let columns = survival.fields.len();
     if columns > 1 && columns == birth.fields.len() {
         loaded.notes.push(format!(
@@ -149,6 +182,9 @@ fn one_color(survival: &Line, birth: &Line) -> Result<Loaded<Rules>> {
 
 /// One color is written a count per field, as the course programs expect. Several get a column each.
 pub fn write_csv(rules: &Rules) -> Vec<u8> {
+    if !rules.of(0).is_plain() {
+        return format!("{rules}\n").into_bytes();
+    }
     let rules = rules.each();
     // Spaces, because a spreadsheet would read 2,3 as a fraction and drop the 0 of 023.
     let between = if rules.len() == 1 { ";" } else { " " };

@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use xxhash_rust::xxh3::Xxh3Default;
 
+use super::kind::Kind;
 use super::packing::{pack, unpack};
-use super::{Loaded, is_json, text_of};
+use super::{Loaded, is_json, read_with};
 use crate::limits::LIMITS;
 use crate::refusal::{Code, Refusal, Result};
 use crate::sim::state::{AgentTable, Columns, Contents, damaged};
@@ -43,9 +44,8 @@ struct Agents1 {
 type Packed = BTreeMap<String, String>;
 
 /// Whether a file means to be a snapshot, even if it is damaged.
-pub fn is_snapshot(bytes: &[u8]) -> bool {
-    let has_key = |text: &str| ["\"format\"", "\"engine_version\""].iter().any(|key| text.contains(key));
-    text_of(bytes).is_ok_and(|text| is_json(text.as_bytes()) && has_key(text))
+pub(super) fn is_snapshot(text: &str) -> bool {
+    is_json(text) && ["\"format\"", "\"engine_version\""].iter().any(|key| text.contains(key))
 }
 
 /// For a user's file. One that could not be loaded again is refused now, not when it is needed.
@@ -84,15 +84,19 @@ pub fn write_any_size(state: &State) -> Vec<u8> {
 /// For a user's file. [`crate::sim::World::restore`] checks that the state makes sense.
 pub fn read(bytes: &[u8]) -> Result<Loaded<State>> {
     // Only a crowd of agents unpacks to more than a file may hold, and a crowd deflates badly.
-    read_within(bytes, LIMITS.file_bytes.max(bytes.len() * 4) as u64)
+    let loaded = read_with(bytes, |text| {
+        Kind::Snapshot.expect(text)?;
+        read_within(text, LIMITS.file_bytes.max(text.len() * 4) as u64)
+    });
+    loaded.map_err(|why| if why.code == Code::BadFile { Refusal { code: Code::BadSnapshot, ..why } } else { why })
 }
 
 pub fn read_any_size(bytes: &[u8]) -> Result<State> {
-    Ok(read_within(bytes, u64::MAX)?.value)
+    Ok(read_within(str::from_utf8(bytes).map_err(damaged)?, u64::MAX)?.value)
 }
 
-fn read_within(bytes: &[u8], mut room: u64) -> Result<Loaded<State>> {
-    let snapshot: Format1 = serde_json::from_value(verified(parse(bytes)?)?).map_err(damaged)?;
+fn read_within(text: &str, mut room: u64) -> Result<Loaded<State>> {
+    let snapshot: Format1 = serde_json::from_value(verified(parse(text)?)?).map_err(damaged)?;
     let Format1 { engine_version, model, params, seed, tick, generator, facts, cells, agents, .. } = snapshot;
     let cells = unpack_all(cells, &mut room)?;
     let agents =
@@ -114,10 +118,10 @@ fn not_a_snapshot() -> Refusal {
         .because("This is not a snapshot, which is JSON with a \"format\". Is it a grid or an agents file?")
 }
 
-fn parse(bytes: &[u8]) -> Result<Params> {
-    let text = text_of(bytes).ok().filter(|text| text.trim_start().starts_with('{')).ok_or_else(not_a_snapshot)?;
+fn parse(text: &str) -> Result<Params> {
     // Parsed JSON takes many times the room of its text, except for long strings.
-    if text.bytes().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count() > LIMITS.snapshot_values {
+    let mut values = memchr::memchr3_iter(b',', b'[', b'{', text.as_bytes());
+    if !text.trim_start().starts_with('{') || values.nth(LIMITS.snapshot_values).is_some() {
         return Err(not_a_snapshot());
     }
     serde_json::from_str(text).map_err(|error| {

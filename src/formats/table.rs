@@ -3,8 +3,11 @@
 use csv::{ReaderBuilder, StringRecord};
 
 use super::bad_file;
+use super::kind::{has_x_and_y, words};
+use super::text::{first_lines, line_ends, lines};
 use crate::limits::LIMITS;
-use crate::refusal::{Code, Result};
+use crate::refusal::{Code, Result, quoted};
+use crate::sim::Notes;
 
 pub struct Table<'a> {
     text: &'a [u8],
@@ -12,6 +15,12 @@ pub struct Table<'a> {
     record: StringRecord,
     /// How far lines have been counted: a place in `text`, and its line.
     counted: (usize, u64),
+    /// The line of a row that was read, and is to be given again.
+    put_back: Option<u64>,
+    /// Under any `sep=` line.
+    pub first_line: u64,
+    /// What was assumed.
+    pub notes: Notes,
 }
 
 pub struct Row<'a> {
@@ -31,6 +40,23 @@ impl<'a> Row<'a> {
     pub fn field(&self, place: usize) -> &'a str {
         self.record.get(place).map_or("", bare)
     }
+
+    pub fn has_number(&self) -> bool {
+        self.fields().any(|field| number(field).is_some())
+    }
+}
+
+/// With a decimal point or a decimal comma. A field can hold a comma only where that is not the separator.
+pub fn number(field: &str) -> Option<f64> {
+    let parsed = if field.contains(',') { field.replacen(',', ".", 1).parse() } else { field.parse() };
+    parsed.ok().filter(|number: &f64| number.is_finite())
+}
+
+/// `1.0` will do for 1.
+pub fn whole<T: TryFrom<u64>>(field: &str) -> Option<T> {
+    number(field)
+        .filter(|number| *number >= 0.0 && number.fract() == 0.0)
+        .and_then(|number| (number as u64).try_into().ok())
 }
 
 /// The reader leaves quotes in place if a space comes before them.
@@ -42,15 +68,59 @@ fn bare(field: &str) -> &str {
 
 impl<'a> Table<'a> {
     pub fn new(text: &'a str) -> Result<Self> {
-        let separator = find_separator(text);
+        let (named, start) = named_separator(text).unzip();
+        let (above, text) = text.split_at(start.unwrap_or(0));
+        let (separator, line) = (named.unwrap_or_else(|| find_separator(text)), 1 + line_ends(above.as_bytes()));
         check_row_lengths(text, separator)?;
         let text = text.as_bytes();
         let reader = ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text);
-        Ok(Self { text, reader, record: StringRecord::new(), counted: (0, 1) })
+        Ok(Self {
+            text,
+            reader,
+            record: StringRecord::new(),
+            counted: (0, line),
+            put_back: None,
+            first_line: line + u64::from(named.is_some()),
+            notes: Notes::new(),
+        })
+    }
+
+    /// Passes over the rows above the first that `is_data`, and the bare separators among them. Returns them.
+    pub fn skip_titles(&mut self, is_data: impl Fn(&Row) -> bool) -> Result<Vec<(u64, Vec<String>)>> {
+        let mut titles: Vec<(u64, Vec<String>)> = Vec::new();
+        while let Some(row) = self.next_filled_row()? {
+            if is_data(&row) || titles.len() == LIMITS.title_rows {
+                self.put_back = Some(row.line);
+                break;
+            }
+            titles.push((row.line, row.fields().take(64).map(str::to_owned).collect()));
+        }
+        if let [(first, fields), ..] = &titles[..] {
+            let (text, last) = (quoted(fields.join(" ").trim()), titles[titles.len() - 1].0);
+            self.notes.push(match last == *first {
+                true => format!("Line {first}, {text}, was skipped as a title."),
+                false => format!("Lines {first} to {last}, from {text} on, were skipped as titles."),
+            });
+        }
+        Ok(titles)
+    }
+
+    /// Tells of the first decimal comma, which could have been meant as a separator.
+    pub fn notice_commas(&mut self, line: u64) {
+        const NOTE: &str = "A comma in a number was read as its decimal point";
+        if self.record.as_slice().contains(',')
+            && !self.notes.iter().any(|note| note.starts_with(NOTE))
+            && self.record.iter().any(|field| field.contains(',') && number(bare(field)).is_some())
+        {
+            self.notes.push(format!("{NOTE}, first on line {line}."));
+        }
     }
 
     /// The next line that is not blank. A row of bare separators has a width of 0.
     pub fn next_row(&mut self) -> Result<Option<Row<'_>>> {
+        if let Some(line) = self.put_back.take() {
+            return Ok(Some(Row { line, record: &self.record, width: self.width() }));
+        }
         loop {
             let start = self.reader.position().byte() as usize;
             let read = self.reader.read_record(&mut self.record);
@@ -65,8 +135,7 @@ impl<'a> Table<'a> {
             {
                 return Err(bad_file(line, "A quote is opened here and never closed."));
             }
-            let blank_end = self.record.iter().rev().take_while(|field| bare(field).is_empty()).count();
-            let width = self.record.len() - blank_end;
+            let width = self.width();
             if width > 0 || self.record.len() > 1 {
                 return Ok(Some(Row { line, record: &self.record, width }));
             }
@@ -84,6 +153,10 @@ impl<'a> Table<'a> {
         }
     }
 
+    fn width(&self) -> usize {
+        self.record.len() - self.record.iter().rev().take_while(|field| bare(field).is_empty()).count()
+    }
+
     /// The reader's own line numbers miss skipped lines and lone carriage returns.
     fn line_at(&mut self, start: usize) -> u64 {
         let start = start + self.text[start..].iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
@@ -93,34 +166,44 @@ impl<'a> Table<'a> {
     }
 }
 
-/// Counts LF, CRLF and lone CR.
-pub fn line_ends(text: &[u8]) -> u64 {
-    let ends = text.iter().filter(|byte| matches!(byte, b'\r' | b'\n')).count();
-    let pairs = if text.contains(&b'\r') { text.windows(2).filter(|pair| pair == b"\r\n").count() } else { 0 };
-    (ends - pairs) as u64
+/// Excel's `sep=;` on the first line, and where that line ends.
+fn named_separator(text: &str) -> Option<(u8, usize)> {
+    let (_, line) = lines(text).find(|(_, line)| !line.trim().is_empty())?;
+    let (name, rest) = line.trim_start().trim_start_matches('"').split_at_checked(4)?;
+    let separator = rest.bytes().next().filter(|symbol| symbol.is_ascii_punctuation() || b"\t ".contains(symbol))?;
+    let end = line.as_ptr().addr() + line.len() - text.as_ptr().addr();
+    (name.eq_ignore_ascii_case("sep=") && separator != b'"').then_some((separator, end))
+}
+
+/// Titles and free text may hold anything, so this asks a header, or else the lines with numbers in them.
+fn find_separator(text: &str) -> u8 {
+    let first = || first_lines(text).take(2 * LIMITS.title_rows).map(|(_, line)| line);
+    let is_data = |line: &&str| !line.contains(|symbol: char| symbol.is_alphabetic() && !matches!(symbol, 'e' | 'E'));
+    let header = || in_use(first().filter(|line| has_x_and_y(line)).take(1));
+    let numbers = || in_use(first().filter(is_data));
+    let mixed =
+        || in_use(first().filter(|line| words(line).skip(1).any(|word| number(word).is_some())).last().into_iter());
+    // Those lines were trimmed, and with that lost a tab at either end.
+    header().or_else(numbers).or_else(mixed).or_else(|| in_use([text].into_iter())).unwrap_or(b',')
 }
 
 /// Semicolons and tabs come before commas, because fields between them may hold commas.
-fn find_separator(text: &str) -> u8 {
-    let in_use = |text: &str| {
-        let unquoted = |separator: &u8| text.split('"').step_by(2).any(|part| part.contains(char::from(*separator)));
-        [b';', b'\t', b','].into_iter().find(unquoted)
+fn in_use<'a>(lines: impl Iterator<Item = &'a str>) -> Option<u8> {
+    const SEPARATORS: [u8; 3] = [b';', b'\t', b','];
+    let place = |line: &str| {
+        let is_unquoted = |separator: &u8| line.split('"').step_by(2).any(|part| part.contains(char::from(*separator)));
+        SEPARATORS.iter().position(is_unquoted)
     };
-    // A header knows best: free text further down may hold any of them.
-    let header = text.trim_start().split(['\r', '\n']).next().filter(|line| line.contains(char::is_alphabetic));
-    header.and_then(|header| in_use(header.trim_end())).or_else(|| in_use(text)).unwrap_or(b',')
+    lines.filter_map(place).min().map(|place| SEPARATORS[place])
 }
 
 /// The reader takes eight bytes for each field of a row, so a huge row is refused first.
 fn check_row_lengths(text: &str, separator: u8) -> Result<()> {
     let most = LIMITS.row_fields;
-    let too_long = |line: &&str| line.len() > most && line.bytes().filter(|&byte| byte == separator).count() > most;
-    match text.split('\n').flat_map(|line| line.split('\r')).find(too_long) {
-        Some(line) => {
-            let start = line.as_ptr().addr() - text.as_ptr().addr();
-            let refusal = Code::TooLarge.because(format!("A line may have at most {most} fields."));
-            Err(refusal.on_line(1 + line_ends(&text.as_bytes()[..start])))
-        }
+    let too_long =
+        |line: &str| line.len() > most && memchr::memchr_iter(separator, line.as_bytes()).nth(most).is_some();
+    match lines(text).take_while(|_| text.len() > most).find(|(_, line)| too_long(line)) {
+        Some((line, _)) => Err(Code::TooLarge.because(format!("A line may have at most {most} fields.")).on_line(line)),
         None => Ok(()),
     }
 }

@@ -7,7 +7,7 @@ use axum::body::{Body, Bytes, HttpBody};
 use futures_util::StreamExt;
 use tokio::time::{Instant, timeout_at};
 
-use crate::limits::LIMITS;
+use crate::limits::{LIMITS, in_words};
 use crate::live::{Claim, Memory};
 use crate::refusal::{Code, Refusal, Result};
 
@@ -63,8 +63,7 @@ pub async fn read(body: Body, most: usize, transfers: &Arc<Memory>) -> Result<By
 }
 
 fn too_large(most: usize) -> Refusal {
-    let size = if most >= 1 << 20 { format!("{} MiB", most >> 20) } else { format!("{} KiB", most >> 10) };
-    Code::TooLarge.because(format!("This body may be at most {size}."))
+    Code::TooLarge.because(format!("This body may be at most {}.", in_words(most)))
 }
 
 fn too_slow() -> Refusal {

@@ -10,7 +10,8 @@ use serde::de::DeserializeOwned;
 use utoipa::IntoParams;
 
 use super::{App, body};
-use crate::formats;
+use crate::formats::kind::Kind;
+use crate::formats::text;
 use crate::limits::LIMITS;
 use crate::live::Handle;
 use crate::refusal::{Code, Refusal, Result, quoted};
@@ -74,7 +75,7 @@ impl<T: DeserializeOwned> FromRequest<App> for Arguments<T> {
     type Rejection = Refusal;
 
     async fn from_request(request: Request, app: &App) -> Result<Self> {
-        let body = read_body(request, LIMITS.json_bytes, app).await?;
+        let body = read_json(request, app).await?;
         let text = match body.trim_ascii() {
             [] => b"{}",
             text @ [b'{', ..] => text,
@@ -103,7 +104,7 @@ fn plainly(message: &str) -> String {
     WORDS.iter().fold(message.to_owned(), |message, (rusty, plain)| message.replace(rusty, plain))
 }
 
-/// A file's own bytes.
+/// A file's own bytes. A route that takes one says what its query may hold.
 pub struct Upload {
     pub bytes: Bytes,
     form_encoded: bool,
@@ -112,8 +113,19 @@ pub struct Upload {
 impl Upload {
     /// `curl -d @file` strips line ends, which would turn a whole grid into one long row.
     pub fn check_line_ends(&self) -> Result<()> {
-        let is_one_line = !self.bytes.is_empty() && !self.bytes.iter().any(|byte| matches!(byte, b'\r' | b'\n'));
-        if self.form_encoded && is_one_line && !formats::is_json(&self.bytes) {
+        let is_one_line = !self.bytes.is_empty() && memchr::memchr2(b'\r', b'\n', &self.bytes).is_none();
+        // RLE without comments, a rule string and JSON need no line ends.
+        let is_whole = |text: &str| match Kind::of(text) {
+            Some(Kind::Pattern) => {
+                !text.starts_with(['#', '!']) && text.contains(|symbol| "$!0123456789".contains(symbol))
+            }
+            kind => kind.is_some_and(|kind| kind != Kind::Agents) || text.trim_start().starts_with(['[', '{']),
+        };
+        if self.form_encoded
+            && is_one_line
+            && !text::is_packed(&self.bytes)
+            && !is_whole(&text::decode(&self.bytes)?.value)
+        {
             let detail = "The body has no line end. Send a file with --data-binary @FILE, including the @. curl -d strips line ends.";
             return Err(Code::BadFile.because(detail).on_line(1));
         }
@@ -128,7 +140,7 @@ impl FromRequest<App> for Upload {
         let kind = request.headers().get(header::CONTENT_TYPE).and_then(|kind| kind.to_str().ok()).unwrap_or_default();
         let form_encoded = kind.starts_with("application/x-www-form-urlencoded");
         let is_multipart = kind.starts_with("multipart/");
-        let bytes = read_body(request, LIMITS.file_bytes, app).await?;
+        let bytes = body::read(request.into_body(), LIMITS.file_bytes, &app.transfers).await?;
         if is_multipart && bytes.starts_with(b"--") {
             return Err(
                 Code::BadFile.because("This is a form. Send the file's own bytes, as with curl --data-binary @FILE.")
@@ -138,12 +150,12 @@ impl FromRequest<App> for Upload {
     }
 }
 
-async fn read_body(request: Request, most: usize, app: &App) -> Result<Bytes> {
+async fn read_json(request: Request, app: &App) -> Result<Bytes> {
     // `step?ticks=9` must not quietly take one step.
     if let Some(query) = request.uri().query().filter(|query| !query.is_empty()) {
         return Err(Code::BadRequest.because(format!("This route takes a body and no query, not {}.", quoted(query))));
     }
-    body::read(request.into_body(), most, &app.transfers).await
+    body::read(request.into_body(), LIMITS.json_bytes, &app.transfers).await
 }
 
 /// The header that says which tick an answer shows.

@@ -1,21 +1,28 @@
-//! Loading and saving grids, rules and agents, and saving stats.
+//! Loading and saving grids, rules and agents, stamping patterns, and saving stats.
 
 use axum::Json;
+use axum::extract::State;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
-use super::blocking;
 use super::extract::{InQuery, Named, Nothing, Tick, Upload, World};
 use super::guard::Author;
+use super::rates::Caller;
+use super::{App, blocking};
+use crate::engine::Engine;
+use crate::formats::grid::{Cells, Format};
+use crate::formats::pattern::Pattern;
 use crate::formats::stats::StatsWriter;
 use crate::formats::{Loaded, agents, grid, rule};
-use crate::live::{Handle, Summary};
-use crate::refusal::Result;
-use crate::sim::Edit;
+use crate::limits::LIMITS;
+use crate::live::{Handle, Summary, check_area};
+use crate::refusal::{Code, Result};
+use crate::sim::{Edit, Point};
 
 const CSV: &str = "text/csv; charset=utf-8";
+const TEXT: &str = "text/plain; charset=utf-8";
 pub const JSON: &str = "application/json";
 
 /// Writes the file away from the world's owner, which only had to copy the values.
@@ -37,41 +44,88 @@ async fn load(
     Ok(Json(Summary { notes: [notes, summary.notes].concat(), ..summary }))
 }
 
-#[derive(Default, Deserialize, ToSchema)]
-#[serde(rename_all = "lowercase")]
-enum GridFormat {
-    #[default]
-    Csv,
-    Json,
-}
-
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct GridQuery {
     #[serde(default)]
     #[param(inline)]
-    format: GridFormat,
+    format: Format,
 }
 
 /// Saves the world's cells
 #[utoipa::path(get, path = "/api/worlds/{name}/grid", tag = "files", params(Named, GridQuery),
-    responses((status = OK, description = "A grid file", content((String = "text/csv"), (Object = "application/json")))))]
+    responses((status = OK, description = "A grid file", content((String = "text/csv"), (String = "text/plain"), (Object = "application/json")))))]
 pub async fn save_grid(World(world): World, InQuery(query): InQuery<GridQuery>) -> Result<Response> {
-    let (tick, cells) = world.query(|timeline| timeline.engine().grid()).await?;
-    match query.format {
-        GridFormat::Csv => download(tick, CSV, move || Ok(grid::write_csv(&cells))).await,
-        GridFormat::Json => download(tick, JSON, move || Ok(grid::write_json(&cells))).await,
-    }
+    let look = |engine: &Engine| Ok((engine.grid()?, engine.rules(), engine.shape().border));
+    let (tick, (cells, rules, border)) = world.query(move |timeline| look(timeline.engine())).await?;
+    let kind = match query.format {
+        Format::Csv => CSV,
+        Format::Rle | Format::Cells => TEXT,
+        Format::Json => JSON,
+    };
+    download(tick, kind, move || query.format.write(&cells, rules, border)).await
 }
 
-/// Loads the world's cells, and takes the file's size
+/// Loads the world's cells from a grid, whose size it takes, or from one of Life's pattern files
 #[utoipa::path(put, path = "/api/worlds/{name}/grid", tag = "files", params(Named),
     request_body(content = String, content_type = "text/csv", example = "0;1;0\n0;0;1\n1;1;1\n"),
     responses((status = OK, description = "The changed world", body = Summary)))]
-pub async fn load_grid(World(world): World, author: Author, upload: Upload) -> Result<Json<Summary>> {
-    upload.check_line_ends()?;
-    load(&world, author, move || Ok(grid::read(&upload.bytes)?.map(Edit::LoadGrid))).await
+pub async fn load_grid(
+    World(world): World,
+    author: Author,
+    _: InQuery<Nothing>,
+    upload: Upload,
+) -> Result<Json<Summary>> {
+    let (_, size) = world.query(|timeline| Ok(timeline.engine().shape().size())).await?;
+    load(&world, author, move || {
+        upload.check_line_ends()?;
+        grid::read(&upload.bytes)?.and_then(|cells| cells.load(size).map(Loaded::plain))
+    })
+    .await
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct Corner {
+    /// Where the file's left edge goes.
+    x: u32,
+    /// Where its top edge goes.
+    y: u32,
+}
+
+/// Lays a pattern's live cells over a Life world. Never changes the rule or the size
+#[utoipa::path(post, path = "/api/worlds/{name}/stamp", tag = "files", params(Named, Corner),
+    request_body(content = String, content_type = "text/plain", example = "bo$2bo$3o!"),
+    responses((status = OK, description = "The changed world", body = Summary)))]
+pub async fn stamp(
+    State(app): State<App>,
+    World(world): World,
+    author: Author,
+    caller: Caller,
+    InQuery(Corner { x, y }): InQuery<Corner>,
+    upload: Upload,
+) -> Result<Json<Summary>> {
+    let (is_guest, area) = (author.0.is_guest, world.cells());
+    let own_rule = world.glance().params.get("rule").cloned().unwrap_or_default();
+    load(&world, author, move || {
+        upload.check_line_ends()?;
+        let mut file = grid::read_within(&upload.bytes, if is_guest { LIMITS.guest_stamp } else { LIMITS.any_file })?;
+        if let Cells::Pattern(Pattern { rule: Some(rule), .. }) = &file.value {
+            let rule = rule.clone()?.trimmed().to_string();
+            file.notes.extend(
+                (own_rule != rule).then(|| format!("The pattern is for {rule}. A stamp keeps the world's rule.")),
+            );
+        }
+        let file = file.map(|cells| cells.stamp(Point { x, y }));
+        if let (Edit::Stamp { cells, .. }, true) = (&file.value, is_guest) {
+            let count = cells.filled().count();
+            check_area(count, area).and_then(|()| app.rates.draw(&caller, count as u32))?;
+        }
+        Ok(file)
+    })
+    .await
 }
 
 /// Saves the rule
@@ -86,13 +140,20 @@ pub async fn save_rule(World(world): World, _: InQuery<Nothing>) -> Result<Respo
 #[utoipa::path(put, path = "/api/worlds/{name}/rule", tag = "files", params(Named),
     request_body(content = String, content_type = "text/plain", example = "B36/S23"),
     responses((status = OK, description = "The changed world", body = Summary)))]
-pub async fn load_rule(World(world): World, author: Author, upload: Upload) -> Result<Json<Summary>> {
+pub async fn load_rule(
+    World(world): World,
+    author: Author,
+    _: InQuery<Nothing>,
+    upload: Upload,
+) -> Result<Json<Summary>> {
     // If the world has no rule, that matters more than any fault in the file.
     world.query(|timeline| timeline.engine().rules()).await?;
-    if !rule::is_rule_string(&upload.bytes) {
-        upload.check_line_ends()?;
-    }
-    load(&world, author, move || Ok(rule::read(&upload.bytes)?.map(Edit::LoadRules))).await
+    load(&world, author, move || match rule::read(&upload.bytes) {
+        // One line is a rule string, or else a file that has lost its line ends.
+        Err(why) if why.code != Code::BadRule => upload.check_line_ends().and(Err(why)),
+        read => Ok(read?.map(Edit::LoadRules)),
+    })
+    .await
 }
 
 #[derive(Default, Deserialize, ToSchema)]
@@ -130,7 +191,12 @@ pub async fn save_agents(World(world): World, InQuery(query): InQuery<AgentsQuer
 #[utoipa::path(put, path = "/api/worlds/{name}/agents", tag = "files", params(Named),
     request_body(content = String, content_type = "text/csv", example = "species,x,y\nsheep,3,4\nwolf,10,12\n"),
     responses((status = OK, description = "The changed world", body = Summary)))]
-pub async fn replace_agents(World(world): World, author: Author, upload: Upload) -> Result<Json<Summary>> {
+pub async fn replace_agents(
+    World(world): World,
+    author: Author,
+    _: InQuery<Nothing>,
+    upload: Upload,
+) -> Result<Json<Summary>> {
     load_agents(&world, author, upload, true).await
 }
 
@@ -138,15 +204,21 @@ pub async fn replace_agents(World(world): World, author: Author, upload: Upload)
 #[utoipa::path(post, path = "/api/worlds/{name}/agents", tag = "files", params(Named),
     request_body(content = String, content_type = "text/csv", example = "species,x,y\nsheep,3,4\nwolf,10,12\n"),
     responses((status = OK, description = "The changed world", body = Summary)))]
-pub async fn add_agents(World(world): World, author: Author, upload: Upload) -> Result<Json<Summary>> {
+pub async fn add_agents(
+    World(world): World,
+    author: Author,
+    _: InQuery<Nothing>,
+    upload: Upload,
+) -> Result<Json<Summary>> {
     load_agents(&world, author, upload, false).await
 }
 
 async fn load_agents(world: &Handle, author: Author, upload: Upload, replace: bool) -> Result<Json<Summary>> {
-    upload.check_line_ends()?;
-    let (_, columns) = world.query(|timeline| Ok(timeline.engine().describe().columns)).await?;
+    let ((_, columns), cells) =
+        (world.query(|timeline| Ok(timeline.engine().describe().columns)).await?, world.cells());
     load(world, author, move || {
-        Ok(agents::read(&upload.bytes, columns)?.map(|agents| Edit::PlaceAgents { agents, replace }))
+        upload.check_line_ends()?;
+        Ok(agents::read(&upload.bytes, columns, cells as usize)?.map(|agents| Edit::PlaceAgents { agents, replace }))
     })
     .await
 }

@@ -28,7 +28,7 @@ pub fn least_role(method: &Method, route: &str) -> Option<Role> {
         ("GET", _, Some("" | "/live" | "/cells/{x}/{y}" | "/grid" | "/rule" | "/agents" | "/stats")) => {
             Some(Role::Viewer)
         }
-        ("POST", _, Some("/cells")) => Some(Role::Player),
+        ("POST", _, Some("/cells" | "/stamp")) => Some(Role::Player),
         _ => Some(Role::Host),
     }
 }

@@ -36,6 +36,7 @@ pub async fn load_snapshot(
     State(app): State<App>,
     InPath(Named { name }): InPath<Named>,
     Author(origin): Author,
+    _: InQuery<Nothing>,
     upload: Upload,
 ) -> Result<Response> {
     let name = WorldName::new(&name)?;

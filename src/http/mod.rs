@@ -137,6 +137,7 @@ fn router(app: App) -> Router {
         .routes(routes!(actions::paint))
         .routes(routes!(actions::inspect))
         .routes(routes!(files::save_grid, files::load_grid))
+        .routes(routes!(files::stamp))
         .routes(routes!(files::save_rule, files::load_rule))
         .routes(routes!(files::save_agents, files::replace_agents, files::add_agents))
         .routes(routes!(files::stats))

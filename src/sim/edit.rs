@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::agent::Arrival;
-use super::life::Rules;
-use super::{Grid, Params, Placement, Point, Rng, State, World, crowd};
+use super::life::{Rule, Rules};
+use super::{Border, Grid, Params, Placement, Point, Rng, State, World, crowd};
 use crate::limits::LIMITS;
 use crate::refusal::{Code, Result, find};
 
@@ -17,6 +17,17 @@ pub enum Edit {
     SetParams(Params),
     LoadRules(Rules),
     LoadGrid(Grid),
+    /// A grid with the rule and the border that its file gave, all at once.
+    LoadPattern {
+        grid: Grid,
+        rules: Option<Rules>,
+        border: Option<Border>,
+    },
+    /// Lays the cells that are not empty over the world's, with their corner at `at`.
+    Stamp {
+        cells: Grid,
+        at: Point,
+    },
     PlaceAgents {
         agents: Vec<Placement>,
         replace: bool,
@@ -42,6 +53,15 @@ fn size_params((width, height): (u32, u32)) -> Params {
     Params::from_iter([("width".into(), width.into()), ("height".into(), height.into())])
 }
 
+fn check_states(cells: &Grid, rules: &Rules) -> Result<()> {
+    let (highest, most) = (cells.cells().iter().copied().max().unwrap_or(0), rules.highest_value());
+    if highest <= most {
+        return Ok(());
+    }
+    let detail = format!("The pattern has the state {highest}, and {} goes up to {most}.", rules.trimmed());
+    Err(Code::BadFile.because(detail).at_item(0))
+}
+
 /// What was assumed or left out, in sentences for the user.
 pub type Notes = Vec<String>;
 
@@ -53,7 +73,9 @@ impl World {
         match edit {
             Edit::Paint { brush, at } => self.paint(brush, at)?,
             Edit::SetParams(changes) => return self.set_params(changes),
-            Edit::LoadRules(rules) => model.load_rules(rules)?,
+            Edit::LoadRules(rules) => return model.load_rules(rules).map(|()| Notes::from_iter(rules.note())),
+            Edit::LoadPattern { grid, rules, border } => return self.load_pattern(grid, rules.as_ref(), *border),
+            Edit::Stamp { cells, at } => self.stamp(cells, *at)?,
             Edit::LoadGrid(grid) => self.load_grid(grid)?,
             Edit::PlaceAgents { agents, replace } => return self.place_agents(agents, *replace),
             Edit::Randomize { density } => model.randomize(*density, rng)?,
@@ -85,7 +107,8 @@ impl World {
         model.set_params(changes, &mut self.rng)?;
         // Not an error yet: the size and the counts may be set one after the other.
         let warning = model.check_start().err().map(|why| format!("A restart would be refused: {why}"));
-        Ok(warning.into_iter().collect())
+        let about_rule = model.rules().ok().filter(|_| changes.contains_key("rule")).and_then(|rules| rules.note());
+        Ok(warning.into_iter().chain(about_rule).collect())
     }
 
     fn load_grid(&mut self, grid: &Grid) -> Result<()> {
@@ -107,6 +130,48 @@ impl World {
         model.set_params(&size_params(grid.size()), &mut self.rng)?;
         model.load_grid(grid, &mut self.rng);
         Ok(())
+    }
+
+    fn load_pattern(&mut self, grid: &Grid, rules: Option<&Rules>, border: Option<Border>) -> Result<Notes> {
+        let own = self.rules_for_patterns()?;
+        check_states(grid, rules.unwrap_or(&own))?;
+        let (model, rng) = (self.model.get_mut(), &mut self.rng);
+        let mut shape = size_params(grid.size());
+        shape.extend(border.map(|border| ("border".to_owned(), serde_json::json!(border))));
+        // Only this can still fail. The old cells then go first, since the new rule may not hold them.
+        model.set_params(&shape, rng)?;
+        if let Some(rules) = rules {
+            model.load_grid(&Grid::new(grid.size()), rng);
+            model.load_rules(rules)?;
+        }
+        model.load_grid(grid, rng);
+        Ok(Notes::from_iter(match rules {
+            Some(rules) => rules.note(),
+            None if own.each().iter().all(|&rule| rule == Rule::CONWAY) => None,
+            None => Some(format!("The file names no rule, so the world keeps {}.", own.trimmed())),
+        }))
+    }
+
+    /// It wraps across an open border, but not onto itself.
+    fn stamp(&mut self, cells: &Grid, at: Point) -> Result<()> {
+        check_states(cells, &self.rules_for_patterns()?)?;
+        let (shape, (width, height)) = (self.shape(), cells.size());
+        shape.check(at)?;
+        let room = if shape.border == Border::Open { shape.size() } else { (shape.width - at.x, shape.height - at.y) };
+        if width > room.0 || height > room.1 {
+            return Err(Code::OutsideGrid.because(format!(
+                "The pattern is {width} x {height}, and from {at} there is room for {} x {}.",
+                room.0, room.1
+            )));
+        }
+        let place = |Point { x, y }| Point { x: (at.x + x) % shape.width, y: (at.y + y) % shape.height };
+        self.model.get_mut().stamp(&mut cells.filled().map(|(cell, value)| (place(cell), value)));
+        Ok(())
+    }
+
+    fn rules_for_patterns(&self) -> Result<Rules> {
+        let refuse = |_| Code::NotInModel.because("Patterns are for Life worlds. This one takes a grid as CSV.");
+        self.rules().map_err(refuse)
     }
 
     fn place_agents(&mut self, agents: &[Placement], replace: bool) -> Result<Notes> {

@@ -183,6 +183,15 @@ impl<T: Copy + Default> Grid<T> {
     }
 }
 
+impl Grid {
+    /// The cells that are not empty, in reading order.
+    pub fn filled(&self) -> impl Iterator<Item = (Point, u8)> {
+        (0..).zip(self.rows()).flat_map(|(y, row)| {
+            (0..).zip(row).filter(|(_, value)| **value != 0).map(move |(x, &value)| (Point { x, y }, value))
+        })
+    }
+}
+
 impl<T> Index<Point> for Grid<T> {
     type Output = T;
 

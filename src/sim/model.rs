@@ -93,6 +93,9 @@ pub trait Model {
     fn load_rules(&mut self, _rules: &Rules) -> Result<()> {
         Err(no_rule())
     }
+
+    /// Only asked of a model that has rules, with values that they allow.
+    fn stamp(&mut self, _cells: &mut dyn Iterator<Item = (Point, u8)>) {}
 }
 
 fn no_rule() -> Refusal {

@@ -46,8 +46,8 @@ impl Tint {
 
     /// `count` tints from this one to `last`.
     pub fn ramp(self, last: Self, count: u8) -> impl Iterator<Item = Self> {
-        let steps = u32::from(count) - 1;
-        (0..=steps).map(move |step| Self {
+        let steps = u32::from(count).max(2) - 1;
+        (0..count.into()).map(move |step| Self {
             dark: self.dark.toward(last.dark, step, steps),
             light: self.light.toward(last.light, step, steps),
         })

@@ -33,7 +33,7 @@ pub struct Status {
 
 /// It is named by its epoch and sequence, not by its tick: edits and restarts break that.
 pub struct Frame {
-    /// Rises when the world's size or model changes, which makes all earlier tiles useless.
+    /// Rises when the world's size, model or palette changes, which makes all earlier tiles useless.
     pub epoch: u32,
     pub sequence: u32,
     pub heading: Heading,
@@ -81,7 +81,8 @@ impl Publisher {
             watched.iter().filter_map(|&key| Some((key, key.window(heading.shape)?))).unzip();
         let views = look(&windows)?;
 
-        let outline = |heading: &Heading| (heading.shape.size(), heading.description.model);
+        let outline =
+            |heading: &Heading| (heading.shape.size(), heading.description.model, heading.description.palette.len());
         // 0 stands for "no base" on the wire.
         self.sequence = self.sequence.wrapping_add(1).max(1);
         let last = self.last.take().filter(|last| outline(&last.heading) == outline(&heading) && self.sequence > 1);

@@ -30,7 +30,7 @@ pub struct Origin {
 pub struct Label {
     pub id: u64,
     pub author: String,
-    /// cells, params, rule, grid, agents, randomize, clear, restart or snapshot.
+    /// cells, stamp, params, rule, grid, agents, randomize, clear, restart or snapshot.
     pub kind: String,
     /// What was done, in words.
     pub what: String,
@@ -47,6 +47,8 @@ impl Label {
             }
             Edit::LoadRules(rules) => ("rule", format!("loaded the rule {rules}")),
             Edit::LoadGrid(grid) => ("grid", format!("loaded a grid of {} x {}", grid.size().0, grid.size().1)),
+            Edit::LoadPattern { .. } => ("grid", "loaded a pattern".to_owned()),
+            Edit::Stamp { at, .. } => ("stamp", format!("stamped a pattern at {at}")),
             Edit::PlaceAgents { replace: true, .. } => ("agents", "replaced the agents".to_owned()),
             Edit::PlaceAgents { replace: false, .. } => ("agents", "added agents".to_owned()),
             Edit::Randomize { .. } => ("randomize", "made a random field".to_owned()),
@@ -90,7 +92,7 @@ pub fn begins_era(edit: &Edit) -> bool {
 /// Whether the edit clears or loads, so that the state before it is worth keeping longest.
 pub fn is_sweeping(edit: &Edit) -> bool {
     match edit {
-        Edit::Paint { .. } => false,
+        Edit::Paint { .. } | Edit::Stamp { .. } => false,
         Edit::SetParams(params) => params.contains_key("width") || params.contains_key("height"),
         _ => true,
     }

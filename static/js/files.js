@@ -13,12 +13,12 @@ const DOWNLOAD_MS = 60_000;
 export function setUpFiles(world) {
   const menu = byId("files", HTMLElement);
   for (const row of menu.querySelectorAll("p")) {
-    const route = row.dataset.file ?? "";
+    const { file: route = "", format } = row.dataset;
     row.querySelector(".load")?.addEventListener("click", () => pickFile((file) => load(world, route, file)));
     row.querySelector(".save")?.addEventListener("click", () => {
-      save(world.name, route).catch((why) => toast(messageOf(why), "problem"));
+      save(world.name, route, format).catch((why) => toast(messageOf(why), "problem"));
     });
-    world.on("heading", ({ params }) => (row.hidden = route === "rule" && !("rule" in params)));
+    world.on("heading", ({ params }) => (row.hidden = (route === "rule" || format === "rle") && !("rule" in params)));
   }
   menu.onclick = ({ target }) => {
     if (target instanceof Element && target.closest("a, button")) menu.hidePopover();
@@ -29,10 +29,13 @@ export function setUpFiles(world) {
  * A plain link could not carry the key.
  * @param {string} name
  * @param {string} route
+ * @param {string} [format]
  */
-async function save(name, route) {
-  const href = URL.createObjectURL(await (await send("GET", worldUrl(name, route))).blob());
-  make("a", { href, download: route === "snapshot" ? `${name}.json` : `${name}-${route}.csv` }).click();
+async function save(name, route, format) {
+  const url = worldUrl(name, route) + (format ? `?format=${format}` : "");
+  const href = URL.createObjectURL(await (await send("GET", url)).blob());
+  const extension = route === "snapshot" ? "json" : format;
+  make("a", { href, download: extension ? `${name}.${extension}` : `${name}-${route}.csv` }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
 }
 

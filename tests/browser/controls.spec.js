@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 
 import { expect } from "@playwright/test";
 
-import { button, loadFile, middleOf, saveFile, test } from "./fixtures.js";
+import { button, expectCanvasToMatch, loadFile, middleOf, saveFile, test } from "./fixtures.js";
 
 const example = (path) => `../../worlds/${path}`;
 
@@ -108,4 +108,15 @@ test("worlds are switched, made and deleted", async ({ open }) => {
   await button(page, "Delete").click();
   await expect(other.getByText("There is no world called glider-gun")).toBeVisible();
   for (const each of [page, other]) await expect(each).toHaveURL(/world=life$/);
+});
+
+test("a pattern is loaded and saved, with its ages and with what was assumed", async ({ server, open }) => {
+  await server.create("w", "life");
+  const page = await open("w");
+  const buffer = Buffer.from("Code: Select all\nx = 3, y = 1, rule = 345/2/4:T9,5\nABC!");
+  await loadFile(page, "pattern", { name: "forum.txt", mimeType: "text/plain", buffer });
+  await expect(page.getByText("The words above the pattern were skipped")).toBeVisible();
+  await expectCanvasToMatch(page, server, "w");
+  await expect(button(page, "yellow")).toBeHidden();
+  expect(readFileSync(await saveFile(page, "pattern"), "utf8")).toBe("x = 9, y = 5, rule = 345/2/4:T9,5\n2$3.ABC!\n");
 });

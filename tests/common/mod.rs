@@ -1,16 +1,18 @@
 //! What the tests share. Each test file uses a part of it.
 #![allow(dead_code)]
 
+pub mod properties;
 pub mod server;
 pub mod viewer;
 
 use std::time::Duration;
 
 use biotope::internal::engine::Goal;
+use biotope::internal::formats::grid::Cells;
 use biotope::internal::formats::preset::Preset;
-use biotope::internal::formats::{agents, grid};
-use biotope::internal::refusal::Result;
-use biotope::internal::sim::{Edit, Grid, Params, Point, World};
+use biotope::internal::formats::{Loaded, agents, grid};
+use biotope::internal::refusal::{Refusal, Result};
+use biotope::internal::sim::{Edit, Grid, Notes, Params, Point, World};
 use biotope::internal::timeline::{Destination, Origin, Timeline};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
@@ -35,10 +37,31 @@ pub fn at(x: u32, y: u32) -> Point {
     Point { x, y }
 }
 
-/// Rows of digits, with a dot for 0.
+/// Rows of digits in base 36, with a dot for 0.
 pub fn drawn(rows: &[impl AsRef<str>]) -> Grid {
-    let line = |row: &str| Vec::from_iter(row.replace('.', "0").chars().map(String::from)).join(";") + "\n";
-    grid::read(rows.iter().map(|row| line(row.as_ref())).collect::<String>().as_bytes()).unwrap().value
+    let cells = rows.iter().flat_map(|row| row.as_ref().chars()).map(|cell| cell.to_digit(36).unwrap_or(0) as u8);
+    Grid::from_cells(rows[0].as_ref().len() as u32, cells.collect()).unwrap()
+}
+
+/// A file's own cells, in no world.
+pub fn read_grid(file: &[u8]) -> Result<Loaded<Grid>> {
+    Ok(grid::read(file)?.map(|cells| match cells {
+        Cells::Grid(grid) => grid,
+        Cells::Pattern(pattern) => pattern.cells,
+    }))
+}
+
+pub fn load_agents(world: &mut World, file: &[u8], replace: bool) -> Result<Notes> {
+    let file = agents::read(file, world.describe().columns, world.shape().cells())?;
+    properties::apply(world, file.map(|agents| Edit::PlaceAgents { agents, replace }))
+}
+
+#[track_caller]
+pub fn assert_refused(refusal: Refusal, line: u64, cause: &str) {
+    assert!(
+        refusal.line == Some(line) && refusal.detail.contains(cause),
+        "wanted line {line} and {cause:?}: {refusal}"
+    );
 }
 
 pub fn paint(brush: &str, cells: &[(u32, u32)]) -> Edit {
@@ -66,9 +89,9 @@ impl Drive for World {
         self
     }
 
-    fn with_agents(self, rows: &str) -> Self {
-        let agents = agents::read(rows.as_bytes(), self.describe().columns).unwrap().value;
-        self.with(Edit::PlaceAgents { agents, replace: true })
+    fn with_agents(mut self, rows: &str) -> Self {
+        load_agents(&mut self, rows.as_bytes(), true).unwrap();
+        self
     }
 
     fn after(mut self, ticks: u64) -> Self {

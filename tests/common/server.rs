@@ -158,10 +158,14 @@ impl Server {
         self.process.id()
     }
 
-    /// Linux only.
     pub fn resident_kib(&self) -> f64 {
+        self.memory_kib("VmRSS")
+    }
+
+    /// Linux only.
+    pub fn memory_kib(&self, field: &str) -> f64 {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.pid())).unwrap_or_default();
-        let line = status.lines().find(|line| line.starts_with("VmRSS:"));
+        let line = status.lines().find(|line| line.starts_with(field));
         line.and_then(|line| line.split_whitespace().nth(1)?.parse().ok()).unwrap_or(f64::NAN)
     }
 

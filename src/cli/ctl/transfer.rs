@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::{Client, World};
 use crate::cli::files::{self, has_extension};
-use crate::formats::snapshot;
+use crate::formats::kind::Kind;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
@@ -32,28 +32,39 @@ pub struct Load {
     #[command(flatten)]
     world: World,
     file: PathBuf,
-    /// What the file is [default: a snapshot if it is one, or else a grid]
+    /// What the file is [default: what it shows itself to be, or else a grid]
     #[arg(long = "as", value_name = "PART")]
     part: Option<Part>,
     /// Add the agents to those in the world, instead of replacing them
     #[arg(long)]
     add: bool,
+    /// Lay a pattern over the world, with its top-left corner here
+    #[arg(long, value_name = "X,Y", value_parser = super::cell, conflicts_with_all = ["add", "part"])]
+    at: Option<(u32, u32)>,
 }
 
 impl Load {
     pub fn run(&self, client: &Client) -> Result<Value> {
         let bytes = files::read(&self.file)?;
+        if let Some((x, y)) = self.at {
+            return client.read_json(&client.send(
+                "POST",
+                &self.world.route(&format!("/stamp?x={x}&y={y}")),
+                Some(&bytes),
+            )?);
+        }
         let part = match self.part {
             Some(Part::Stats) => bail!("stats can be saved, but not loaded"),
             Some(part) => part,
             None if self.add => Part::Agents,
-            None if snapshot::is_snapshot(&bytes) => Part::Snapshot,
-            None => Part::Grid,
+            None => match Kind::of_file(&bytes)? {
+                Some(Kind::Snapshot) => Part::Snapshot,
+                Some(Kind::Rule) => Part::Rule,
+                Some(Kind::Agents) => Part::Agents,
+                Some(Kind::Grid | Kind::Pattern) | None => Part::Grid,
+            },
         };
         ensure!(part == Part::Agents || !self.add, "--add is for agents only");
-        if self.part.is_none() && part == Part::Grid {
-            eprintln!("note: Reading this as a grid. For a rule or for agents, add --as rule or --as agents.");
-        }
         let route = self.world.route(&format!("/{}", part.name()));
         client.read_json(&client.send(if self.add { "POST" } else { "PUT" }, &route, Some(&bytes))?)
     }

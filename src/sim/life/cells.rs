@@ -1,6 +1,7 @@
 //! Life's board: a plane of bits for each color, and how the colors share it.
 
 use super::COLORS;
+use super::ages::Ages;
 use super::plane::{Plane, set_bits};
 use super::rule::Rules;
 use crate::sim::fingerprint::Fingerprint;
@@ -11,38 +12,65 @@ pub struct Cells {
     /// Green's first. Planes are added when their color first appears, and never overlap.
     planes: Vec<Plane>,
     populations: [u64; COLORS.len()],
+    /// Where the rule has them, values above 1 are ages and not colors.
+    ages: Ages,
     /// Room to work in, kept so that a tick allocates nothing.
     spare: Plane,
     taken: Plane,
 }
 
 impl Cells {
-    pub fn new(size: (u32, u32)) -> Self {
+    pub fn new(size: (u32, u32), states: u16) -> Self {
         let plane = || Plane::new(size);
-        Self { size, planes: vec![plane()], populations: [0; COLORS.len()], spare: plane(), taken: plane() }
+        let (ages, populations) = (Ages::new(states, |_| plane()), [0; COLORS.len()]);
+        Self { size, planes: vec![plane()], populations, ages, spare: plane(), taken: plane() }
     }
 
-    /// The grid's values must be 0 to 9.
-    pub fn from_grid(grid: &Grid) -> Self {
-        let mut cells = Self::new(grid.size());
-        cells.make_planes(grid.cells().iter().copied().max().unwrap_or(0).into());
-        for (value, plane) in (1..).zip(&mut cells.planes) {
-            for (y, row) in grid.rows().enumerate() {
-                for (word, values) in plane.row_mut(y).iter_mut().zip(row.chunks(64)) {
-                    *word = values.iter().rev().fold(0, |word, &cell| word << 1 | u64::from(cell == value));
-                }
-            }
-        }
+    /// The grid's values must be colors, or with more than two states, states.
+    pub fn from_grid(grid: &Grid, states: u16) -> Self {
+        let colors = if states > 2 { 1 } else { grid.cells().iter().copied().max().unwrap_or(0).max(1) };
+        let planes = (1..=colors).map(|color| Plane::from_grid(grid, |value| value == color)).collect();
+        let ages = Ages::new(states, |digit| Plane::from_grid(grid, |value| (value > 1) & (value >> digit & 1 == 1)));
+        Self::of(grid.size(), planes, ages)
+    }
+
+    /// Green's plane first. None if a cell is in two, or has an age that it cannot have.
+    pub fn from_planes(size: (u32, u32), planes: Vec<Plane>, ages: Ages) -> Option<Self> {
+        let mut cells = Self::of(size, planes, ages);
+        cells.planes.iter().for_each(|plane| cells.taken.include(plane));
+        let are_apart = cells.taken.population() == cells.populations.iter().sum::<u64>();
+        (are_apart && cells.ages.are_valid(&cells.taken)).then_some(cells)
+    }
+
+    fn of(size: (u32, u32), planes: Vec<Plane>, ages: Ages) -> Self {
+        let mut cells = Self { planes, ages, ..Self::new(size, 2) };
         cells.recount();
         cells
     }
 
-    /// Green's plane first. None if they overlap.
-    pub fn from_planes(size: (u32, u32), planes: Vec<Plane>) -> Option<Self> {
-        let mut cells = Self { planes, ..Self::new(size) };
-        cells.recount();
-        cells.planes.iter().for_each(|plane| cells.taken.include(plane));
-        (cells.taken.population() == cells.populations.iter().sum::<u64>()).then_some(cells)
+    pub fn ages(&self) -> &Ages {
+        &self.ages
+    }
+
+    pub fn grid(&self) -> Grid {
+        self.draw(Window::exact(Point::default(), self.size))
+    }
+
+    /// As it would be at this size.
+    pub fn highest_value(&self, size: (u32, u32)) -> u8 {
+        let kept = Window::exact(Point::default(), (size.0.min(self.size.0), size.1.min(self.size.1)));
+        self.draw(kept).cells().iter().copied().max().unwrap_or(0)
+    }
+
+    /// Every cell keeps its value, which these states must allow.
+    pub fn set_states(&mut self, states: u16) {
+        if states != self.ages.states() {
+            let is_plain = self.ages.population() == 0 && self.populations[1..].iter().all(|&cells| cells == 0);
+            *self = match is_plain {
+                true => Self::of(self.size, self.planes[..1].to_vec(), Ages::new(states, |_| Plane::new(self.size))),
+                false => Self::from_grid(&self.grid(), states),
+            };
+        }
     }
 
     /// Cells of each color, green first.
@@ -56,7 +84,11 @@ impl Cells {
     }
 
     /// 0 empties the cell.
-    pub fn set(&mut self, at: Point, value: u8) {
+    pub fn set(&mut self, at: Point, mut value: u8) {
+        if self.ages.states() > 2 {
+            self.ages.set(at, if value > 1 { value } else { 0 });
+            value = u8::from(value == 1);
+        }
         self.make_planes(value.into());
         for ((color, plane), population) in (1..).zip(&mut self.planes).zip(&mut self.populations) {
             *population = *population - u64::from(plane.get(at)) + u64::from(color == value);
@@ -77,7 +109,10 @@ impl Cells {
                 continue;
             }
             plane.step(rules.of(color), border, &mut self.spare);
-            if contested {
+            if self.ages.states() > 2 {
+                self.spare.clear_margins();
+                self.ages.step(&self.spare, plane);
+            } else if contested {
                 // Lower colors have gone first, so the lowest wins an empty cell.
                 plane.yield_to(&self.taken, &self.spare);
                 self.taken.include(plane);
@@ -94,8 +129,9 @@ impl Cells {
         self.make_planes(in_play);
         for y in 0..self.size.1 as usize {
             for word in 0..self.size.0.div_ceil(64) as usize {
-                let alive = self.planes.iter().fold(0, |alive, plane| alive | plane.row(y)[word]);
-                let sprouts = rng.chance_each(self.spare.cells_in_word(word) & !alive, chance);
+                let taken =
+                    self.planes.iter().fold(self.ages.in_word(y, word), |taken, plane| taken | plane.row(y)[word]);
+                let sprouts = rng.chance_each(self.spare.cells_in_word(word) & !taken, chance);
                 if in_play == 1 {
                     self.planes[0].row_mut(y)[word] |= sprouts;
                 } else {
@@ -108,23 +144,28 @@ impl Cells {
 
     pub fn resize(&mut self, size: (u32, u32)) {
         if size != self.size {
-            *self = Self { planes: self.planes.iter().map(|plane| plane.resized(size)).collect(), ..Self::new(size) };
-            self.recount();
+            let ages = Ages::new(self.ages.states(), |digit| self.ages.digits()[digit].resized(size));
+            *self = Self::of(size, self.planes.iter().map(|plane| plane.resized(size)).collect(), ages);
         }
     }
 
     pub fn draw(&self, window: Window) -> Grid {
         let mut ground = Grid::new(window.blocks());
         (1..).zip(self.present()).for_each(|(nth, (value, plane))| plane.draw(window, value, nth, &mut ground));
+        self.ages.draw(window, &mut ground);
         ground
     }
 
     pub fn fingerprint(&self, print: &mut Fingerprint) {
+        let add = |print: &mut Fingerprint, plane: &Plane| {
+            (0..self.size.1 as usize).flat_map(|y| plane.row(y)).for_each(|&word| print.number(word));
+        };
         print.count(self.present().count());
         for (value, plane) in self.present() {
             print.number(value);
-            (0..self.size.1 as usize).flat_map(|y| plane.row(y)).for_each(|&word| print.number(word));
+            add(print, plane);
         }
+        self.ages.digits().iter().for_each(|digit| add(print, digit));
     }
 
     /// The colors that are on the board, by value.

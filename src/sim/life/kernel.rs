@@ -5,16 +5,25 @@
 
 use multiversion::multiversion;
 
-use super::rule::Rule;
+use super::isotropic;
+use super::rule::{Neighbors, Rule};
 
 /// Writes the generation after `cells` into `next`. Both are laid out as a [`super::plane::Plane`],
 /// `stride` words to a row. What lands in the margins of `next` is garbage.
 #[multiversion(targets("x86_64+avx2"))]
 pub fn generation(cells: &[u64], next: &mut [u64], stride: usize, rule: Rule) {
-    if rule == Rule::CONWAY {
-        sweep(cells, next, stride, Conway);
-    } else {
-        sweep(cells, next, stride, AnyRule::new(rule));
+    let first = stride + 1;
+    let length = cells.len() - 2 * first;
+    let next = &mut next[first..][..length];
+    let lines =
+        [Line::new(cells, 1, length), Line::new(cells, first, length), Line::new(cells, first + stride, length)];
+    match rule.neighbors {
+        _ if rule == Rule::CONWAY => sweep(&lines, next, Neighbors::Eight, Conway),
+        _ if rule.has_letters() => isotropic::sweep(&lines, next, rule),
+        // An arm each, so that each gets a loop of its own.
+        Neighbors::Eight => sweep(&lines, next, Neighbors::Eight, AnyRule::new(rule)),
+        Neighbors::Six => sweep(&lines, next, Neighbors::Six, AnyRule::new(rule)),
+        Neighbors::Four => sweep(&lines, next, Neighbors::Four, AnyRule::new(rule)),
     }
 }
 
@@ -24,19 +33,20 @@ pub fn population(words: &[u64]) -> u64 {
 }
 
 #[inline(always)]
-fn sweep(cells: &[u64], next: &mut [u64], stride: usize, logic: impl Logic) {
-    let first = stride + 1;
-    let length = cells.len() - 2 * first;
-    let (above, level, below) =
-        (Line::new(cells, 1, length), Line::new(cells, first, length), Line::new(cells, first + stride, length));
-    for (word, out) in next[first..][..length].iter_mut().enumerate() {
-        let count = Count::of(above.at(word), level.at(word), below.at(word));
-        *out = logic.next(level.middle[word], count);
+fn sweep([above, level, below]: &[Line; 3], next: &mut [u64], neighbors: Neighbors, logic: impl Logic) {
+    for (word, out) in next.iter_mut().enumerate() {
+        let ([nw, n, ne], [sw, s, se]) = (above.at(word), below.at(word));
+        let (above, below) = match neighbors {
+            Neighbors::Eight => ([nw, n, ne], [sw, s, se]),
+            Neighbors::Six => ([nw, n, 0], [0, s, se]),
+            Neighbors::Four => ([0, n, 0], [0, s, 0]),
+        };
+        *out = logic.next(level.middle[word], Count::of(above, level.at(word), below));
     }
 }
 
 /// A run of words, with the same run one word back and one word on.
-struct Line<'a> {
+pub struct Line<'a> {
     before: &'a [u64],
     middle: &'a [u64],
     after: &'a [u64],
@@ -50,9 +60,15 @@ impl<'a> Line<'a> {
         Self { before: from(start - 1), middle: from(start), after: from(start + 1) }
     }
 
+    #[inline(always)]
+    pub fn part(&self, start: usize, length: usize) -> Self {
+        let of = |words: &'a [u64]| &words[start..][..length];
+        Self { before: of(self.before), middle: of(self.middle), after: of(self.after) }
+    }
+
     /// For each cell of a word: the cell to its west, itself, and the cell to its east.
     #[inline(always)]
-    fn at(&self, word: usize) -> [u64; 3] {
+    pub fn at(&self, word: usize) -> [u64; 3] {
         let middle = self.middle[word];
         [middle << 1 | self.before[word] >> 63, middle, middle >> 1 | self.after[word] << 63]
     }

@@ -1,18 +1,24 @@
-//! Life: colored cells under B/S rules, with sheep and wolves on top.
+//! Life: cells under Conway's rule and its relatives, with sheep and wolves on top.
 
+mod ages;
 mod cells;
+mod counts;
 mod herd;
+mod isotropic;
 mod kernel;
 mod pattern;
 mod plane;
 mod rule;
 mod saved;
 mod settings;
+mod spelling;
 
 use cells::Cells;
+pub use counts::Counts;
 use herd::{Herd, Species};
-pub use rule::{Counts, Rule, Rules};
+pub use rule::{Neighbors, Rule, Rules};
 use settings::Settings;
+pub use spelling::NAMED_RULES;
 
 use super::agent::{Arrival, Ids};
 use super::fingerprint::Fingerprint;
@@ -42,13 +48,39 @@ impl Default for Life {
 impl Life {
     fn empty(settings: Settings) -> Self {
         let size = settings.shape.size();
-        Self { settings, cells: Cells::new(size), herd: Herd::new(size, Ids::default()), colorful: false }
+        Self {
+            cells: Cells::new(size, settings.rule.states()),
+            settings,
+            herd: Herd::new(size, Ids::default()),
+            colorful: false,
+        }
     }
 
     fn sow(&mut self, density: f64, rng: &mut Rng) {
-        self.cells = Cells::new(self.settings.shape.size());
+        self.cells = Cells::new(self.settings.shape.size(), self.settings.rule.states());
         self.cells.sprout(density, self.settings.colors, rng);
         self.notice_colors();
+    }
+
+    /// The cells keep their values, so the rule must have room for them.
+    fn adopt(&mut self, settings: Settings) -> Result<()> {
+        let (rule, most) = (settings.rule.trimmed(), settings.rule.highest_value());
+        if settings.colors > rule.most_colors() {
+            return Err(Code::BadParameter.because(format!("colors must be 1 under {rule}.")));
+        }
+        let is_narrower = most < self.settings.rule.highest_value();
+        let highest = if is_narrower { self.cells.highest_value(settings.shape.size()) } else { 0 };
+        if highest > most {
+            return Err(Code::BadRule.because(format!(
+                "The board has a cell with the value {highest}, and {rule} goes up to {most}. Clear the board first."
+            )));
+        }
+        self.cells.resize(settings.shape.size());
+        self.cells.set_states(rule.states());
+        self.herd.resize(settings.shape);
+        self.settings = Settings { rule, ..settings };
+        self.notice_colors();
+        Ok(())
     }
 
     fn notice_colors(&mut self) {
@@ -84,7 +116,7 @@ impl Model for Life {
     }
 
     fn count(&self, counts: &mut Vec<u64>) {
-        counts.push(self.cells.populations().iter().sum());
+        counts.push(self.cells.populations().iter().sum::<u64>() + self.cells.ages().population());
         counts.extend_from_slice(self.cells.populations());
         counts.extend(self.herd.populations());
     }
@@ -110,13 +142,9 @@ impl Model for Life {
         let mut settings: Settings = params::changed(&self.settings, settings::PARAMS, changes)?;
         if changes.contains_key("rule") && !changes.contains_key("colors") {
             // Whoever gives a color a rule means it to be in play.
-            settings.colors = settings.colors.max(settings.rule.each().len());
+            settings.colors = settings.colors.clamp(settings.rule.each().len(), settings.rule.most_colors());
         }
-        settings.rule = settings.rule.trimmed();
-        self.cells.resize(settings.shape.size());
-        self.herd.resize(settings.shape);
-        self.settings = settings;
-        Ok(())
+        self.adopt(settings)
     }
 
     fn rules(&self) -> Result<Rules> {
@@ -124,13 +152,11 @@ impl Model for Life {
     }
 
     fn load_rules(&mut self, rules: &Rules) -> Result<()> {
-        self.settings.colors = rules.each().len();
-        self.settings.rule = rules.trimmed();
-        Ok(())
+        self.adopt(Settings { colors: rules.each().len(), rule: rules.clone(), ..self.settings.clone() })
     }
 
     fn check_start(&self) -> Result<()> {
-        self.settings.pattern.check_fit(self.shape())?;
+        self.settings.pattern.check_fit(self.shape(), self.settings.rule.highest_value())?;
         self.shape().check_room((self.settings.sheep + self.settings.wolves) as u64, "sheep and wolves")
     }
 
@@ -153,12 +179,12 @@ impl Model for Life {
     }
 
     fn clear(&mut self, rng: &mut Rng) {
-        self.cells = Cells::new(self.shape().size());
+        self.cells = Cells::new(self.shape().size(), self.settings.rule.states());
         self.remove_agents(rng);
     }
 
     fn paint(&mut self, thing: usize, cells: &[Point], _rng: &mut Rng) {
-        if let Some(species) = thing.checked_sub(COLORS.len()) {
+        if let Some(species) = thing.checked_sub(self.settings.rule.most_colors()) {
             self.herd.remove(cells);
             cells.iter().for_each(|&at| self.herd.add(Species::ALL[species], at, 0));
         } else {
@@ -173,7 +199,12 @@ impl Model for Life {
     }
 
     fn load_grid(&mut self, grid: &Grid, _rng: &mut Rng) {
-        self.cells = Cells::from_grid(grid);
+        self.cells = Cells::from_grid(grid, self.settings.rule.states());
+        self.notice_colors();
+    }
+
+    fn stamp(&mut self, cells: &mut dyn Iterator<Item = (Point, u8)>) {
+        cells.for_each(|(at, value)| self.cells.set(at, value));
         self.notice_colors();
     }
 
@@ -218,8 +249,9 @@ impl Model for Life {
     }
 
     fn figures(&self, visit: &mut dyn FnMut(Figure)) {
+        let colors = self.settings.rule.most_colors();
         for animal in self.herd.animals() {
-            visit(Figure { at: animal.at, thing: (COLORS.len() + animal.species.index()) as u16, looks: None });
+            visit(Figure { at: animal.at, thing: (colors + animal.species.index()) as u16, looks: None });
         }
     }
 }

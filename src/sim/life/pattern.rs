@@ -23,7 +23,12 @@ impl Pattern {
         })
     }
 
-    pub fn check_fit(&self, shape: Shape) -> Result<()> {
+    pub fn check_fit(&self, shape: Shape, highest: u8) -> Result<()> {
+        if let Some((_, value)) = self.cells().find(|&(_, value)| value > highest) {
+            return Err(
+                Code::DoesNotFit.because(format!("The pattern has a {value}, and the rule goes up to {highest}."))
+            );
+        }
         match self.cells().find(|&(at, _)| !shape.contains(at)) {
             Some((at, _)) => Err(Code::DoesNotFit.because(format!(
                 "The pattern has a cell at {at}, outside the grid. Use a larger grid, or an empty pattern."

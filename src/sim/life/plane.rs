@@ -25,6 +25,17 @@ impl Plane {
         Self { width, height, stride, words: vec![0; (height + 2) * stride + 2] }
     }
 
+    /// The cells whose value `holds`.
+    pub fn from_grid(grid: &Grid, holds: impl Fn(u8) -> bool) -> Self {
+        let mut plane = Self::new(grid.size());
+        for (y, row) in grid.rows().enumerate() {
+            for (word, values) in plane.row_mut(y).iter_mut().zip(row.chunks(64)) {
+                *word = values.iter().rev().fold(0, |word, &cell| word << 1 | u64::from(holds(cell)));
+            }
+        }
+        plane
+    }
+
     /// The reverse of [`Self::to_bytes`]. Rows that are missing are empty.
     pub fn from_bytes(size: (u32, u32), bytes: &[u8]) -> Self {
         let mut plane = Self::new(size);
@@ -46,6 +57,18 @@ impl Plane {
             bytes.truncate((y + 1) * row_bytes);
         }
         bytes
+    }
+
+    /// With the margins.
+    #[inline]
+    pub fn words(&self) -> &[u64] {
+        &self.words
+    }
+
+    /// The margins must stay empty.
+    #[inline]
+    pub fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.words
     }
 
     #[inline]
@@ -136,7 +159,7 @@ impl Plane {
         }
     }
 
-    fn clear_margins(&mut self) {
+    pub fn clear_margins(&mut self) {
         let (top, end) = (self.row_start(0), self.row_start(self.height));
         self.words[..top].fill(0);
         self.words[end..].fill(0);

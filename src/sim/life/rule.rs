@@ -1,38 +1,30 @@
-//! B/S rules: the neighbor counts at which a color is born and survives.
+//! Rules: when a cell is born, and when it survives.
 
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::COLORS;
-use crate::refusal::{Code, Refusal, Result, quoted};
+use super::counts::Counts;
+use super::{COLORS, spelling};
+use crate::refusal::{Code, Refusal, Result};
 
-/// A set of neighbor counts, each from 0 to 8.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Counts(u16);
-
-impl Counts {
-    pub fn contains(self, count: u8) -> bool {
-        self.0 >> count & 1 == 1
-    }
-
-    pub fn with(self, count: u8) -> Self {
-        Self(self.0 | 1 << count)
-    }
-
-    pub fn ascending(self) -> impl Iterator<Item = u8> {
-        (0..=8).filter(move |&count| self.contains(count))
-    }
-
-    fn from_digits(digits: &str) -> Option<Self> {
-        digits.chars().try_fold(Self::default(), |counts, digit| Some(counts.with(digit.to_digit(9)? as u8)))
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Neighbors {
+    Eight = 8,
+    /// Hexagonal: all but those to the north-east and the south-west.
+    Six = 6,
+    /// North, east, south and west.
+    Four = 4,
 }
 
-impl fmt::Display for Counts {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.ascending().try_for_each(|count| write!(out, "{count}"))
+impl Neighbors {
+    fn letter(self) -> &'static str {
+        match self {
+            Self::Eight => "",
+            Self::Six => "H",
+            Self::Four => "V",
+        }
     }
 }
 
@@ -41,27 +33,41 @@ impl fmt::Display for Counts {
 pub struct Rule {
     pub birth: Counts,
     pub survival: Counts,
+    pub neighbors: Neighbors,
+    /// With more than 2, a cell that does not survive ages through the others before it is empty.
+    pub states: u16,
 }
 
 impl Rule {
-    pub const CONWAY: Self = Self { birth: Counts(1 << 3), survival: Counts(1 << 2 | 1 << 3) };
+    pub const CONWAY: Self = Self::plain(Counts::NONE.with(3), Counts::NONE.with(2).with(3));
+
+    pub const fn plain(birth: Counts, survival: Counts) -> Self {
+        Self { birth, survival, neighbors: Neighbors::Eight, states: 2 }
+    }
+
+    /// Only plain B/S rules can have colors.
+    pub fn is_plain(self) -> bool {
+        self == Self::plain(self.birth, self.survival) && !self.has_letters()
+    }
+
+    /// As in 345/2/4, which is the only way that Golly 3 reads a Generations rule.
+    pub fn in_numbers(self) -> String {
+        format!("{}/{}/{}{}", self.survival, self.birth, self.states, self.neighbors.letter())
+    }
+
+    pub fn has_letters(self) -> bool {
+        self.birth.has_letters() || self.survival.has_letters()
+    }
 }
 
-impl FromStr for Rule {
-    type Err = Refusal;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let counts = |part: &str, letter: [char; 2]| Counts::from_digits(part.trim().strip_prefix(letter)?);
-        let rule = text.split_once('/').and_then(|(birth, survival)| {
-            Some(Self { birth: counts(birth, ['B', 'b'])?, survival: counts(survival, ['S', 's'])? })
-        });
-        rule.ok_or_else(|| {
-            Code::BadRule.because(format!(
-                "{} is not a rule that biotope runs. Write the birth counts and the survival counts, \
-                 each from 0 to 8, as in B3/S23.",
-                quoted(text.trim())
-            ))
-        })
+/// Generations are not written as 23/3/8, which a spreadsheet would take for a date.
+impl fmt::Display for Rule {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "B{}/S{}", self.birth, self.survival)?;
+        if self.states > 2 {
+            write!(out, "/C{}", self.states)?;
+        }
+        out.write_str(self.neighbors.letter())
     }
 }
 
@@ -72,10 +78,37 @@ pub struct Rules(Vec<Rule>);
 
 impl Rules {
     pub fn new(rules: Vec<Rule>) -> Result<Self> {
-        if (1..=COLORS.len()).contains(&rules.len()) {
-            return Ok(Self(rules));
+        if !(1..=COLORS.len()).contains(&rules.len()) {
+            return Err(Code::BadRule.because("Life has 1 to 9 colors, and at most one rule for each."));
         }
-        Err(Code::BadRule.because(format!("There are {} rules, and Life has 1 to 9 colors.", rules.len())))
+        match rules.iter().find(|rule| rules.len() > 1 && !rule.is_plain()) {
+            Some(rule) => {
+                Err(Code::BadRule.because(format!("{rule} has one color, so it cannot be joined to others.")))
+            }
+            None => Ok(Self(rules)),
+        }
+    }
+
+    /// How many colors a board can hold under these rules.
+    pub fn most_colors(&self) -> usize {
+        if self.0[0].is_plain() { COLORS.len() } else { 1 }
+    }
+
+    pub fn states(&self) -> u16 {
+        self.0[0].states
+    }
+
+    pub fn highest_value(&self) -> u8 {
+        (self.most_colors() as u8).max((self.states() - 1) as u8)
+    }
+
+    /// What a user of other programs should know.
+    pub fn note(&self) -> Option<String> {
+        self.0.iter().find(|rule| rule.birth.contains(0)).map(|rule| {
+            format!(
+                "{rule} is applied literally. Golly runs B0 rules differently: it inverts the empty background away."
+            )
+        })
     }
 
     pub fn each(&self) -> &[Rule] {
@@ -93,7 +126,7 @@ impl Rules {
     }
 
     /// Without trailing copies of the first rule, which say nothing.
-    pub(super) fn trimmed(&self) -> Self {
+    pub fn trimmed(&self) -> Self {
         self.spelled_out(1 + self.0.iter().rposition(|&rule| rule != self.0[0]).unwrap_or(0))
     }
 }
@@ -108,13 +141,20 @@ impl FromStr for Rules {
     type Err = Refusal;
 
     fn from_str(text: &str) -> Result<Self> {
-        Self::new(text.trim().trim_end_matches(';').split(';').map(str::parse).collect::<Result<_>>()?)
+        Self::new(
+            text.trim()
+                .trim_end_matches(';')
+                .split(';')
+                .take(COLORS.len() + 1)
+                .map(spelling::parse)
+                .collect::<Result<_>>()?,
+        )
     }
 }
 
 impl fmt::Display for Rules {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let texts: Vec<String> = self.0.iter().map(|rule| format!("B{}/S{}", rule.birth, rule.survival)).collect();
+        let texts: Vec<String> = self.0.iter().map(Rule::to_string).collect();
         out.write_str(&texts.join(";"))
     }
 }

@@ -55,7 +55,11 @@ pub const PARAMS: &[Param] = &[
     Param::width(SIDE),
     Param::height(SIDE),
     Param::BORDER,
-    Param::new("rule", Kind::Text, "Birth and survival counts, as in B3/S23. Join the colors' rules with semicolons."),
+    Param::new(
+        "rule",
+        Kind::Text,
+        "A rule such as B3/S23 or B2/S345/C4, or its name. Join the colors' rules with semicolons.",
+    ),
     Param::new("colors", Kind::Whole { min: 1, max: 9 }, "How many colors random fields and regrowth use."),
     DENSITY,
     Param::at_start("pattern", Kind::Text, "Start from these rows instead of a random field, as in .1./..1/111."),
@@ -80,9 +84,14 @@ const TINTS: [Tint; COLORS.len()] = [
     Tint::new(0xa8774c, 0x80542c),
 ];
 
+/// An aging cell goes from the first of these to the second, as an ember does.
+const AGING: [Tint; 2] = [Tint::new(0xe8c547, 0xd98a12), Tint::new(0x4a2352, 0xdcc9e6)];
+
 pub fn describe(settings: &Settings) -> Description {
-    let shades = (1..).zip(TINTS).map(|(value, tint)| Shade { value, icon: Icon::Square, tint });
-    let colors = COLORS.iter().zip(TINTS).enumerate().map(|(color, (name, tint))| Thing {
+    let (tints, ages) = (&TINTS[..settings.rule.most_colors()], (settings.rule.states() - 2) as u8);
+    let shades = tints.iter().copied().chain(AGING[0].ramp(AGING[1], ages));
+    let shades = (1..=u8::MAX).zip(shades).map(|(value, tint)| Shade { value, icon: Icon::Square, tint });
+    let colors = COLORS.iter().zip(tints).enumerate().map(|(color, (name, &tint))| Thing {
         expected: color < settings.colors,
         ..Thing::new(name, Icon::Square, tint, name)
     });

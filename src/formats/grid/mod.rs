@@ -1,0 +1,134 @@
+//! Grid files: a line is a row, and a field is a cell's value. Life's patterns are loaded the same way.
+
+mod sheet;
+
+use serde::{Deserialize, Serialize};
+
+use super::kind::Kind;
+use super::pattern::{self, Pattern};
+use super::{Loaded, bad_file, from_json, is_json, text};
+use crate::limits::{LIMITS, Room};
+use crate::refusal::{Code, Result};
+use crate::sim::life::Rules;
+use crate::sim::{Border, Edit, Grid, Point};
+
+/// What a grid file holds.
+#[derive(Debug)]
+pub enum Cells {
+    Grid(Grid),
+    Pattern(Pattern),
+}
+
+impl Cells {
+    /// The edit that loads them into a world of this size.
+    pub fn load(self, size: (u32, u32)) -> Result<Edit> {
+        match self {
+            Self::Grid(grid) => Ok(Edit::LoadGrid(grid)),
+            Self::Pattern(pattern) => {
+                let grid = pattern.lay_out(pattern.size_from(size))?;
+                Ok(Edit::LoadPattern { grid, border: pattern.border(), rules: pattern.rule.transpose()? })
+            }
+        }
+    }
+
+    /// The edit that lays them over a world, with the file's top-left corner at `at`.
+    pub fn stamp(self, at: Point) -> Edit {
+        match self {
+            Self::Grid(cells) => Edit::Stamp { cells, at },
+            Self::Pattern(Pattern { cells, offset, .. }) => {
+                Edit::Stamp { cells, at: Point { x: at.x.saturating_add(offset.x), y: at.y.saturating_add(offset.y) } }
+            }
+        }
+    }
+}
+
+pub fn read(bytes: &[u8]) -> Result<Loaded<Cells>> {
+    read_within(bytes, LIMITS.any_file)
+}
+
+pub fn read_within(bytes: &[u8], room: Room) -> Result<Loaded<Cells>> {
+    text::decode_within(bytes, room.bytes)?.and_then(|text| match Kind::of(&text) {
+        Some(Kind::Pattern) => Ok(pattern::read(&text, room.side)?.map(Cells::Pattern)),
+        Some(other) if other != Kind::Grid => Err(other.sent_as(Kind::Grid)),
+        _ if is_json(&text) => Ok(Loaded::plain(Cells::Grid(read_json(&text, room.side)?))),
+        _ => Ok(sheet::read(&text, room.side).map_err(|why| Kind::Grid.with_guess(&text, why))?.map(Cells::Grid)),
+    })
+}
+
+fn check_size(width: usize, height: usize, longest: u32) -> Result<()> {
+    if width == 0 || height == 0 {
+        return Err(bad_file(1, "The file holds no cells. A grid file has a line for each row, as in 0;1;0."));
+    }
+    if width.max(height) > longest as usize {
+        return Err(Code::TooLarge.because(format!("A grid may have at most {longest} cells a side.")));
+    }
+    Ok(())
+}
+
+/// The ways to save a grid. Their names are also their files' extensions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, utoipa::ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    #[default]
+    Csv,
+    Rle,
+    Cells,
+    Json,
+}
+
+impl Format {
+    /// `rules` is what the world says when it is asked for them.
+    pub fn write(self, grid: &Grid, rules: Result<Rules>, border: Border) -> Result<Vec<u8>> {
+        let rules =
+            rules.map_err(|_| Code::NotInModel.because("Only a Life world is a pattern. Save this one as CSV."));
+        match self {
+            Self::Csv => Ok(write_csv(grid)),
+            Self::Rle => Ok(pattern::write_rle(grid, &rules?, border)),
+            Self::Cells => pattern::write_plaintext(grid, &rules?),
+            Self::Json => Ok(write_json(grid)),
+        }
+    }
+}
+
+pub fn write_csv(grid: &Grid) -> Vec<u8> {
+    let mut out = Vec::with_capacity(grid.cells().len() * 2);
+    for row in grid.rows() {
+        for &value in row {
+            match value {
+                0..=9 => out.push(b'0' + value),
+                _ => out.extend(value.to_string().bytes()),
+            }
+            out.push(b';');
+        }
+        out.pop();
+        out.push(b'\n');
+    }
+    out
+}
+
+#[derive(Serialize, Deserialize)]
+struct JsonGrid<Row> {
+    width: u32,
+    height: u32,
+    cells: Vec<Row>,
+}
+
+pub fn write_json(grid: &Grid) -> Vec<u8> {
+    let (width, height) = grid.size();
+    serde_json::to_vec(&JsonGrid { width, height, cells: grid.rows().collect() }).expect("numbers are valid JSON")
+}
+
+fn read_json(text: &str, longest: u32) -> Result<Grid> {
+    // Rows and values are counted before they take memory.
+    check_size(1, text.bytes().filter(|&byte| byte == b'[').count().saturating_sub(1).max(1), longest)?;
+    let commas = memchr::memchr_iter(b',', text.as_bytes()).count();
+    check_size(1, commas.div_ceil(longest as usize + 1).max(1), longest)?;
+    let JsonGrid::<Vec<u8>> { width, height, cells } = from_json(text, "a grid")?;
+    check_size(width as usize, height as usize, longest)?;
+    if cells.len() != height as usize || cells.iter().any(|row| row.len() != width as usize) {
+        return Err(bad_file(1, format!("cells must be {height} rows of {width} values, as height and width say.")));
+    }
+    let mut grid = Grid::new((width, height));
+    grid.rows_mut().zip(&cells).for_each(|(to, from)| to.copy_from_slice(from));
+    Ok(grid)
+}

@@ -1,0 +1,96 @@
+//! Telling our own kinds of file apart, so that one that is sent as another is named for what it is.
+
+use super::text::{decode, first_lines};
+use super::{bad_file, is_json, pattern, snapshot};
+use crate::limits::LIMITS;
+use crate::refusal::{Refusal, Result};
+use crate::sim::life::{COLORS, Rules};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Grid,
+    Pattern,
+    Rule,
+    Agents,
+    Snapshot,
+}
+
+impl Kind {
+    pub fn of_file(bytes: &[u8]) -> Result<Option<Self>> {
+        Ok(Self::of(&decode(bytes)?.value))
+    }
+
+    /// Only where the text leaves no doubt. A grid or a rule of bare numbers could be either.
+    pub fn of(text: &str) -> Option<Self> {
+        let first = || first_lines(text).take(LIMITS.title_rows);
+        let names_agents = |line| words(line).take(64).any(|word| word.eq_ignore_ascii_case("species"));
+        let is_color = |word: &str| COLORS.iter().any(|color| color.eq_ignore_ascii_case(word));
+        let names_colors = |line| words(line).nth(1).is_some() && words(line).all(is_color);
+        if is_json(text) {
+            let kinds = [("\"species\"", Self::Agents), ("\"cells\"", Self::Grid)];
+            let kind = || kinds.into_iter().find(|(key, _)| text.contains(key)).map(|(_, kind)| kind);
+            return if snapshot::is_snapshot(text) { Some(Self::Snapshot) } else { kind() };
+        }
+        match () {
+            () if first().count() == 1 && text.parse::<Rules>().is_ok() => Some(Self::Rule),
+            () if pattern::is_pattern(text) => Some(Self::Pattern),
+            () if first().any(|(_, line)| names_agents(line) && has_x_and_y(line)) => Some(Self::Agents),
+            () if first().skip_while(|(_, line)| !names_colors(line)).count() == 3 => Some(Self::Rule),
+            () => None,
+        }
+    }
+
+    /// What it is called, and how it is loaded.
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Grid => ("a grid", "as a grid"),
+            Self::Pattern => ("a pattern", "as a grid, and its rule comes with it"),
+            Self::Rule => ("a rule file", "as a rule"),
+            Self::Agents => ("an agents file", "as agents"),
+            Self::Snapshot => ("a snapshot", "as a snapshot"),
+        }
+    }
+
+    pub fn sent_as(self, wanted: Self) -> Refusal {
+        let ((is, how), (is_not, _)) = (self.words(), wanted.words());
+        bad_file(1, format!("This is {is}, not {is_not}. Load it {how}."))
+    }
+
+    /// Refuses a text that is surely of another kind.
+    pub fn expect(self, text: &str) -> Result<()> {
+        Self::of(text).filter(|&kind| kind != self).map_or(Ok(()), |kind| Err(kind.sent_as(self)))
+    }
+
+    /// Adds to a refusal what the text most likely is instead.
+    pub fn with_guess(self, text: &str, mut refusal: Refusal) -> Refusal {
+        if let Some((is, how)) = guess(text).filter(|&kind| kind != self).map(Self::words) {
+            refusal.detail += &format!(" This looks like {is}: load it {how}.");
+        }
+        refusal
+    }
+}
+
+fn guess(text: &str) -> Option<Kind> {
+    let lines = Vec::from_iter(first_lines(text).take(3).map(|(_, line)| line));
+    let is_number = |word: &str| word.parse::<u32>().is_ok();
+    let is_agent = |line| matches!(Vec::from_iter(words(line).take(3).map(is_number))[..], [false, true, true]);
+    let is_pairs = |line: &str| line.trim_end_matches(';').split(';').all(|pair| pair.split(',').count() == 2);
+    let is_numbers = lines.iter().all(|line| words(line).all(is_number));
+    match lines[..] {
+        [first, ..] if is_agent(first) => Some(Kind::Agents),
+        [first] | [first, _] if is_numbers && first.contains(';') && lines.iter().all(|line| is_pairs(line)) => {
+            Some(Kind::Agents)
+        }
+        [first, _, _] if is_numbers && words(first).count() > 2 => Some(Kind::Grid),
+        _ => None,
+    }
+}
+
+/// The fields that are not blank, whatever separates them.
+pub fn words(line: &str) -> impl Iterator<Item = &str> {
+    line.split([';', ',', '\t']).map(|word| word.trim().trim_matches('"').trim()).filter(|word| !word.is_empty())
+}
+
+pub fn has_x_and_y(line: &str) -> bool {
+    ["x", "y"].iter().all(|name| words(line).any(|word| word.eq_ignore_ascii_case(name)))
+}

@@ -1,0 +1,185 @@
+//! RLE: comments, a header such as `x = 3, y = 3, rule = B3/S23`, and runs of cells.
+
+use std::fmt::Write;
+
+use super::canvas::Canvas;
+use super::runs::{CAPITALS, Runs};
+use super::{Heading, is_comment, topology};
+use crate::formats::bad_file;
+use crate::formats::text::lines;
+use crate::refusal::Result;
+use crate::sim::life::Rules;
+use crate::sim::{Border, Grid, Shape};
+
+const LINE_CHARS: usize = 70;
+
+/// Without what a forum or a mail puts before a line.
+fn unquoted(line: &str) -> &str {
+    let line = line.trim().trim_start_matches(['>', '`', ' ']);
+    ["[code]", "[CODE]"].iter().find_map(|tag| line.strip_prefix(tag)).unwrap_or(line).trim_start()
+}
+
+/// What follows `name =`, in any case.
+fn after<'a>(name: &str, text: &'a str) -> Option<&'a str> {
+    let (start, rest) = text.trim_start_matches([' ', '\t', ',', '\u{a0}']).split_at_checked(name.len())?;
+    rest.trim_start().strip_prefix('=').map(str::trim_start).filter(|_| start.eq_ignore_ascii_case(name))
+}
+
+pub fn is_header(line: &str) -> bool {
+    after("x", unquoted(line))
+        .is_some_and(|rest| rest.starts_with(|symbol: char| symbol.is_ascii_digit() || symbol == '-'))
+}
+
+/// Whether these lines are runs with no header. Only with `surely` unset may they be of many states.
+pub fn is_body<'a>(lines: impl Iterator<Item = &'a str>, surely: bool) -> bool {
+    let (mut has_cell, mut has_count, mut has_end) = (false, false, false);
+    for symbol in lines.filter(|line| !line.starts_with('#')).flat_map(str::chars) {
+        match symbol {
+            '!' => return has_cell && (surely || has_count || has_end),
+            '$' => has_end = true,
+            '0'..='9' => has_count = true,
+            'b' => (has_cell, has_count) = (true, true),
+            'o' => has_cell = true,
+            '.' | 'A'..='X' | 'p'..='y' if !surely => has_cell = true,
+            _ if symbol.is_whitespace() => {}
+            _ => return false,
+        }
+    }
+    has_cell && (has_end || has_count && surely)
+}
+
+#[derive(Default)]
+struct Header<'a> {
+    size: (i64, i64),
+    rule: Option<(&'a str, u64)>,
+    /// From `#CXRLE Pos=`.
+    position: Option<(i64, i64)>,
+}
+
+impl<'a> Header<'a> {
+    fn read_comment(&mut self, line: &'a str, number: u64) {
+        if let Some(rule) = line.strip_prefix("#r ") {
+            self.rule = Some((rule, number));
+        } else if let Some((_, rest)) = line.strip_prefix("#CXRLE").and_then(|line| line.split_once("Pos=")) {
+            let mut numbers =
+                rest.split([',', ' ']).filter(|word| !word.is_empty()).map_while(|word| word.parse::<i32>().ok());
+            self.position = numbers.next().map(i64::from).zip(numbers.next().map(i64::from));
+        }
+    }
+
+    /// Returns the runs that follow on the same line, as they do when a paste has lost its line ends.
+    fn read_line(&mut self, line: &'a str, number: u64) -> Result<&'a str> {
+        let side = |name, text| {
+            let text = after(name, text)?;
+            let (digits, rest) = text.split_at(text.find([',', ' ', '\t', '\u{a0}']).unwrap_or(text.len()));
+            Some((digits.parse::<i64>().ok()?, rest))
+        };
+        let sides = side("x", line).and_then(|(width, rest)| Some((width, side("y", rest)?)));
+        let (width, (height, rest)) = sides
+            .ok_or_else(|| bad_file(number, "A header is a line of its own, as in x = 3, y = 3, rule = B3/S23."))?;
+        self.size = (width, height);
+        let has_runs = rest.contains(['$', '!']);
+        let Some(named) = rest.match_indices(['r', 'R']).find_map(|(start, _)| after("rule", &rest[start..])) else {
+            return Ok(if rest.contains('=') && !has_runs { "" } else { rest.trim_start().trim_start_matches(',') });
+        };
+        let (rule, runs) = named.split_once(char::is_whitespace).filter(|_| has_runs).unwrap_or((named, ""));
+        // Some programs add fields of their own.
+        let rule = rule.split_once('=').and_then(|(before, _)| before.rsplit_once(',')).map_or(rule, |(rule, _)| rule);
+        self.rule = Some((rule.trim_end_matches([',', ' ']), number)).filter(|(rule, _)| !rule.is_empty());
+        Ok(runs)
+    }
+
+    /// As in Golly, positions count from the middle cell, and without one the header's box is centered if it fits.
+    fn origin_on(&self, shape: Shape) -> (i64, i64) {
+        let (width, height) = (i64::from(shape.width), i64::from(shape.height));
+        let fits = (1..=width).contains(&self.size.0) && (1..=height).contains(&self.size.1);
+        let position = self.position.or(fits.then_some((-(self.size.0 / 2), -(self.size.1 / 2))));
+        position.map_or((0, 0), |(x, y)| (width / 2 + x, height / 2 + y))
+    }
+}
+
+/// `start` is the line of the header, or else of the first runs.
+pub fn read(text: &str, start: u64, canvas: &mut Canvas) -> Result<Heading> {
+    let (mut header, mut heading, mut runs) = (Header::default(), Heading::default(), Runs::new(b'p', u8::MAX));
+    let (mut lines, mut skipped) = (lines(text).map(|(number, line)| (number, unquoted(line))), None);
+    let (mut has_header, mut is_closed) = (false, false);
+    for (number, mut line) in lines.by_ref() {
+        canvas.line = number;
+        if line.starts_with('#') || number < start {
+            header.read_comment(line, number);
+            skipped = skipped.or(Some(number).filter(|_| !line.is_empty() && !is_comment(line)));
+            continue;
+        }
+        if number == start && is_header(line) {
+            (line, has_header) = (header.read_line(line, number)?, true);
+        }
+        is_closed = runs.read(line, canvas)?;
+        if is_closed {
+            break;
+        }
+    }
+    runs.end(canvas)?;
+    if let Some((rule, line)) = header.rule {
+        let (rule, shape) = topology::read_rule(rule, line)?;
+        (heading.rule, heading.board) = (Some(rule), shape.map(|shape| (shape, header.origin_on(shape))));
+    }
+    let notes = [
+        skipped.map(|line| format!("The words above the pattern were skipped, from line {line} on.")),
+        runs.guessed.map(|line| format!("Letters other than o were read as live cells, first on line {line}.")),
+        (has_header && !is_closed).then(|| "The pattern has no closing !, so it may have been cut short.".to_owned()),
+        lines
+            .find(|(_, line)| is_header(line))
+            .map(|(line, _)| format!("A second pattern, on line {line}, was left out.")),
+    ];
+    heading.notes.extend(notes.into_iter().flatten());
+    Ok(heading)
+}
+
+/// Under a header of the full size, which puts it in the same place on the same grid in Golly.
+pub fn write(grid: &Grid, rules: &Rules, border: Border) -> Vec<u8> {
+    let (width, height) = grid.size();
+    let rule = if rules.states() > 2 { rules.of(0).in_numbers() } else { rules.to_string() };
+    let suffix = topology::write_suffix(Shape { width, height, border });
+    let mut out = Writer { text: format!("x = {width}, y = {height}, rule = {rule}{suffix}\n"), column: 0 };
+    let has_states = rules.states() > 2 || grid.cells().iter().any(|&state| state > 1);
+    let mut last_row = 0;
+    for (y, row) in grid.rows().enumerate() {
+        let Some(last) = row.iter().rposition(|&state| state > 0) else { continue };
+        out.run(y - std::mem::replace(&mut last_row, y), (None, b'$'));
+        row[..=last].chunk_by(u8::eq).for_each(|run| out.run(run.len(), letters(run[0], has_states)));
+    }
+    out.run(1, (None, b'!'));
+    (out.text + "\n").into_bytes()
+}
+
+fn letters(state: u8, has_states: bool) -> (Option<u8>, u8) {
+    match state {
+        0 | 1 if !has_states => (None, b"bo"[usize::from(state)]),
+        0 => (None, b'.'),
+        _ => (((state - 1) / CAPITALS).checked_sub(1).map(|prefix| b'p' + prefix), b'A' + (state - 1) % CAPITALS),
+    }
+}
+
+struct Writer {
+    text: String,
+    column: usize,
+}
+
+impl Writer {
+    /// A line never ends inside a run.
+    fn run(&mut self, count: usize, (prefix, letter): (Option<u8>, u8)) {
+        let Some(digits) = count.checked_ilog10().map(|log| if count > 1 { log as usize + 1 } else { 0 }) else {
+            return;
+        };
+        let length = digits + usize::from(prefix.is_some()) + 1;
+        if self.column + length > LINE_CHARS {
+            self.text.push('\n');
+            self.column = 0;
+        }
+        if count > 1 {
+            write!(self.text, "{count}").expect("memory can be written to");
+        }
+        self.text.extend(prefix.into_iter().chain([letter]).map(char::from));
+        self.column += length;
+    }
+}

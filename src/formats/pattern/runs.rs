@@ -1,0 +1,106 @@
+//! Runs of cells, as RLE and MCell write them: a count, then a state, or `$` for the end of a row.
+
+use super::canvas::Canvas;
+use crate::formats::bad_file;
+use crate::limits::LIMITS;
+use crate::refusal::{Code, Refusal, Result};
+
+/// The capitals A to X. A small letter before one stands for that many more.
+pub const CAPITALS: u8 = 24;
+
+pub struct Runs {
+    /// The small letter that adds 24: `p` in RLE, and `a` in MCell.
+    first_prefix: u8,
+    /// Higher states are drawn as 1.
+    highest: u8,
+    at: (i64, i64),
+    count: Option<u32>,
+    prefix: Option<u8>,
+    /// The first line on which something else was read as a live cell.
+    pub guessed: Option<u64>,
+}
+
+impl Runs {
+    pub fn new(first_prefix: u8, highest: u8) -> Self {
+        Self { first_prefix, highest, at: (0, 0), count: None, prefix: None, guessed: None }
+    }
+
+    /// Reads one line, which may end anywhere. Returns whether it had the closing `!`.
+    pub fn read(&mut self, line: &str, canvas: &mut Canvas) -> Result<bool> {
+        for symbol in line.chars().filter(|symbol| !symbol.is_whitespace() && *symbol != '\u{200b}') {
+            let letter = u8::try_from(symbol).unwrap_or(0);
+            let more = if letter.is_ascii_uppercase() { self.prefix.take() } else { self.end_prefix(canvas)? };
+            match letter {
+                b'0'..=b'9' => self.add_digit(letter - b'0', canvas.line)?,
+                b'A'..=b'X' => {
+                    let state = u16::from(more.unwrap_or(0)) * u16::from(CAPITALS) + u16::from(letter - b'A' + 1);
+                    self.put(state.try_into().map_err(|_| bad_file(canvas.line, "A state is above 255."))?, canvas)?;
+                }
+                _ if (self.first_prefix..self.first_prefix + 10).contains(&letter) => {
+                    self.prefix = Some(letter - self.first_prefix + 1);
+                }
+                b'b' | b'.' => self.put(0, canvas)?,
+                b'o' => self.put(1, canvas)?,
+                b'$' => self.at = (0, self.at.1 + self.take_count(canvas.line)?),
+                b'!' => return self.end(canvas).map(|()| true),
+                _ => return Err(unknown(symbol, canvas.line)),
+            }
+        }
+        Ok(false)
+    }
+
+    pub fn end(&mut self, canvas: &mut Canvas) -> Result<()> {
+        self.end_prefix(canvas)?;
+        match self.count {
+            Some(count) => {
+                Err(bad_file(canvas.line, format!("The pattern ends in the count {count}. Was it cut short?")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Old collections mark some live cells with a letter such as x.
+    #[inline]
+    fn end_prefix(&mut self, canvas: &mut Canvas) -> Result<Option<u8>> {
+        if self.prefix.take().is_some() {
+            self.guessed.get_or_insert(canvas.line);
+            self.put(1, canvas)?;
+        }
+        Ok(None)
+    }
+
+    #[inline]
+    fn add_digit(&mut self, digit: u8, line: u64) -> Result<()> {
+        let count = self.count.unwrap_or(0).checked_mul(10).and_then(|tens| tens.checked_add(digit.into()));
+        let too_large =
+            || format!("A count is too large: a pattern may have at most {} cells a side.", LIMITS.life_side);
+        self.count = Some(count.ok_or_else(|| Code::TooLarge.because(too_large()).on_line(line))?);
+        Ok(())
+    }
+
+    #[inline]
+    fn take_count(&mut self, line: u64) -> Result<i64> {
+        match self.count.take() {
+            Some(0) => Err(bad_file(line, "A count is 0. Was an o typed as a zero?")),
+            count => Ok(count.unwrap_or(1).into()),
+        }
+    }
+
+    #[inline]
+    fn put(&mut self, mut state: u8, canvas: &mut Canvas) -> Result<()> {
+        let count = self.take_count(canvas.line)?;
+        if state > self.highest {
+            self.guessed.get_or_insert(canvas.line);
+            state = 1;
+        }
+        if state > 0 {
+            canvas.draw(self.at, count, state)?;
+        }
+        self.at.0 += count;
+        Ok(())
+    }
+}
+
+fn unknown(symbol: char, line: u64) -> Refusal {
+    bad_file(line, format!("{symbol:?} has no place in a pattern. Put words after a #, or after the closing !."))
+}

@@ -1,0 +1,88 @@
+//! What must hold for any bytes. The property tests and the fuzz targets both ask this.
+
+use biotope::internal::formats::grid::{self, Cells, Format};
+use biotope::internal::formats::{Loaded, agents, rule, snapshot};
+use biotope::internal::limits::Room;
+use biotope::internal::refusal::{Code, Result};
+use biotope::internal::sim::{Edit, ModelName, Notes, Params, Point, World};
+
+pub fn apply(world: &mut World, file: Loaded<Edit>) -> Result<Notes> {
+    let notes = world.apply(&file.value).map_err(|why| file.lines.locate(why))?;
+    Ok([file.notes, notes].concat())
+}
+
+pub fn load_grid(world: &mut World, file: &[u8]) -> Result<Notes> {
+    let size = world.shape().size();
+    apply(world, grid::read(file)?.and_then(|cells| cells.load(size).map(Loaded::plain))?)
+}
+
+fn small(model: ModelName) -> World {
+    let side = |name: &str| (name.to_owned(), 40.into());
+    World::new(model, &Params::from_iter(["width", "height"].map(side)), 1).unwrap()
+}
+
+/// The world, if the file loads. If not, nothing has changed.
+fn loaded(model: ModelName, load: impl FnOnce(&mut World) -> Result<Notes>) -> Option<World> {
+    let mut world = small(model);
+    let hash = world.hash();
+    let Err(refusal) = load(&mut world) else { return Some(world) };
+    assert!(refusal.code != Code::Internal && refusal.detail.len() < 1000, "{refusal}");
+    assert_eq!(world.hash(), hash, "{refusal}");
+    None
+}
+
+/// What loads as a grid or a pattern can be stepped, and saved to read back the same.
+pub fn of_grids(file: &[u8]) {
+    // Larger ones are only slower.
+    let room = Room { bytes: 1 << 20, side: 300 };
+    let Ok(cells) = grid::read_within(file, room) else { return };
+    let is_large = matches!(&cells.value, Cells::Pattern(one) if <[u32; 2]>::from(one.size_from((1, 1))).iter().any(|&side| side > 400));
+    loaded(ModelName::Life, |world| apply(world, cells.map(|cells| cells.stamp(Point { x: 3, y: 5 }))));
+    if is_large {
+        return;
+    }
+    let Some(mut world) = loaded(ModelName::Life, |world| load_grid(world, file)) else { return };
+    world.step();
+    for format in [Format::Csv, Format::Rle, Format::Json] {
+        let saved = format.write(&world.grid(), world.rules(), world.shape().border).unwrap();
+        let mut other = small(ModelName::Life);
+        other.apply(&Edit::LoadRules(world.rules().unwrap())).unwrap();
+        load_grid(&mut other, &saved).unwrap();
+        assert!(other.grid() == world.grid(), "{}", String::from_utf8_lossy(&saved));
+    }
+}
+
+pub fn of_rules(file: &[u8]) {
+    if let Ok(Loaded { value: rules, .. }) = rule::read(file) {
+        assert_eq!(rule::read(&rule::write_csv(&rules)).unwrap().value, rules);
+        assert_eq!(rules.to_string().parse(), Ok(rules));
+    }
+}
+
+pub fn of_agents(file: &[u8]) {
+    let load = |world: &mut World, file: &[u8]| {
+        let file = agents::read(file, world.describe().columns, world.shape().cells())?;
+        apply(world, file.map(|agents| Edit::PlaceAgents { agents, replace: true }))
+    };
+    let saved = |world: &World| agents::write_csv(&world.agents(), world.describe().columns);
+    for model in [ModelName::Life, ModelName::Nature, ModelName::Critters] {
+        if let Some(world) = loaded(model, |world| load(world, file)) {
+            assert_eq!(saved(&loaded(model, |other| load(other, &saved(&world))).unwrap()), saved(&world));
+        }
+    }
+}
+
+/// The checksum is made right first, or nothing behind it would ever be tried.
+pub fn of_snapshots(file: &[u8]) {
+    let _ = snapshot::read(file);
+    let Ok(mut document @ serde_json::Value::Object(_)) = serde_json::from_slice(file) else { return };
+    document["checksum"] = snapshot::checksum(&document).into();
+    let is_small =
+        ["width", "height"].iter().all(|side| document["params"][side].as_f64().is_some_and(|side| side < 300.0));
+    let state = snapshot::read(document.to_string().as_bytes()).ok().filter(|_| is_small);
+    if let Some(mut world) = state.and_then(|state| World::restore(&state.value).ok()) {
+        let saved = snapshot::read(&snapshot::write(&world.save()).unwrap()).unwrap().value;
+        assert_eq!(World::restore(&saved).unwrap().hash(), world.hash());
+        world.step();
+    }
+}
