@@ -76,6 +76,7 @@ fn both_rule_layouts_are_read() {
         ("2;3\n3", "B3/S23", false),
         ("2,3\n3\n", "B3/S23", false),
         ("23\n36\n", "B36/S23", false),
+        ("2.3E+01\n36.0\n", "B36/S23", false),
         ("2;3\n3;6\n", "B36/S23", true),
         ("1;3;5;8\n3;5;7;\n", "B357/S1358", false),
         ("-\n2\n", "B2/S", false),

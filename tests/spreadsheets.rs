@@ -86,7 +86,7 @@ fn a_rule_is_the_same_however_it_is_spelled() {
 fn agents_are_the_same_however_they_are_spelled() {
     for (preset, clean) in [
         ("nature", "species;x;y;health\nplant;1;2;0.5\nherbivore;30;4;10.25\n"),
-        ("critters", "y;walk_south;species;x\n1;true;Ant;2\n3;0;Ant;4\n"),
+        ("critters", "y;Walk South;species;x\n1;true;Ant;2\n3;0;Ant;4\n"),
         ("life", "sheep;3;4\nwolf;5;6\n"),
     ] {
         assert_same_however_spelled(clean, |file| {

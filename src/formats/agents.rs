@@ -93,7 +93,8 @@ impl Layout {
 
     fn named(header: &Row, columns: &[Column], notes: &mut Notes) -> Result<Self> {
         let place_of = |name: &str| {
-            let mut places = (0..header.width).filter(|&place| header.field(place).eq_ignore_ascii_case(name));
+            let mut places = (0..header.width)
+                .filter(|&place| header.field(place).replace([' ', '-'], "_").eq_ignore_ascii_case(name));
             match (places.next(), places.next()) {
                 (_, Some(_)) => Err(bad_file(header.line, format!("The header names {name} twice."))),
                 (place, None) => Ok(place),

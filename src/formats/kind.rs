@@ -1,6 +1,6 @@
 //! Telling our own kinds of file apart, so that one that is sent as another is named for what it is.
 
-use super::text::{decode, first_lines};
+use super::text::{decode, first_lines, has};
 use super::{bad_file, is_json, pattern, snapshot};
 use crate::limits::LIMITS;
 use crate::refusal::{Refusal, Result};
@@ -28,11 +28,11 @@ impl Kind {
         let names_colors = |line| words(line).nth(1).is_some() && words(line).all(is_color);
         if is_json(text) {
             let kinds = [("\"species\"", Self::Agents), ("\"cells\"", Self::Grid)];
-            let kind = || kinds.into_iter().find(|(key, _)| text.contains(key)).map(|(_, kind)| kind);
+            let kind = || kinds.into_iter().find(|(key, _)| has(text, key)).map(|(_, kind)| kind);
             return if snapshot::is_snapshot(text) { Some(Self::Snapshot) } else { kind() };
         }
         match () {
-            () if first().count() == 1 && text.parse::<Rules>().is_ok() => Some(Self::Rule),
+            () if first().count() == 1 && text.len() < 4096 && text.parse::<Rules>().is_ok() => Some(Self::Rule),
             () if pattern::is_pattern(text) => Some(Self::Pattern),
             () if first().any(|(_, line)| names_agents(line) && has_x_and_y(line)) => Some(Self::Agents),
             () if first().skip_while(|(_, line)| !names_colors(line)).count() == 3 => Some(Self::Rule),

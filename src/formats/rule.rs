@@ -68,9 +68,9 @@ fn read_counts(field: &str) -> std::result::Result<Counts, String> {
     if field.is_empty() {
         return Err("A field is blank. Write - for no counts.".to_owned());
     }
-    // A spreadsheet may show 23 as 23.0 or 23,0.
-    let field =
-        field.split_once(['.', ',']).filter(|_| whole::<u32>(field).is_some()).map_or(field, |(whole, _)| whole);
+    // A spreadsheet may show 23 as 23.0, 23,0 or 2.3E+01.
+    let plain = whole::<u32>(field).filter(|_| field.contains(['.', ',', 'E', 'e'])).map(|number| number.to_string());
+    let field = plain.as_deref().unwrap_or(field);
     let mut counts = Counts::default();
     for symbol in field.chars().filter(|&symbol| field != NONE && !matches!(symbol, ',' | ' ')) {
         match symbol.to_digit(9).map(|count| count as u8) {
@@ -88,8 +88,11 @@ fn read_table(text: &str) -> Result<Loaded<Rules>> {
     let is_counts = |field: &str| !field.is_empty() && field.chars().all(|symbol| "0123456789,. ".contains(symbol));
     let is_header = |row: &Row| row.fields().take(COLORS.len()).any(is_color);
     let is_string = |row: &Row| row.field(0).contains('/') || row.field(0).starts_with(['M', 'R']) && row.width > 4;
-    let is_data =
-        |row: &Row| is_header(row) || !is_string(row) && row.fields().any(|field| field == NONE || is_counts(field));
+    let is_data = |row: &Row| {
+        is_header(row)
+            || !is_string(row)
+                && row.fields().any(|field| field == NONE || is_counts(field) || whole::<u32>(field).is_some())
+    };
     let titles = table.skip_titles(is_data)?;
     let (mut header, mut lines, mut has_zero) = (None, Vec::new(), None);
     while let Some(row) = table.next_filled_row()? {

@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::kind::Kind;
 use super::packing::{pack, unpack};
+use super::text::has;
 use super::{Loaded, is_json, read_with};
 use crate::limits::LIMITS;
 use crate::refusal::{Code, Refusal, Result};
@@ -45,7 +46,7 @@ type Packed = BTreeMap<String, String>;
 
 /// Whether a file means to be a snapshot, even if it is damaged.
 pub(super) fn is_snapshot(text: &str) -> bool {
-    is_json(text) && ["\"format\"", "\"engine_version\""].iter().any(|key| text.contains(key))
+    is_json(text) && ["\"format\"", "\"engine_version\""].iter().any(|key| has(text, key))
 }
 
 /// For a user's file. One that could not be loaded again is refused now, not when it is needed.

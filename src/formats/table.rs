@@ -9,6 +9,9 @@ use crate::limits::LIMITS;
 use crate::refusal::{Code, Result, quoted};
 use crate::sim::Notes;
 
+/// Semicolons and tabs come before commas, because fields between them may hold commas.
+const SEPARATORS: [u8; 3] = [b';', b'\t', b','];
+
 pub struct Table<'a> {
     text: &'a [u8],
     reader: csv::Reader<&'a [u8]>,
@@ -184,12 +187,14 @@ fn find_separator(text: &str) -> u8 {
     let mixed =
         || in_use(first().filter(|line| words(line).skip(1).any(|word| number(word).is_some())).last().into_iter());
     // Those lines were trimmed, and with that lost a tab at either end.
-    header().or_else(numbers).or_else(mixed).or_else(|| in_use([text].into_iter())).unwrap_or(b',')
+    header()
+        .or_else(numbers)
+        .or_else(mixed)
+        .or_else(|| SEPARATORS.into_iter().find(|&one| memchr::memchr(one, text.as_bytes()).is_some()))
+        .unwrap_or(b',')
 }
 
-/// Semicolons and tabs come before commas, because fields between them may hold commas.
 fn in_use<'a>(lines: impl Iterator<Item = &'a str>) -> Option<u8> {
-    const SEPARATORS: [u8; 3] = [b';', b'\t', b','];
     let place = |line: &str| {
         let is_unquoted = |separator: &u8| line.split('"').step_by(2).any(|part| part.contains(char::from(*separator)));
         SEPARATORS.iter().position(is_unquoted)
@@ -200,10 +205,19 @@ fn in_use<'a>(lines: impl Iterator<Item = &'a str>) -> Option<u8> {
 /// The reader takes eight bytes for each field of a row, so a huge row is refused first.
 fn check_row_lengths(text: &str, separator: u8) -> Result<()> {
     let most = LIMITS.row_fields;
-    let too_long =
-        |line: &str| line.len() > most && memchr::memchr_iter(separator, line.as_bytes()).nth(most).is_some();
-    match lines(text).take_while(|_| text.len() > most).find(|(_, line)| too_long(line)) {
-        Some((line, _)) => Err(Code::TooLarge.because(format!("A line may have at most {most} fields.")).on_line(line)),
-        None => Ok(()),
+    let (text, mut start) = (text.as_bytes(), 0);
+    // In leaps, since it is only a line that outlasts a whole leap that can be too long.
+    while let Some(leap) = text.get(start..start + most) {
+        if let Some(end) = memchr::memrchr2(b'\r', b'\n', leap) {
+            start += end + 1;
+            continue;
+        }
+        let length = memchr::memchr2(b'\r', b'\n', &text[start..]).unwrap_or(text.len() - start);
+        if memchr::memchr_iter(separator, &text[start..][..length]).count() > most {
+            let refusal = Code::TooLarge.because(format!("A line may have at most {most} fields."));
+            return Err(refusal.on_line(1 + line_ends(&text[..start])));
+        }
+        start += length;
     }
+    Ok(())
 }

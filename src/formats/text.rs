@@ -13,6 +13,8 @@ use crate::refusal::{Code, Result};
 const GZIP: &[u8] = b"\x1f\x8b";
 /// Enough of a file to tell what it is.
 const SAMPLE_BYTES: usize = 4096;
+/// Enough to get past any comments and titles, so that a huge file is not read again for each question.
+const HEAD_BYTES: usize = 2 << 20;
 
 pub fn decode(bytes: &[u8]) -> Result<Loaded<Cow<'_, str>>> {
     decode_within(bytes, LIMITS.file_bytes)
@@ -65,7 +67,7 @@ fn decode_plain(bytes: &[u8]) -> Result<Loaded<Cow<'_, str>>> {
     };
     // Some editors add a mark of their own, and DOS ended a file with Ctrl+Z.
     let bare = text.trim_start_matches('\u{feff}').trim_end_matches(['\x1a', '\0']);
-    if let Some(place) = bare.find('\0') {
+    if let Some(place) = memchr::memchr(0, bare.as_bytes()) {
         let line = 1 + line_ends(&bare.as_bytes()[..place]);
         return Err(bad_file(line, "This is not text. Save it as CSV, or a pattern as RLE."));
     }
@@ -127,6 +129,11 @@ fn other_kind(bytes: &[u8]) -> Option<String> {
     Some(format!("This is {kind}. {advice}"))
 }
 
+/// Much faster than `str::contains` on a huge text.
+pub fn has(text: &str, part: &str) -> bool {
+    memchr::memmem::find(text.as_bytes(), part.as_bytes()).is_some()
+}
+
 /// Counts LF, CRLF and lone CR.
 pub fn line_ends(text: &[u8]) -> u64 {
     let ends = text.iter().filter(|byte| matches!(byte, b'\r' | b'\n')).count();
@@ -151,7 +158,9 @@ pub fn lines(mut text: &str) -> impl Iterator<Item = (u64, &str)> + Clone {
 
 /// The first lines that are not blank, trimmed, and cut off if they are very long.
 pub fn first_lines(text: &str) -> impl Iterator<Item = (u64, &str)> + Clone {
-    let filled = lines(text).map(|(number, line)| (number, line.trim())).filter(|(_, line)| !line.is_empty());
+    let filled = lines(start_of(text, HEAD_BYTES))
+        .map(|(number, line)| (number, line.trim()))
+        .filter(|(_, line)| !line.is_empty());
     filled.map(|(number, line)| (number, start_of(line, 16 * SAMPLE_BYTES)))
 }
 

@@ -57,7 +57,10 @@ pub fn read_within(bytes: &[u8], room: Room) -> Result<Loaded<Cells>> {
 
 fn check_size(width: usize, height: usize, longest: u32) -> Result<()> {
     if width == 0 || height == 0 {
-        return Err(bad_file(1, "The file holds no cells. A grid file has a line for each row, as in 0;1;0."));
+        return Err(bad_file(
+            1,
+            "The file holds no cells, and is no pattern or snapshot. A grid has a line for each row, as in 0;1;0.",
+        ));
     }
     if width.max(height) > longest as usize {
         return Err(Code::TooLarge.because(format!("A grid may have at most {longest} cells a side.")));
@@ -120,7 +123,7 @@ pub fn write_json(grid: &Grid) -> Vec<u8> {
 
 fn read_json(text: &str, longest: u32) -> Result<Grid> {
     // Rows and values are counted before they take memory.
-    check_size(1, text.bytes().filter(|&byte| byte == b'[').count().saturating_sub(1).max(1), longest)?;
+    check_size(1, memchr::memchr_iter(b'[', text.as_bytes()).count().saturating_sub(1).max(1), longest)?;
     let commas = memchr::memchr_iter(b',', text.as_bytes()).count();
     check_size(1, commas.div_ceil(longest as usize + 1).max(1), longest)?;
     let JsonGrid::<Vec<u8>> { width, height, cells } = from_json(text, "a grid")?;

@@ -4,14 +4,13 @@
 //! edges lie in one of six ways. That leaves the cell and its corners, whose part of the rule is a small table.
 
 use std::array::from_fn;
-use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use super::counts::{E, N, NE, NW, S, SE, SW, W};
 use super::kernel::Line;
 use super::rule::Rule;
 
-/// Words worked on at once. The tables keep the compiler from widening the loop by itself.
-const LANES: usize = 4;
+/// Words that go through each stage together. Every stage is then a plain loop, which the compiler widens.
+const BLOCK: usize = 64;
 const EDGES: [u8; 6] = [0, N, N | W, N | S, N | S | W, N | S | W | E];
 
 /// For each of [`EDGES`], and each case of the cell, NW and NE: a bit for each case of SW and SE that lives on.
@@ -27,106 +26,81 @@ fn table(rule: Rule) -> Table {
     EDGES.map(|edges| from_fn(|upper| entry(edges, upper as u8)))
 }
 
+/// For each word of a block, which of its cells are in each case.
+#[repr(align(64))]
+struct Cases {
+    edges: [[u64; BLOCK]; EDGES.len()],
+    /// Of NW and NE: neither is alive, only the first, only the second, or both.
+    upper: [[u64; BLOCK]; 4],
+    /// Of SW and SE likewise, and every union of those four.
+    lower: [[u64; BLOCK]; 16],
+    alive: [u64; BLOCK],
+}
+
 #[inline(always)]
 pub fn sweep(lines: &[Line; 3], next: &mut [u64], rule: Rule) {
-    let (table, whole) = (table(rule), next.len() / LANES * LANES);
-    let (groups, rest) = next.as_chunks_mut::<LANES>();
-    for (group, out) in groups.iter_mut().enumerate() {
-        *out = step(lines, group * LANES, &table).0;
-    }
-    for (word, out) in rest.iter_mut().enumerate() {
-        [*out] = step(lines, whole + word, &table).0;
+    let (table, none) = (table(rule), [0; BLOCK]);
+    let mut cases = Cases { edges: [none; 6], upper: [none; 4], lower: [none; 16], alive: none };
+    for (block, next) in next.chunks_mut(BLOCK).enumerate() {
+        cases.sort(lines, block * BLOCK, next.len().min(BLOCK));
+        next.copy_from_slice(&cases.look_up(&table)[..next.len()]);
     }
 }
 
-#[inline(always)]
-fn step<const L: usize>([above, level, below]: &[Line; 3], start: usize, table: &Table) -> Bits<L> {
-    let [mut nw, n, mut ne] = Bits::load(above, start);
-    let [w, alive, e] = Bits::load(level, start);
-    let [mut sw, s, mut se] = Bits::load(below, start);
+impl Cases {
+    #[inline(always)]
+    fn sort(&mut self, [above, level, below]: &[Line; 3], start: usize, length: usize) {
+        let (above, level, below) = (above.part(start, length), level.part(start, length), below.part(start, length));
+        for word in 0..length {
+            let ([mut nw, n, mut ne], [w, alive, e], [mut sw, s, mut se]) =
+                (above.at(word), level.at(word), below.at(word));
+            // Upside down where only the south is alive, and mirrored where only the east is.
+            swap_where(s & !n, &mut nw, &mut sw);
+            swap_where(s & !n, &mut ne, &mut se);
+            swap_where(e & !w, &mut nw, &mut ne);
+            swap_where(e & !w, &mut sw, &mut se);
+            let (n, s, w, e) = (n | s, n & s, w | e, w & e);
+            // Across the diagonal where west and east have more than north and south.
+            swap_where(w & !n | e & !s, &mut ne, &mut sw);
+            let (n, w, s, e) = (n | w, n & w, s | e, s & e);
 
-    // Upside down where only the south is alive, and mirrored where only the east is.
-    swap_where(s & !n, &mut nw, &mut sw);
-    swap_where(s & !n, &mut ne, &mut se);
-    swap_where(e & !w, &mut nw, &mut ne);
-    swap_where(e & !w, &mut sw, &mut se);
-    let (n, s, w, e) = (n | s, n & s, w | e, w & e);
-    // Across the diagonal where west and east have more than north and south.
-    swap_where(w & !n | e & !s, &mut ne, &mut sw);
-    let (n, w, s, e) = (n | w, n & w, s | e, s & e);
-    let edges = [!n, n & !s & !w, w & !s, s & !w, s & w & !e, e];
-
-    let (upper, lower) = (cases(nw, ne), cases(sw, se));
-    let mut unions = [Bits::NONE; 16];
-    for set in 1..16usize {
-        unions[set] = unions[set & (set - 1)] | lower[set.trailing_zeros() as usize];
-    }
-    let mut next = Bits::NONE;
-    for (&lying, row) in edges.iter().zip(table) {
-        let (mut born, mut survives) = (Bits::NONE, Bits::NONE);
-        for case in 0..4 {
-            born = born | upper[case] & unions[usize::from(row[case] & 15)];
-            survives = survives | upper[case] & unions[usize::from(row[4 + case] & 15)];
+            for (way, cells) in [!n, n & !s & !w, w & !s, s & !w, s & w & !e, e].into_iter().enumerate() {
+                self.edges[way][word] = cells;
+            }
+            for (case, cells) in cases(nw, ne).into_iter().enumerate() {
+                self.upper[case][word] = cells;
+            }
+            let lower = cases(sw, se);
+            for union in 1..16 {
+                let part = |case: usize| if union >> case & 1 == 1 { lower[case] } else { 0 };
+                self.lower[union][word] = part(0) | part(1) | part(2) | part(3);
+            }
+            self.alive[word] = alive;
         }
-        next = next | lying & (born & !alive | survives & alive);
     }
-    next
+
+    #[inline(always)]
+    fn look_up(&self, table: &Table) -> [u64; BLOCK] {
+        let mut next = [0; BLOCK];
+        for (lying, row) in self.edges.iter().zip(table).filter(|(_, row)| **row != [0; 8]) {
+            let lower = |case: usize, word: usize| self.lower[usize::from(row[case] & 15)][word];
+            for word in 0..BLOCK {
+                let term = |case: usize| self.upper[case % 4][word] & lower(case, word);
+                let (born, survives) = (term(0) | term(1) | term(2) | term(3), term(4) | term(5) | term(6) | term(7));
+                next[word] |= lying[word] & (born & !self.alive[word] | survives & self.alive[word]);
+            }
+        }
+        next
+    }
 }
 
 #[inline(always)]
-fn swap_where<const L: usize>(mask: Bits<L>, one: &mut Bits<L>, other: &mut Bits<L>) {
+fn swap_where(mask: u64, one: &mut u64, other: &mut u64) {
     let change = (*one ^ *other) & mask;
     (*one, *other) = (*one ^ change, *other ^ change);
 }
 
-/// Where neither is set, only the first, only the second, and both.
 #[inline(always)]
-fn cases<const L: usize>(first: Bits<L>, second: Bits<L>) -> [Bits<L>; 4] {
+fn cases(first: u64, second: u64) -> [u64; 4] {
     [!first & !second, first & !second, !first & second, first & second]
-}
-
-#[derive(Clone, Copy)]
-struct Bits<const L: usize>([u64; L]);
-
-impl<const L: usize> Bits<L> {
-    const NONE: Self = Self([0; L]);
-
-    /// As [`Line::at`].
-    #[inline(always)]
-    fn load(line: &Line, start: usize) -> [Self; 3] {
-        let (line, mut loaded) = (line.part(start, L), [Self::NONE; 3]);
-        for lane in 0..L {
-            [loaded[0].0[lane], loaded[1].0[lane], loaded[2].0[lane]] = line.at(lane);
-        }
-        loaded
-    }
-}
-
-macro_rules! lane_by_lane {
-    ($operator:ident, $method:ident) => {
-        impl<const L: usize> $operator for Bits<L> {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(mut self, other: Self) -> Self {
-                for lane in 0..L {
-                    self.0[lane] = self.0[lane].$method(other.0[lane]);
-                }
-                self
-            }
-        }
-    };
-}
-
-lane_by_lane!(BitAnd, bitand);
-lane_by_lane!(BitOr, bitor);
-lane_by_lane!(BitXor, bitxor);
-
-impl<const L: usize> Not for Bits<L> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn not(self) -> Self {
-        self ^ Self([!0; L])
-    }
 }
