@@ -38,8 +38,8 @@ fn dot() -> Value {
 fn every_route_is_the_hosts_unless_it_is_listed_here() {
     let open = ["GET /healthz", "POST /api/join"];
     let for_viewers = "/api/presets /api/worlds /api/access /api/invitations \
-        W W/live W/cells/{x}/{y} W/grid W/rule W/agents W/stats";
-    let for_players = ["POST W/cells", "POST W/stamp"];
+        W W/live W/cells/{x}/{y} W/grid W/rule W/agents W/stats W/events W/image.png /api/patterns";
+    let for_players = ["POST W/cells", "POST W/stamp", "POST /api/preview"];
     let server = Server::shared(&["--ephemeral"]);
     let description = server.send_as("", "GET", "/api/openapi.json", "").json();
     for (route, item) in description["paths"].as_object().unwrap() {

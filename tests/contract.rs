@@ -263,7 +263,7 @@ fn request_for(edit: &Edit) -> (&'static str, &'static str, String) {
         Edit::LoadRules(rules) => ("PUT", "w/rule", rules.to_string()),
         Edit::LoadGrid(cells) => ("PUT", "w/grid", text(grid::write_csv(cells))),
         Edit::LoadPattern { grid, rules, border } => {
-            ("PUT", "w/grid", text(pattern::write_rle(grid, rules.as_ref().unwrap(), border.unwrap())))
+            ("PUT", "w/grid", text(pattern::write_rle(grid, rules.as_ref().unwrap(), *border)))
         }
         Edit::Stamp { cells, at } => {
             ("POST", format!("w/stamp?x={}&y={}", at.x, at.y).leak(), text(grid::write_csv(cells)))

@@ -43,6 +43,22 @@ fn the_shell_examples_work() {
 }
 
 #[test]
+fn the_python_examples_work() {
+    let python = || Command::new("/usr/bin/python3");
+    if !python().args(["-c", "import websockets"]).output().is_ok_and(|output| output.status.success()) {
+        return eprintln!("skipped: the examples need the system's Python, with websockets");
+    }
+    let (server, manual) = (Server::start(), read("static/docs/api.md"));
+    let examples = Vec::from_iter(manual.split("```python\n").skip(1).map(|rest| rest.split("```").next().unwrap()));
+    assert_eq!(examples.len(), 2);
+    for example in examples {
+        let script = example.replace("127.0.0.1:8080", &server.address);
+        let output = python().args(["-c", &script]).env("no_proxy", "*").output().unwrap();
+        assert!(output.status.success() && output.stdout.contains(&b'1'), "{example}{output:?}");
+    }
+}
+
+#[test]
 fn the_served_manual_has_no_broken_link() {
     let server = Server::start();
     for page in pages() {

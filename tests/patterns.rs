@@ -35,7 +35,7 @@ fn cells(world: &World) -> Vec<(u32, u32)> {
 }
 
 fn saved(world: &World, format: Format) -> Result<String> {
-    format.write(&world.grid(), world.rules(), world.shape().border).map(|file| String::from_utf8(file).unwrap())
+    format.write(&world.grid(), world.rules(), Some(world.shape().border)).map(|file| String::from_utf8(file).unwrap())
 }
 
 #[test]

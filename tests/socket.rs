@@ -87,7 +87,7 @@ async fn a_page_that_is_behind_is_skipped_and_then_gets_a_keyframe() {
     server.create("w", "life", json!({}));
     let (mut behind, mut prompt) = (Viewer::join(&server, "w", "").await, Viewer::join(&server, "w", "").await);
     behind.acknowledges = false;
-    const WINDOW: u32 = 16;
+    const WINDOW: u32 = 32;
     for step in 1..=WINDOW + 6 {
         server.ok("POST", "w/step", "");
         prompt.reach(&Picture::of(&server, "w")).await;

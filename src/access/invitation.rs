@@ -20,9 +20,8 @@ pub struct Invitation {
 }
 
 impl Invitation {
-    /// `world` must be a valid name.
-    pub fn new(page: &str, world: Option<&str>, role: Role, key: &Key) -> Self {
-        let query = world.map(|name| format!("?world={name}")).unwrap_or_default();
+    /// `query` is empty, or starts with `?`.
+    pub fn new(page: &str, query: &str, role: Role, key: &Key) -> Self {
         let link = format!("{page}{query}#key={}", key.reveal());
         Self { role, page: page.to_owned(), code: (role == Role::Player).then(|| key.code()), qr: qr_rows(&link), link }
     }

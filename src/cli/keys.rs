@@ -42,7 +42,7 @@ pub fn given() -> Result<BTreeMap<Role, Key>> {
 /// For a role that is not among `keys`, its variable's name stands in.
 pub fn print_links(address: &Address, keys: &BTreeMap<Role, Key>) -> std::io::Result<()> {
     let page = address.page();
-    let invite = |role| keys.get(&role).map(|key| Invitation::new(&page, None, role, key));
+    let invite = |role| keys.get(&role).map(|key| Invitation::new(&page, "", role, key));
     let mut lines = vec![String::new()];
     for (role, may) in [(Role::Host, "keep it to yourself"), (Role::Player, "watch and draw"), (Role::Viewer, "watch")]
     {

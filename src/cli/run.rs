@@ -1,6 +1,7 @@
 //! `biotope run`
 
 use std::fs::File;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -11,10 +12,11 @@ use super::files::{has_extension, write};
 use super::source::{Source, Started};
 use crate::engine::{Engine, Goal, Stopped};
 use crate::formats::grid::Format;
+use crate::formats::picture::{Animation, Theme, USUAL_SIDE};
 use crate::formats::stats::StatsWriter;
 use crate::formats::{agents, rule, snapshot};
 use crate::live::{Playback, Summary};
-use crate::sim::{Condition, Grid};
+use crate::sim::{Condition, Event, EventLog, Grid};
 
 /// How long a run goes between writing its stats and moving its progress bar.
 const BATCH: Duration = Duration::from_millis(20);
@@ -38,7 +40,7 @@ pub struct Args {
     /// Write the stats of every tick
     #[arg(long, value_name = "FILE.csv")]
     stats: Option<PathBuf>,
-    /// Save the grid (.csv, .rle, .cells) or a snapshot (.json) at the end
+    /// Save the grid (.csv, .rle, .cells), a snapshot (.json), a picture (.png) or the whole run (.gif)
     #[arg(long, value_name = "FILE", value_parser = savable)]
     save: Vec<PathBuf>,
     /// Save Life's rule
@@ -47,12 +49,17 @@ pub struct Args {
     /// Save the agents at the end
     #[arg(long, value_name = "FILE")]
     save_agents: Option<PathBuf>,
+    /// List every move, fight, meal, sleep, birth and death. With --json, on standard error
+    #[arg(long)]
+    debug: bool,
 }
 
 fn savable(text: &str) -> Result<PathBuf, &'static str> {
     let path = PathBuf::from(text);
-    let is_known = grid_format(&path).is_some() || has_extension(&path, "json");
-    let advice = "the extension picks the format: .csv, .rle or .cells for the grid, or .json for a snapshot";
+    let is_known =
+        grid_format(&path).is_some() || ["json", "png", "gif"].iter().any(|known| has_extension(&path, known));
+    let advice =
+        "the extension picks the format: .csv, .rle or .cells for the grid, .json for a snapshot, .png or .gif";
     is_known.then_some(path).ok_or(advice)
 }
 
@@ -70,8 +77,11 @@ pub fn main(args: &Args) -> Result<()> {
     check_outputs(args, &engine)?;
     notes.iter().for_each(|note| eprintln!("note: {note}"));
 
-    let stopped = play(&mut engine, Goal { ticks_left: args.ticks, until }, args.stats.as_deref())?;
-    save(args, &engine)?;
+    let is_filmed = args.save.iter().any(|path| has_extension(path, "gif"));
+    let mut animation = is_filmed.then(|| engine.scene(USUAL_SIDE)).transpose()?.map(Animation::new);
+    engine.log = args.debug.then(|| EventLog::new(None, usize::MAX));
+    let stopped = play(&mut engine, until, args, animation.as_mut())?;
+    save(args, &engine, animation.as_ref())?;
 
     let summary = Summary::of(&name, &engine, Playback::default());
     let summary = Summary { hash: Some(engine.hash()?), notes, stopped: Some(stopped), ..summary };
@@ -85,7 +95,7 @@ fn check_outputs(args: &Args, engine: &Engine) -> Result<()> {
     }
     for format in args.save.iter().filter_map(|path| grid_format(path)) {
         let cells = if format == Format::Cells { engine.grid()? } else { Grid::new((1, 1)) };
-        format.write(&cells, engine.rules(), engine.shape().border)?;
+        format.write(&cells, engine.rules(), Some(engine.shape().border))?;
     }
     let paths: Vec<&PathBuf> =
         args.save.iter().chain(&args.save_rule).chain(&args.save_agents).chain(&args.stats).collect();
@@ -98,29 +108,52 @@ fn check_outputs(args: &Args, engine: &Engine) -> Result<()> {
     Ok(())
 }
 
-fn play(engine: &mut Engine, mut goal: Goal, stats_path: Option<&Path>) -> Result<Stopped> {
+fn play(
+    engine: &mut Engine,
+    until: Option<Condition>,
+    args: &Args,
+    mut animation: Option<&mut Animation>,
+) -> Result<Stopped> {
+    let stats_path = args.stats.as_deref();
     let cannot = || format!("cannot write {}", stats_path.unwrap_or(Path::new("")).display());
     let open = |path| StatsWriter::new(File::create(path)?, &engine.stats());
     let mut stats = stats_path.map(open).transpose().with_context(cannot)?;
     let mut rows = Vec::new();
     engine.row(&mut rows);
 
-    let (started, ticks) = (Instant::now(), goal.ticks_left);
-    let mut bar: Option<ProgressBar> = None;
+    let (started, first, ticks) = (Instant::now(), engine.tick(), args.ticks);
+    let (mut goal, mut bar) = (Goal { ticks_left: 0, until }, None::<ProgressBar>);
     loop {
+        // As far as the next scene, or else the end.
+        if goal.ticks_left == 0 {
+            goal.ticks_left =
+                (ticks - (engine.tick() - first)).min(animation.as_ref().map_or(u64::MAX, |one| one.spacing));
+        }
         let stopped = engine.advance(&mut goal, BATCH, stats.is_some().then_some(&mut rows))?;
+        let done = engine.tick() - first;
+        if let Some(animation) = animation.as_mut().filter(|_| stopped.is_some() && done > 0) {
+            animation.add(engine.scene(USUAL_SIDE)?);
+        }
+        tell(engine, args.json)?;
         if let Some(stats) = &mut stats {
             stats.write(&rows).with_context(cannot)?;
             rows.clear();
         }
-        if let Some(stopped) = stopped {
+        if let Some(stopped) = stopped.filter(|&why| why == Stopped::Until || done == ticks) {
             return Ok(stopped);
         }
-        let done = ticks - goal.ticks_left;
-        if started.elapsed() >= LONG_RUN {
+        if started.elapsed() >= LONG_RUN && !args.debug {
             bar.get_or_insert_with(|| progress_bar(done, ticks)).set_position(done);
         }
     }
+}
+
+/// Prints the events so far, if any are kept.
+fn tell(engine: &mut Engine, is_json: bool) -> std::io::Result<()> {
+    let Some(log) = engine.log.as_mut().filter(|log| !log.events.is_empty()) else { return Ok(()) };
+    let line = |Event { tick, who, what, .. }| format!("tick {tick}: {} #{} at {} {what}", who.species, who.id, who.at);
+    let text = Vec::from_iter(log.events.drain(..).map(line)).join("\n");
+    if is_json { super::unless_cut_off(writeln!(std::io::stderr(), "{text}")) } else { super::print(&text) }
 }
 
 /// It draws on standard error, only if that is a terminal, and clears itself when dropped.
@@ -131,10 +164,12 @@ fn progress_bar(done: u64, ticks: u64) -> ProgressBar {
     bar
 }
 
-fn save(args: &Args, engine: &Engine) -> Result<()> {
+fn save(args: &Args, engine: &Engine, animation: Option<&Animation>) -> Result<()> {
     for path in &args.save {
         let bytes = match grid_format(path) {
-            Some(format) => format.write(&engine.grid()?, engine.rules(), engine.shape().border)?,
+            Some(format) => format.write(&engine.grid()?, engine.rules(), Some(engine.shape().border))?,
+            None if has_extension(path, "png") => engine.scene(USUAL_SIDE)?.png(USUAL_SIDE, Theme::Dark),
+            None if has_extension(path, "gif") => animation.map(Animation::gif).unwrap_or_default(),
             None => snapshot::write(&engine.save()?)?,
         };
         write(path, &bytes)?;

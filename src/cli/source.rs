@@ -50,7 +50,10 @@ impl Source {
             Ok(preset) => self.start_preset(preset, Vec::new())?,
             Err(unknown) if !looks_like_a_file(path) => bail!("{unknown} Or name a snapshot or a grid file."),
             Err(_) => match read(path)? {
-                bytes if Kind::of_file(&bytes).with_context(|| shown(path))? == Some(Kind::Snapshot) => {
+                bytes
+                    if Kind::of_file(&bytes, LIMITS.file_bytes).with_context(|| shown(path))?
+                        == Some(Kind::Snapshot) =>
+                {
                     self.start_snapshot(&bytes)?
                 }
                 bytes => self.start_grid(&bytes)?,

@@ -10,15 +10,18 @@ use serde::Serialize;
 use utoipa::ToSchema;
 pub use weight::Weight;
 
+use crate::formats::picture::Scene;
 use crate::formats::preset::Preset;
 use crate::refusal::Result;
 use crate::sim::life::Rules;
 use crate::sim::{
-    Agent, Condition, Description, Edit, Grid, Notes, Params, Point, Shape, Stat, State, View, Window, World,
+    Agent, Condition, Description, Edit, EventLog, Grid, Notes, Params, Point, Shape, Stat, State, View, Window, World,
 };
 
 pub struct Engine {
     world: World,
+    /// While there is one, the ticks are told to it.
+    pub log: Option<EventLog>,
 }
 
 /// How far to run.
@@ -57,11 +60,11 @@ impl Engine {
         for edit in [&Edit::Clear].into_iter().chain(overrides).chain([&Edit::Restart { seed }]) {
             world.apply(edit)?;
         }
-        Ok(Self { world })
+        Ok(Self { world, log: None })
     }
 
     pub fn restore(state: &State) -> Result<Self> {
-        Ok(Self { world: World::restore(state)? })
+        Ok(Self { world: World::restore(state)?, log: None })
     }
 
     pub fn save(&self) -> Result<State> {
@@ -88,7 +91,10 @@ impl Engine {
                 }
                 next_look += 1 + done / 8;
             }
-            self.world.step();
+            match &mut self.log {
+                None => self.world.step(),
+                Some(log) => self.world.step_logged(log),
+            }
             done += 1;
             goal.ticks_left -= 1;
             if let Some(rows) = rows.as_deref_mut() {
@@ -158,8 +164,23 @@ impl Engine {
         Ok(self.world.grid())
     }
 
+    pub fn part(&self, corner: Point, size: (u32, u32)) -> Result<Grid> {
+        self.world.part(corner, size)
+    }
+
     pub fn agents(&self) -> Result<Vec<Agent>> {
         Ok(self.world.agents())
+    }
+
+    /// The agents with these ids that are alive.
+    pub fn find(&self, ids: &[u64]) -> Result<Vec<Agent>> {
+        Ok(self.world.find(ids))
+    }
+
+    /// The whole world, in as few blocks as fit into this many pixels a side.
+    pub fn scene(&self, pixels: u32) -> Result<Scene> {
+        let window = Scene::window(self.shape(), pixels);
+        Ok(Scene { description: self.describe(), window, view: self.view(&[window])?.remove(0) })
     }
 
     pub fn rules(&self) -> Result<Rules> {

@@ -1,12 +1,13 @@
 //! Telling our own kinds of file apart, so that one that is sent as another is named for what it is.
 
-use super::text::{decode, first_lines, has};
+use super::text::{decode_within, first_lines, has};
 use super::{bad_file, is_json, pattern, snapshot};
 use crate::limits::LIMITS;
 use crate::refusal::{Refusal, Result};
 use crate::sim::life::{COLORS, Rules};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, utoipa::ToSchema)]
+#[serde(rename_all = "lowercase")]
 pub enum Kind {
     Grid,
     Pattern,
@@ -16,8 +17,8 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub fn of_file(bytes: &[u8]) -> Result<Option<Self>> {
-        Ok(Self::of(&decode(bytes)?.value))
+    pub fn of_file(bytes: &[u8], most: usize) -> Result<Option<Self>> {
+        Ok(Self::of(&decode_within(bytes, most)?.value))
     }
 
     /// Only where the text leaves no doubt. A grid or a rule of bare numbers could be either.

@@ -6,6 +6,7 @@ pub mod kind;
 pub mod logged;
 pub mod packing;
 pub mod pattern;
+pub mod picture;
 pub mod preset;
 pub mod rule;
 pub mod snapshot;

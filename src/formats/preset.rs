@@ -1,4 +1,4 @@
-//! The presets: the TOML files in `worlds/`, embedded in the binary.
+//! What the binary has of `worlds/`: the presets, which are its TOML files, and the classic patterns.
 
 use std::sync::LazyLock;
 
@@ -47,4 +47,12 @@ impl Preset {
         let names: Vec<&str> = PRESETS.iter().map(|preset| preset.name.as_str()).collect();
         Ok(&PRESETS[find("preset", name, &names)?])
     }
+}
+
+/// Each file of `worlds/patterns/` with its name, in the order of their names.
+pub fn patterns() -> impl Iterator<Item = (String, Vec<u8>)> {
+    Files::iter().filter_map(|path| {
+        let (name, _) = path.strip_prefix("patterns/")?.split_once('.')?;
+        Some((name.to_owned(), Files::get(&path)?.data.into_owned()))
+    })
 }

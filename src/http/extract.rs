@@ -15,6 +15,7 @@ use crate::formats::text;
 use crate::limits::LIMITS;
 use crate::live::Handle;
 use crate::refusal::{Code, Refusal, Result, quoted};
+use crate::stream::Rectangle;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Path)]
@@ -48,6 +49,14 @@ impl<T: DeserializeOwned> FromRequestParts<App> for InQuery<T> {
             let why = why.body_text().replace("Failed to deserialize query string", "The query cannot be used");
             Code::BadRequest.because(format!("{:.300}.", plainly(&why)))
         })
+    }
+}
+
+pub fn read_view(text: &str, longest: u32) -> Result<Rectangle> {
+    let numbers: Option<Vec<u32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+    match numbers.as_deref() {
+        Some(&[x, y, width, height]) => Rectangle { x, y, width, height, level: 0 }.check(longest),
+        _ => Err(Code::BadRequest.because(format!("view must be x,y,width,height, not {}.", quoted(text)))),
     }
 }
 

@@ -7,7 +7,7 @@ use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
-use super::extract::{InQuery, Named, Nothing, Tick, Upload, World};
+use super::extract::{InQuery, Named, Nothing, Tick, Upload, World, read_view};
 use super::guard::Author;
 use super::rates::Caller;
 use super::{App, blocking};
@@ -20,6 +20,7 @@ use crate::limits::LIMITS;
 use crate::live::{Handle, Summary, check_area};
 use crate::refusal::{Code, Result};
 use crate::sim::{Edit, Point};
+use crate::stream::Rectangle;
 
 const CSV: &str = "text/csv; charset=utf-8";
 const TEXT: &str = "text/plain; charset=utf-8";
@@ -51,13 +52,19 @@ pub struct GridQuery {
     #[serde(default)]
     #[param(inline)]
     format: Format,
+    /// x,y,width,height, for only a part of the world.
+    view: Option<String>,
 }
 
 /// Saves the world's cells
 #[utoipa::path(get, path = "/api/worlds/{name}/grid", tag = "files", params(Named, GridQuery),
     responses((status = OK, description = "A grid file", content((String = "text/csv"), (String = "text/plain"), (Object = "application/json")))))]
 pub async fn save_grid(World(world): World, InQuery(query): InQuery<GridQuery>) -> Result<Response> {
-    let look = |engine: &Engine| Ok((engine.grid()?, engine.rules(), engine.shape().border));
+    let part = query.view.as_deref().map(|view| read_view(view, LIMITS.life_side)).transpose()?.map(Rectangle::window);
+    let look = move |engine: &Engine| match part {
+        None => Ok((engine.grid()?, engine.rules(), Some(engine.shape().border))),
+        Some(part) => Ok((engine.part(part.corner, (part.width, part.height))?, engine.rules(), None)),
+    };
     let (tick, (cells, rules, border)) = world.query(move |timeline| look(timeline.engine())).await?;
     let kind = match query.format {
         Format::Csv => CSV,

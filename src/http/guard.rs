@@ -25,12 +25,18 @@ pub fn least_role(method: &Method, route: &str) -> Option<Role> {
         }
         ("POST", "/api/join", _) => None,
         ("GET", "/api/presets" | "/api/worlds" | "/api/access" | "/api/invitations", _) => Some(Role::Viewer),
+        ("GET", "/api/patterns", _) | ("GET", _, Some("/events" | "/image.png")) => Some(Role::Viewer),
         ("GET", _, Some("" | "/live" | "/cells/{x}/{y}" | "/grid" | "/rule" | "/agents" | "/stats")) => {
             Some(Role::Viewer)
         }
-        ("POST", _, Some("/cells" | "/stamp")) => Some(Role::Player),
+        ("POST", "/api/preview", _) | ("POST", _, Some("/cells" | "/stamp")) => Some(Role::Player),
         _ => Some(Role::Host),
     }
+}
+
+/// A pointer on everyone's screen is as good as drawing.
+pub fn may_point(role: Role) -> bool {
+    least_role(&Method::POST, &format!("{WORLD}/cells")).is_none_or(|least| role >= least)
 }
 
 pub async fn guard(State(app): State<App>, mut request: Request, next: Next) -> Result<Response> {

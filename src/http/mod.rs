@@ -2,6 +2,7 @@
 
 mod actions;
 mod body;
+mod events;
 mod extract;
 mod files;
 mod guard;
@@ -9,6 +10,8 @@ mod history;
 mod metrics;
 mod outlet;
 mod page;
+mod patterns;
+mod pictures;
 mod places;
 mod problem;
 mod rates;
@@ -128,6 +131,7 @@ struct Api;
 fn router(app: App) -> Router {
     let (api, openapi) = OpenApiRouter::with_openapi(Api::openapi())
         .routes(routes!(worlds::presets))
+        .routes(routes!(pictures::of_preset))
         .routes(routes!(worlds::list, worlds::create))
         .routes(routes!(worlds::show, worlds::change, worlds::delete))
         .routes(routes!(actions::step))
@@ -136,11 +140,15 @@ fn router(app: App) -> Router {
         .routes(routes!(actions::clear))
         .routes(routes!(actions::paint))
         .routes(routes!(actions::inspect))
+        .routes(routes!(events::events))
         .routes(routes!(files::save_grid, files::load_grid))
         .routes(routes!(files::stamp))
         .routes(routes!(files::save_rule, files::load_rule))
         .routes(routes!(files::save_agents, files::replace_agents, files::add_agents))
         .routes(routes!(files::stats))
+        .routes(routes!(pictures::of_world))
+        .routes(routes!(patterns::list))
+        .routes(routes!(patterns::preview))
         .routes(routes!(history::save_snapshot, history::load_snapshot))
         .routes(routes!(history::seek))
         .routes(routes!(history::edits))

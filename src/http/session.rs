@@ -17,7 +17,8 @@ use super::outlet::Outlet;
 use super::places::Place;
 use super::socket::Form;
 use super::wire::{Inlet, Writer};
-use super::{App, body};
+use super::{App, body, guard};
+use crate::access::Role;
 use crate::limits::LIMITS;
 use crate::live::{Handle, Listener, Viewer};
 use crate::stream::{BinaryCursor, Frame, JsonCursor, Rectangle};
@@ -41,9 +42,17 @@ type Flow = Result<(), Option<Reason>>;
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Request {
-    /// It has dealt with this many more frames.
+    /// It has dealt with frames of this much more weight.
     Ack(u32),
     View(Rectangle),
+    Hello {
+        id: u32,
+        name: String,
+    },
+    /// The cell that it draws on, and null when the stroke is over.
+    Pointer(Option<(u16, u16)>),
+    /// An agent's id.
+    Follow(Option<u64>),
 }
 
 pub struct Session {
@@ -53,20 +62,28 @@ pub struct Session {
     viewer: Viewer,
     /// For the JSON form. A page's frames go from the feed to the outlet without waking its session.
     script: Option<Box<JsonCursor>>,
+    role: Role,
     heard: Instant,
     /// Since the last ping.
     messages: u32,
 }
 
 impl Session {
-    pub fn new(app: App, (inlet, writer): (Inlet, Writer), world: &Handle, view: Rectangle, form: Form) -> Box<Self> {
+    pub fn new(
+        app: App,
+        (inlet, writer): (Inlet, Writer),
+        world: &Handle,
+        view: Rectangle,
+        form: Form,
+        role: Role,
+    ) -> Box<Self> {
         let (page, script) = match form {
             Form::Binary => (Some(BinaryCursor::new(view.tiles())), None),
             Form::Json => (None, Some(Box::new(JsonCursor::new(view)))),
         };
         let outlet = Arc::new(Outlet::new(app.clone(), writer, page));
         let viewer = world.join(view.tiles(), script.is_none().then(|| Arc::downgrade(&outlet) as _));
-        Box::new(Self { app, inlet, outlet, viewer, script, heard: Instant::now(), messages: 0 })
+        Box::new(Self { app, inlet, outlet, viewer, script, role, heard: Instant::now(), messages: 0 })
     }
 
     pub async fn run(mut self: Box<Self>, key_ended: CancellationToken, world_ended: CancellationToken, seat: Place) {
@@ -128,8 +145,8 @@ impl Session {
 
     fn obey(&mut self, text: &str) -> Option<()> {
         match serde_json::from_str(text).ok()? {
-            Request::Ack(frames) => {
-                let was_skipped = self.outlet.lock().page.as_mut()?.acknowledge(frames);
+            Request::Ack(weight) => {
+                let was_skipped = self.outlet.lock().page.as_mut()?.acknowledge(weight);
                 if was_skipped {
                     self.catch_up();
                 }
@@ -139,6 +156,16 @@ impl Session {
                 self.outlet.lock().page.as_mut()?.look_at(tiles);
                 self.viewer.watch(tiles);
             }
+            Request::Hello { id, name } => self.viewer.tell(|person| {
+                (person.id, person.role) = (id, self.role.name());
+                person.name =
+                    name.trim().chars().filter(|symbol| !symbol.is_control()).take(LIMITS.nickname_chars).collect();
+            }),
+            Request::Pointer(cell) => self.viewer.tell(|person| {
+                (person.pointer, person.is_guest) =
+                    (cell.filter(|_| guard::may_point(self.role)), self.role != Role::Host);
+            }),
+            Request::Follow(id) => self.viewer.tell(|person| person.follows = id),
         }
         Some(())
     }

@@ -36,6 +36,8 @@ pub async fn access(State(app): State<App>, pass: Pass, _: InQuery<Nothing>) -> 
 pub struct InvitationQuery {
     /// The world that the links open. The first if left out.
     world: Option<String>,
+    /// The place in it, as in the page's address: x,y,cells across.
+    at: Option<String>,
 }
 
 /// Lists the links that the caller may pass on, which never include the host's
@@ -48,11 +50,15 @@ pub async fn invitations(
     InQuery(query): InQuery<InvitationQuery>,
 ) -> Result<Json<Vec<Invitation>>> {
     let world = query.world.as_deref().map(WorldName::new).transpose()?;
+    let is_place =
+        |at: &&String| at.len() <= 32 && at.chars().all(|symbol| symbol.is_ascii_digit() || ",.".contains(symbol));
+    let at = query.at.as_ref().filter(is_place).map(|at| format!("&at={at}")).unwrap_or_default();
+    let place = world.map(|name| format!("?world={}{at}", &*name)).unwrap_or_default();
     let Some(keys) = app.keys.clone() else { return Ok(Json(Vec::new())) };
     let invite = move || {
         let page = page_for_others(&app, &headers);
         let roles = [Role::Player, Role::Viewer].into_iter().filter(|&role| role <= pass.role);
-        Ok(roles.map(|role| Invitation::new(&page, world.as_deref(), role, &keys.key(role))).collect())
+        Ok(roles.map(|role| Invitation::new(&page, &place, role, &keys.key(role))).collect())
     };
     blocking(invite).await.map(Json)
 }

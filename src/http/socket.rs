@@ -7,14 +7,13 @@ use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
-use super::extract::{InQuery, Named, Tick, World};
+use super::extract::{InQuery, Named, Tick, World, read_view};
 use super::places::Place;
 use super::session::Session;
 use super::{App, wire};
 use crate::access::{Pass, Role};
 use crate::limits::LIMITS;
-use crate::refusal::{Code, Result, quoted};
-use crate::stream::Rectangle;
+use crate::refusal::{Code, Result};
 
 #[derive(Clone, Copy, Default, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
@@ -46,26 +45,19 @@ pub async fn live(
     InQuery(query): InQuery<LiveQuery>,
     request: Request,
 ) -> Result<Response> {
-    let view = query.view.as_deref().map(read_view).transpose()?.unwrap_or_default();
+    let view =
+        query.view.as_deref().map(|view| read_view(view, LIMITS.json_view_side)).transpose()?.unwrap_or_default();
     // First, since a browser hides why a socket was refused, and the page asks again without one.
     let seat = take_seat(&app, pass.role)?;
     let (response, upgrade) = wire::accept(request)?;
     let tick = Tick(world.tick());
     tokio::spawn(async move {
         let (Some(socket), tasks) = (wire::open(upgrade).await, app.tasks.clone()) else { return };
-        let session = Session::new(app, socket, &world, view, query.format);
+        let session = Session::new(app, socket, &world, view, query.format, pass.role);
         // A task of its own, so that the one that made the upgrade is freed.
         tasks.spawn(session.run(pass.ended, world.ended(), seat));
     });
     Ok((tick, response).into_response())
-}
-
-fn read_view(text: &str) -> Result<Rectangle> {
-    let numbers: Option<Vec<u32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
-    match numbers.as_deref() {
-        Some(&[x, y, width, height]) => Rectangle { x, y, width, height, level: 0 }.check(LIMITS.json_view_side),
-        _ => Err(Code::BadRequest.because(format!("view must be x,y,width,height, not {}.", quoted(text)))),
-    }
 }
 
 fn take_seat(app: &App, role: Role) -> Result<Place> {

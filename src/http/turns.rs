@@ -43,6 +43,8 @@ pub struct Lanes {
     large_files: Lane,
     /// In a large world, a hash or a search for one agent takes a while too.
     large_looks: Lane,
+    /// Pages ask for these again and again.
+    replays: Lane,
     /// Spelling out frames for scripts.
     pub small_frames: Lane,
     pub large_frames: Lane,
@@ -55,6 +57,7 @@ impl Lanes {
             small_files: Lane::new(cores.max(2), 1),
             large_files: Lane::new(1, 3),
             large_looks: Lane::new(1, 1),
+            replays: Lane::new(cores.div_ceil(2), 1),
             small_frames: Lane::new(cores, 0),
             large_frames: Lane::new(cores.div_ceil(4), 0),
         }
@@ -64,6 +67,7 @@ impl Lanes {
         match (under_world, cells > LIMITS.large_world_cells) {
             ("/live", _) | ("" | "/cells" | "/cells/{x}/{y}" | "/rule", false) => None,
             ("" | "/cells" | "/cells/{x}/{y}" | "/rule", true) => Some(&self.large_looks),
+            ("/events", false) => Some(&self.replays),
             (_, false) => Some(&self.small_files),
             (_, true) => Some(&self.large_files),
         }
@@ -83,9 +87,11 @@ pub async fn take_turns(
     let (parts, sent) = request.into_parts();
     let request = Request::from_parts(parts, body::read(sent, LIMITS.guest_body_bytes, &app.transfers).await?.into());
 
-    let route = request.extensions().get::<MatchedPath>().and_then(|route| route.as_str().strip_prefix(WORLD));
+    let route = request.extensions().get::<MatchedPath>().map_or("", MatchedPath::as_str);
     let world = named.ok().and_then(|Path(Named { name })| app.worlds.get(&name).ok());
-    let Some(lane) = route.zip(world).and_then(|(route, world)| app.lanes.for_request(route, world.cells())) else {
+    let lane =
+        route.strip_prefix(WORLD).zip(world).and_then(|(route, world)| app.lanes.for_request(route, world.cells()));
+    let Some(lane) = lane.or((route == "/api/preview").then_some(&app.lanes.small_files)) else {
         return Ok(next.run(request).await);
     };
     let (place, rest) = (wait_for(lane).await?, lane.rest);

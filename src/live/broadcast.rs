@@ -10,6 +10,7 @@ use tokio::sync::watch;
 use super::feed::{Feed, Newest};
 use super::guests::player_area;
 use super::pace::Pace;
+use super::presence::{Person, Presence};
 use crate::limits::LIMITS;
 use crate::refusal::Result;
 use crate::sim::{Description, Params, Thing};
@@ -71,9 +72,11 @@ impl Broadcast {
             return Ok(());
         }
         let (engine, last) = (timeline.engine(), timeline.span().last);
-        let status =
-            Status { tick: engine.tick(), last, viewers, reached_fps: pace.reached(), counts: engine.counts() };
-        let heading = self.heading(timeline, pace);
+        let Presence { people, pointers, followed } = self.feed.presence(pace.playback().is_locked(&engine.describe()));
+        let followed = engine.find(&followed)?.iter().map(|agent| (agent.id, agent.at.x, agent.at.y)).collect();
+        let (tick, reached_fps, counts) = (engine.tick(), pace.reached(), engine.counts());
+        let status = Status { tick, last, viewers, reached_fps, counts, pointers, followed };
+        let heading = self.heading(timeline, pace, &people);
         let frame = self.publisher.publish(heading, status, &self.feed.watched(), |windows| engine.view(windows))?;
         self.rest(started, frame.diff_bytes(), pace);
         self.frames.send_replace(Some(frame));
@@ -91,7 +94,7 @@ impl Broadcast {
         self.not_before = next_tick.unwrap_or(slot + shortest).max(slot + to_send.max(started.elapsed() * 4));
     }
 
-    fn heading(&mut self, timeline: &Timeline, pace: &Pace) -> Heading {
+    fn heading(&mut self, timeline: &Timeline, pace: &Pace, people: &[Person]) -> Heading {
         let (engine, span, playback) = (timeline.engine(), timeline.span(), pace.playback());
         let (description, stats) = (engine.describe(), engine.stats());
         let text = json!({
@@ -101,6 +104,7 @@ impl Broadcast {
             "locked": playback.is_locked(&description),
             "player_area": player_area(engine.shape().cells() as u64),
             "params": engine.params(),
+            "defaults": description.model.defaults(),
             "history": {"first": span.first, "can_undo": span.can_undo, "can_redo": span.can_redo},
             "journeys": {"count": self.journeys.0, "last": self.journeys.1},
             "stats": Vec::from_iter(stats.iter().map(|stat| &stat.name)),
@@ -113,7 +117,8 @@ impl Broadcast {
         let kept = self.curve.take().filter(is_fresh);
         let (curve, ..) =
             self.curve.insert(kept.unwrap_or_else(|| (curve(timeline, &description), Instant::now(), span.last)));
-        Heading { shape: engine.shape(), description, stats, texts: [text.to_string().into(), curve.clone()] }
+        let people = json!({"type": "people", "people": people}).to_string().into();
+        Heading { shape: engine.shape(), description, stats, texts: [text.to_string().into(), curve.clone(), people] }
     }
 }
 

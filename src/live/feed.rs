@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use tokio::sync::{Notify, watch};
 
+use super::presence::{Person, Presence};
 use super::row::{Listener, Row};
 use crate::stream::{Frame, TileKey, Tiles};
 
@@ -23,6 +24,9 @@ struct Audience {
     /// How many watch each tile.
     tiles: BTreeMap<TileKey, usize>,
     rows: Vec<Weak<Row>>,
+    /// Those who have said something of themselves, by seat.
+    people: BTreeMap<u64, Person>,
+    seats_given: u64,
 }
 
 impl Feed {
@@ -42,8 +46,12 @@ impl Feed {
             row.add(listener);
             row
         });
-        self.audience().viewers += 1;
-        let mut viewer = Viewer { feed: self.clone(), frames, tiles: Tiles::default(), _row: row };
+        let seat = {
+            let audience = &mut *self.audience();
+            (audience.viewers, audience.seats_given) = (audience.viewers + 1, audience.seats_given + 1);
+            audience.seats_given
+        };
+        let mut viewer = Viewer { feed: self.clone(), seat, frames, tiles: Tiles::default(), _row: row };
         viewer.watch(tiles);
         viewer
     }
@@ -54,6 +62,10 @@ impl Feed {
 
     pub fn watched(&self) -> Vec<TileKey> {
         self.audience().tiles.keys().copied().collect()
+    }
+
+    pub fn presence(&self, is_locked: bool) -> Presence {
+        Presence::of(&self.audience().people, is_locked)
     }
 
     /// Waits until someone joins, leaves or looks elsewhere.
@@ -69,6 +81,7 @@ impl Feed {
 /// One viewer's seat, given up when it is dropped.
 pub struct Viewer {
     feed: Arc<Feed>,
+    seat: u64,
     frames: watch::Receiver<Newest>,
     tiles: Tiles,
     _row: Option<Arc<Row>>,
@@ -77,6 +90,12 @@ pub struct Viewer {
 impl Viewer {
     pub fn newest(&self) -> Newest {
         self.frames.borrow().clone()
+    }
+
+    /// Changes what the others are told of this viewer.
+    pub fn tell(&self, change: impl FnOnce(&mut Person)) {
+        change(self.feed.audience().people.entry(self.seat).or_default());
+        self.feed.audience_changed.notify_one();
     }
 
     pub fn watch(&mut self, tiles: Tiles) {
@@ -107,6 +126,7 @@ impl Viewer {
 impl Drop for Viewer {
     fn drop(&mut self) {
         self.feed.audience().viewers -= 1;
+        self.feed.audience().people.remove(&self.seat);
         self.watch(Tiles::default());
     }
 }

@@ -10,6 +10,7 @@ mod name;
 mod orders;
 mod owner;
 mod pace;
+mod presence;
 mod registry;
 mod row;
 mod summary;

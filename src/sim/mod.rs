@@ -5,6 +5,7 @@ mod condition;
 pub mod critters;
 mod crowd;
 mod edit;
+mod event;
 mod fingerprint;
 mod grid;
 pub mod life;
@@ -19,12 +20,13 @@ mod world;
 pub use agent::{Agent, Column, Looks, Placement, Traits};
 pub use condition::Condition;
 pub use edit::{Edit, Notes};
+pub use event::{Deed, Event, EventLog};
 pub use grid::{Border, Grid, Point, Shape};
 pub use model::{ModelName, Stat};
 pub use params::{Param, Params};
 pub use rng::Rng;
 pub use state::State;
-pub use view::{Color, Description, Figure, Thing, View, Window};
+pub use view::{Color, Description, Figure, Icon, Thing, Tint, View, Window};
 pub use world::World;
 
 /// Rises whenever equal seeds stop giving equal runs.

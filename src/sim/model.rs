@@ -1,5 +1,7 @@
 //! The one surface that every model has, and the closed list of models.
 
+use std::sync::OnceLock;
+
 use serde::{Deserialize, Serialize};
 
 use super::agent::Arrival;
@@ -8,7 +10,7 @@ use super::fingerprint::Fingerprint;
 use super::life::{Life, Rules};
 use super::nature::Nature;
 use super::state::Contents;
-use super::{Agent, Description, Figure, Grid, Params, Point, Rng, Shape, Traits, Window};
+use super::{Agent, Description, EventLog, Figure, Grid, Params, Point, Rng, Shape, Traits, Window};
 use crate::refusal::{Code, Refusal, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,6 +19,14 @@ pub enum ModelName {
     Life,
     Nature,
     Critters,
+}
+
+impl ModelName {
+    /// The parameters that a world has unless it is given others.
+    pub fn defaults(self) -> &'static Params {
+        static ALL: [OnceLock<Params>; 3] = [const { OnceLock::new() }; 3];
+        ALL[self as usize].get_or_init(|| AnyModel::new(self).get().params())
+    }
 }
 
 /// Something that a model counts.
@@ -59,6 +69,8 @@ pub trait Model {
 
     /// Plays the tick with this number. The first is 1.
     fn step(&mut self, tick: u64, rng: &mut Rng);
+    /// The very same, and tells what happens.
+    fn step_logged(&mut self, tick: u64, rng: &mut Rng, log: &mut EventLog);
 
     fn set_params(&mut self, changes: &Params, rng: &mut Rng) -> Result<()>;
     /// Whether the starting population fits.

@@ -18,6 +18,8 @@ pub struct Param {
     pub kind: Kind,
     /// It only shapes the start, so a change waits for the next restart.
     pub at_restart: bool,
+    /// What it is counted in, where its name does not say.
+    pub unit: &'static str,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -39,6 +41,10 @@ pub enum Kind {
     },
     /// Checked by the type that it is read into.
     Text,
+    /// A text too. Some have names.
+    Rule {
+        named: &'static [(&'static str, &'static str)],
+    },
 }
 
 impl Kind {
@@ -59,11 +65,15 @@ impl Param {
     );
 
     pub const fn new(name: &'static str, kind: Kind, help: &'static str) -> Self {
-        Self { name, help, kind, at_restart: false }
+        Self { name, help, kind, at_restart: false, unit: "" }
     }
 
     pub const fn at_start(name: &'static str, kind: Kind, help: &'static str) -> Self {
-        Self { name, help, kind, at_restart: true }
+        Self { name, help, kind, at_restart: true, unit: "" }
+    }
+
+    pub const fn counted_in(self, unit: &'static str) -> Self {
+        Self { unit, ..self }
     }
 
     pub const fn width(max: u32) -> Self {
@@ -92,7 +102,7 @@ impl Param {
                 _ => text.into(),
             },
             Kind::List { .. } => text.split(',').map(str::trim).filter(|item| !item.is_empty()).collect(),
-            Kind::Choice { .. } | Kind::Text => text.into(),
+            Kind::Choice { .. } | Kind::Text | Kind::Rule { .. } => text.into(),
         };
         self.check(&value).map_err(|refusal| match refusal.code {
             Code::BadParameter => self.refuse(text),
@@ -111,7 +121,7 @@ impl Param {
             (Kind::Real { min, max }, _) => within(min, max).map(|number| (number + 0.0).into()),
             (Kind::Choice { options }, Value::String(text)) => Some(options[find(self.name, text, options)?].into()),
             (Kind::List { options }, Value::Array(items)) => Some(self.check_list(items, options)?),
-            (Kind::Text, Value::String(_)) => Some(value.clone()),
+            (Kind::Text | Kind::Rule { .. }, Value::String(_)) => Some(value.clone()),
             _ => None,
         };
         checked.ok_or_else(|| match value {
@@ -139,7 +149,7 @@ impl Param {
             Kind::Real { min, max } => format!("a number from {min} to {max}"),
             Kind::Choice { options } => options.join(" or "),
             Kind::List { options } => format!("a list of different names out of {}", options.join(", ")),
-            Kind::Text => "text".to_owned(),
+            Kind::Text | Kind::Rule { .. } => "text".to_owned(),
         };
         Code::BadParameter.because(format!("{} must be {wanted}, not {}.", self.name, quoted(given)))
     }

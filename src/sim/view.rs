@@ -62,7 +62,7 @@ pub enum Icon {
     Square,
     Dot,
     Leaf,
-    Ball,
+    Hare,
     Sheep,
     Wolf,
     Badge,
@@ -93,11 +93,28 @@ pub struct Thing {
     pub stats: Vec<String>,
     /// Worth a row even while there are none.
     pub expected: bool,
+    /// Its cells' value, if it is part of the ground.
+    pub value: Option<u8>,
+    /// One alone is gone in the next tick, so it is best drawn while the world is paused.
+    pub is_fleeting: bool,
 }
 
 impl Thing {
     pub fn new(name: &'static str, icon: Icon, tint: Tint, stat: &str) -> Self {
-        Self { name, icon, tint, glyph: "", stats: vec![stat.to_owned()], expected: true }
+        Self {
+            name,
+            icon,
+            tint,
+            glyph: "",
+            stats: vec![stat.to_owned()],
+            expected: true,
+            value: None,
+            is_fleeting: false,
+        }
+    }
+
+    pub fn on_the_ground(self, value: u8) -> Self {
+        Self { value: Some(value), ..self }
     }
 }
 

@@ -4,7 +4,7 @@ use super::critters::Critters;
 use super::fingerprint::Fingerprint;
 use super::life::Rules;
 use super::model::AnyModel;
-use super::{Agent, Description, Edit, Grid, ModelName, Params, Point, Rng, Shape, Stat, View, Window, view};
+use super::{Agent, Description, Edit, EventLog, Grid, ModelName, Params, Point, Rng, Shape, Stat, View, Window, view};
 use crate::refusal::Result;
 
 pub struct World {
@@ -35,6 +35,12 @@ impl World {
     pub fn step(&mut self) {
         self.tick += 1;
         self.model.get_mut().step(self.tick, &mut self.rng);
+    }
+
+    pub fn step_logged(&mut self, log: &mut EventLog) {
+        self.tick += 1;
+        log.tick = self.tick;
+        self.model.get_mut().step_logged(self.tick, &mut self.rng, log);
     }
 
     pub fn tick(&self) -> u64 {
@@ -86,6 +92,13 @@ impl World {
         self.values(Window::exact(Point::default(), self.shape().size()))
     }
 
+    /// As [`Self::grid`], of a rectangle that is cut off at the world's edge.
+    pub fn part(&self, corner: Point, (width, height): (u32, u32)) -> Result<Grid> {
+        let shape = self.shape();
+        shape.check(corner)?;
+        Ok(self.values(Window::exact(corner, (width.min(shape.width - corner.x), height.min(shape.height - corner.y)))))
+    }
+
     /// A cell's value, and the agent on it.
     pub fn inspect(&self, at: Point) -> Result<(u8, Option<Agent>)> {
         self.shape().check(at)?;
@@ -97,6 +110,11 @@ impl World {
     /// In acting order.
     pub fn agents(&self) -> Vec<Agent> {
         self.model.get().agents().collect()
+    }
+
+    /// Those of these that are alive. It takes a pass over all the agents.
+    pub fn find(&self, ids: &[u64]) -> Vec<Agent> {
+        self.model.get().agents().take_while(|_| !ids.is_empty()).filter(|agent| ids.contains(&agent.id)).collect()
     }
 
     pub fn population(&self) -> usize {

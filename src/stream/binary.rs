@@ -8,6 +8,9 @@ use crate::limits::LIMITS;
 /// Rises when the layout changes, so that an open page knows to load itself again.
 pub(super) const VERSION: u8 = 1;
 
+/// A frame weighs one, and one more for each time this many bytes. So fewer large ones can be on their way.
+const HEAVY_BYTES: usize = 8192;
+
 pub(super) fn head(epoch: u32, status: &Status) -> Bytes {
     let status = serde_json::to_vec(status).expect("numbers are valid JSON");
     let mut head = vec![VERSION];
@@ -44,15 +47,15 @@ impl BinaryCursor {
     }
 
     /// Says whether the page had been behind.
-    pub fn acknowledge(&mut self, frames: u32) -> bool {
+    pub fn acknowledge(&mut self, weight: u32) -> bool {
         let was_behind = self.is_behind();
-        self.unacknowledged = self.unacknowledged.saturating_sub(frames);
+        self.unacknowledged = self.unacknowledged.saturating_sub(weight);
         was_behind
     }
 
     /// Then it is skipped. Nothing queues for it, and it gets keyframes later.
     fn is_behind(&self) -> bool {
-        self.unacknowledged >= LIMITS.unacknowledged_frames
+        self.unacknowledged >= LIMITS.unacknowledged_weight
     }
 
     /// None if the page is behind, or this frame is of no use to it.
@@ -71,7 +74,7 @@ impl BinaryCursor {
             parts: [&frame.head].into_iter().chain(changes).cloned().collect(),
         };
         (self.held, self.sequence) = (self.wanted, Some(frame.sequence));
-        self.unacknowledged += 1;
+        self.unacknowledged += 1 + (update.parts.iter().map(Bytes::len).sum::<usize>() / HEAVY_BYTES) as u32;
         Some(update)
     }
 }

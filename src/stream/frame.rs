@@ -16,8 +16,8 @@ pub struct Heading {
     pub shape: Shape,
     pub description: Description,
     pub stats: Vec<Stat>,
-    /// The messages that tell the page about the world, and about its curve.
-    pub texts: [Bytes; 2],
+    /// The messages that tell the page about the world, its curve, and who else is there.
+    pub texts: [Bytes; 3],
 }
 
 /// What changes with every frame.
@@ -29,6 +29,12 @@ pub struct Status {
     pub viewers: usize,
     pub reached_fps: Option<f64>,
     pub counts: Vec<u64>,
+    /// Of those who are drawing: their id, x and y.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub pointers: Vec<(u32, u16, u16)>,
+    /// Of the agents that someone follows: their id, x and y.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub followed: Vec<(u64, u32, u32)>,
 }
 
 /// It is named by its epoch and sequence, not by its tick: edits and restarts break that.
@@ -41,7 +47,7 @@ pub struct Frame {
     /// How its binary form starts.
     pub(super) head: Bytes,
     /// The sequence numbers of the frames in which the heading's texts last changed.
-    pub(super) text_versions: [u32; 2],
+    pub(super) text_versions: [u32; 3],
     tiles: BTreeMap<TileKey, Arc<Tile>>,
 }
 
@@ -94,7 +100,7 @@ impl Publisher {
                 before => (key, Arc::new(Tile::new(window, view, self.sequence, before.map(Arc::as_ref)))),
             }
         });
-        let text_versions = [0, 1].map(|text| match &last {
+        let text_versions = [0, 1, 2].map(|text| match &last {
             Some(last) if last.heading.texts[text] == heading.texts[text] => last.text_versions[text],
             _ => self.sequence,
         });

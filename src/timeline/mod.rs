@@ -5,6 +5,7 @@
 mod budget;
 mod entry;
 mod history;
+mod recap;
 mod replay;
 mod stats;
 mod table;

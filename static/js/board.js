@@ -1,33 +1,51 @@
-// The canvas: fits the world into the stage, and redraws it when something has changed.
+// The canvas: shows the world through the camera, and redraws when something has changed.
 
+import { Camera, SHAPES_FROM_PX } from "./camera.js";
 import { byId, penOf } from "./dom.js";
-import { drawFigures, drawGround, drawLines, SHAPES_FROM_PX } from "./painter.js";
+import { paint } from "./painter.js";
 import { onThemeChange } from "./theme.js";
 
 /** @import { Cell } from "./types.js" */
 /** @import { World } from "./world.js" */
 
-const LARGEST_CELL_PX = 64;
-/** The server sends at most this many blocks a side. */
-const MOST_BLOCKS = 2048;
+/** A gesture counts as over after this long. */
+const SETTLE_MS = 150;
+const GLIDE_MS = 180;
 
 export class Board {
   canvas = byId("board", HTMLCanvasElement);
-  /** Device pixels to a cell. */
-  scale = 1;
-  /** @type {(pen: CanvasRenderingContext2D) => void} Draws on top of the world. */
-  overlay = () => {};
-  #stage = byId("stage", HTMLElement);
+  camera = new Camera();
+  /** @type {((pen: CanvasRenderingContext2D) => void)[]} They draw on top of the world. */
+  overlays = [];
+  /** The name of the thing that is not dimmed, if the others are. */
+  spotlight = "";
   #world;
   #requested = false;
+  #settling = 0;
+  #gliding = 0;
+  /** The address has a place that the camera has not taken yet. */
+  #isArriving = true;
 
   /** @param {World} world */
   constructor(world) {
     this.#world = world;
-    world.on("heading", () => this.#fit());
+    world.on("switch", () => {
+      [this.#isArriving, this.spotlight] = [true, ""];
+      clearTimeout(this.#settling);
+    });
+    world.on("heading", () => this.#measure());
     world.on("frame", () => this.redraw());
-    new ResizeObserver(() => this.#fit()).observe(this.#stage);
+    new ResizeObserver(() => this.#measure()).observe(this.canvas);
     onThemeChange(() => this.redraw());
+  }
+
+  /**
+   * @param {MouseEvent} event
+   * @returns {number[]} In the canvas's pixels.
+   */
+  pixelAt({ clientX, clientY }) {
+    const { left, top } = this.canvas.getBoundingClientRect();
+    return [(clientX - left) * devicePixelRatio, (clientY - top) * devicePixelRatio];
   }
 
   /**
@@ -35,13 +53,42 @@ export class Board {
    * @param {MouseEvent} event
    * @returns {Cell}
    */
-  cellAt({ clientX, clientY }) {
-    const box = this.canvas.getBoundingClientRect();
-    const { width = 0, height = 0 } = this.#world.heading?.params ?? {};
-    return [
-      Math.floor(((clientX - box.left) / box.width) * width),
-      Math.floor(((clientY - box.top) / box.height) * height),
-    ];
+  cellAt(event) {
+    const [x, y] = this.camera.placeAt(this.pixelAt(event)).map(Math.floor);
+    return [x, y];
+  }
+
+  /**
+   * @param {(camera: Camera) => void} change
+   * @param {number[]} [pixel] What a zoom holds on to.
+   */
+  move(change, pixel = this.camera.room.map((side) => side / 2)) {
+    cancelAnimationFrame(this.#gliding);
+    change(this.camera);
+    this.redraw();
+    clearTimeout(this.#settling);
+    this.#settling = setTimeout(() => this.#settle(pixel), SETTLE_MS);
+  }
+
+  /**
+   * Zooms smoothly, for keys, buttons and wheels that click.
+   * @param {number} factor
+   * @param {number[]} [pixel]
+   */
+  glide(factor, pixel = this.camera.room.map((side) => side / 2)) {
+    const [started, from] = [performance.now(), this.camera.scale];
+    const isStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const step = () => {
+      const share = isStill ? 1 : Math.min(1, (performance.now() - started) / GLIDE_MS);
+      this.move((camera) => camera.zoomTo(from * factor ** (1 - (1 - share) ** 3), pixel), pixel);
+      if (share < 1) this.#gliding = requestAnimationFrame(step);
+    };
+    cancelAnimationFrame(this.#gliding);
+    this.#gliding = requestAnimationFrame(step);
+  }
+
+  fit() {
+    this.move((camera) => (camera.place = ""));
   }
 
   redraw() {
@@ -49,49 +96,62 @@ export class Board {
     this.#requested = true;
     requestAnimationFrame(() => {
       this.#requested = false;
-      this.#draw();
+      this.draw();
     });
   }
 
-  #fit() {
-    if (!this.#world.heading) return;
-    const { width, height, border } = this.#world.heading.params;
-    const room = [this.#stage.clientWidth, this.#stage.clientHeight].map((side) =>
-      Math.max(1, side * devicePixelRatio),
-    );
-    this.scale = snap(Math.min(room[0] / width, room[1] / height, LARGEST_CELL_PX * devicePixelRatio));
-    const size = [width, height].map((cells) => Math.max(1, Math.round(cells * this.scale)));
-    const css = (/** @type {number} */ pixels) => `${Math.floor(pixels) / devicePixelRatio}px`;
-    const [left, top] = [css((room[0] - size[0]) / 2), css((room[1] - size[1]) / 2)];
-    Object.assign(this.canvas, { width: size[0], height: size[1] });
-    Object.assign(this.canvas.style, { left, top, width: css(size[0]), height: css(size[1]) });
-    this.canvas.classList.toggle("open", border === "open");
-
-    // A block is at least a pixel, so that no lone cell falls between two pixels.
-    const cellsPerBlock = Math.max(1, 1 / this.scale, width / MOST_BLOCKS, height / MOST_BLOCKS);
-    this.#world.watch({ x: 0, y: 0, width, height, level: Math.min(5, Math.ceil(Math.log2(cellsPerBlock))) });
-    this.#draw();
+  /**
+   * Goes to whole pixels for a cell, and puts the place into the address.
+   * @param {number[]} pixel
+   */
+  #settle(pixel) {
+    const { camera } = this;
+    if (camera.scale >= SHAPES_FROM_PX && !camera.isFitted) camera.zoomTo(Math.round(camera.scale), pixel);
+    const query = new URLSearchParams(location.search);
+    if (camera.place) query.set("at", camera.place);
+    else query.delete("at");
+    history.replaceState(null, "", `?${String(query).replaceAll("%2C", ",")}`);
+    this.redraw();
   }
 
-  #draw() {
-    if (!this.#world.heading) return;
-    const { palette, legend } = this.#world.heading.description;
-    const tiles = [...this.#world.mirror.tiles.values()];
+  #measure() {
+    const { canvas, camera } = this;
+    if (!this.#world.heading || !canvas.clientWidth) return;
+    const { width, height, border } = this.#world.heading.params;
+    const style = getComputedStyle(canvas);
+    camera.size = [width, height];
+    camera.room = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * devicePixelRatio));
+    camera.margin = ["--margin-x", "--margin-y"].map(
+      (name) => parseFloat(style.getPropertyValue(name)) * devicePixelRatio,
+    );
+    if (canvas.width !== camera.room[0] || canvas.height !== camera.room[1])
+      [canvas.width, canvas.height] = camera.room;
+    if (this.#isArriving) camera.place = new URLSearchParams(location.search).get("at") ?? "";
+    this.#isArriving = false;
+    camera.confine();
+    byId("ground", HTMLElement).classList.toggle("open", border === "open");
+    this.draw();
+  }
+
+  draw() {
+    const { camera } = this;
+    const { heading, mirror } = this.#world;
+    if (!heading || this.#isArriving) return;
+    this.#world.watch(camera.view);
+    this.#placeGround();
     const pen = penOf(this.canvas);
     pen.clearRect(0, 0, this.canvas.width, this.canvas.height);
-    drawLines(pen, this.scale);
-    for (const tile of tiles) drawGround(pen, tile, palette, this.scale);
-    for (const tile of tiles) drawFigures(pen, tile, legend, this.scale);
-    this.overlay(pen);
+    paint(pen, camera, mirror.inView(camera.view), heading.description, this.spotlight);
+    for (const overlay of this.overlays) overlay(pen);
   }
-}
 
-/**
- * Whole device pixels to a cell, unless that would waste much of the stage.
- * @param {number} scale
- * @returns {number}
- */
-function snap(scale) {
-  const whole = Math.floor(scale);
-  return scale >= SHAPES_FROM_PX || whole / scale > 0.8 ? whole : scale;
+  /** The world's own background and border lie under the canvas. They are cut off a little outside it. */
+  #placeGround() {
+    const { camera } = this;
+    const near = (/** @type {number} */ pixel, /** @type {number} */ axis) =>
+      Math.min(Math.max(pixel, -64), camera.room[axis] + 64) / devicePixelRatio;
+    const [[left, top], [right, bottom]] = [camera.origin.map(near), camera.pixelOf(camera.size).map(near)];
+    const box = { left: `${left}px`, top: `${top}px`, width: `${right - left}px`, height: `${bottom - top}px` };
+    Object.assign(byId("ground", HTMLElement).style, box);
+  }
 }

@@ -1,23 +1,35 @@
-// The brush dock: one brush for each row of the legend, and the eraser.
+// What is in hand: a brush for each row of the legend, the eraser, their size, and the other tools.
 
-import { byId, icon, make, setText } from "./dom.js";
+import { byId, icon, make, press, setText } from "./dom.js";
 import { swatch } from "./sprites.js";
 import { onThemeChange } from "./theme.js";
 
-/** @import { Thing } from "./types.js" */
+/** @import { Thing, Tool } from "./types.js" */
 /** @import { World } from "./world.js" */
 
+/** @typedef {"brush" | "stamp" | "inspect" | "select"} ToolName */
+
 const ERASE = "erase";
+/** Cells across. */
+const SIZES = [1, 3, 7, 15];
 
 export class Dock {
   brush = "";
+  size = 1;
+  /** @type {Partial<Record<ToolName, Tool>>} Each tool puts itself here. */
+  tools = {};
+  /** @type {ToolName} */
+  #chosen = "brush";
   /** @type {Thing[]} */
   #legend = [];
   #buttons = byId("brushes", HTMLElement);
+  #world;
 
   /** @param {World} world */
   constructor(world) {
+    this.#world = world;
     world.on("heading", ({ description: { legend } }) => {
+      document.body.classList.toggle("has-rule", world.hasRule);
       const names = (/** @type {Thing[]} */ things) => things.map((thing) => thing.name).join();
       if (names(legend) === names(this.#legend)) return;
       this.#legend = legend;
@@ -27,9 +39,32 @@ export class Dock {
     world.on("frame", () => {
       setText(byId("obstacle", HTMLElement), world.obstacle);
       document.body.classList.toggle("drawing", world.mayDraw);
+      if (document.body.dataset.tool !== this.toolName) this.#show();
     });
     onThemeChange(() => this.#build());
     byId("next-brush", HTMLButtonElement).onclick = () => this.cycle(1);
+    byId("brush-size", HTMLButtonElement).onclick = () => this.resize(1);
+    for (const name of /** @type {const} */ (["inspect", "select"])) {
+      byId(`tool-${name}`, HTMLButtonElement).onclick = () => this.take(this.#chosen === name ? "brush" : name);
+    }
+  }
+
+  /** @returns {ToolName} The one that was chosen, if it can be used here and now. */
+  get toolName() {
+    const { mayDraw, hasRule } = this.#world;
+    const name = hasRule || this.#chosen === "inspect" ? this.#chosen : "brush";
+    return mayDraw || name === "select" ? name : "inspect";
+  }
+
+  /** @returns {Tool} */
+  get tool() {
+    return this.tools[this.toolName] ?? {};
+  }
+
+  /** @param {ToolName} name */
+  take(name) {
+    this.#chosen = name;
+    this.#show();
   }
 
   /** @returns {string[]} */
@@ -40,7 +75,7 @@ export class Dock {
   /** @param {number} place */
   pick(place) {
     this.brush = this.#names[place] ?? this.brush;
-    for (const button of this.#buttons.children) button.ariaPressed = String(button.ariaLabel === this.brush);
+    this.take("brush");
     this.#buttons.querySelector("[aria-pressed=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
@@ -48,6 +83,20 @@ export class Dock {
   cycle(direction) {
     const names = this.#names;
     this.pick((names.indexOf(this.brush) + direction + names.length) % names.length);
+  }
+
+  /** @param {1 | -1} direction */
+  resize(direction) {
+    this.size = SIZES[(SIZES.indexOf(this.size) + direction + SIZES.length) % SIZES.length];
+    const button = byId("brush-size", HTMLButtonElement);
+    [button.ariaLabel, button.dataset.size] = [`Brush size ${this.size}`, String(this.size)];
+    this.take("brush");
+  }
+
+  #show() {
+    const name = (document.body.dataset.tool = this.toolName);
+    for (const button of this.#buttons.children) press(button, name === "brush" && button.ariaLabel === this.brush);
+    for (const other of ["stamp", "inspect", "select"]) press(byId(`tool-${other}`, HTMLElement), other === name);
   }
 
   #build() {
@@ -61,6 +110,6 @@ export class Dock {
       );
     });
     this.#buttons.replaceChildren(...buttons);
-    this.pick(this.#names.indexOf(this.brush));
+    this.#show();
   }
 }

@@ -50,10 +50,11 @@ export function setText(element, text) {
 
 /**
  * @param {HTMLCanvasElement} canvas
+ * @param {CanvasRenderingContext2DSettings} [settings] Only the first call's count.
  * @returns {CanvasRenderingContext2D}
  */
-export function penOf(canvas) {
-  const pen = canvas.getContext("2d");
+export function penOf(canvas, settings) {
+  const pen = canvas.getContext("2d", settings);
   if (!pen) throw new Error("This browser cannot draw on a canvas.");
   return pen;
 }
@@ -67,3 +68,41 @@ export function pause(milliseconds) {
 }
 
 export const formatCount = new Intl.NumberFormat("en").format;
+export const formatShort = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 }).format;
+
+/**
+ * A cleared canvas with as many pixels as it takes on the screen, and a pen that counts in CSS pixels.
+ * @param {HTMLCanvasElement} canvas
+ * @returns {CanvasRenderingContext2D}
+ */
+export function freshPen(canvas) {
+  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * devicePixelRatio));
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const pen = penOf(canvas);
+  pen.reset();
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  return pen;
+}
+
+/**
+ * @param {Element} button
+ * @param {boolean} isPressed
+ */
+export function press(button, isPressed) {
+  button.ariaPressed = String(isPressed);
+}
+
+/**
+ * Over plain HTTP there is no clipboard, but copying a selection still works.
+ * @param {HTMLInputElement | HTMLTextAreaElement} field
+ * @returns {Promise<boolean>}
+ */
+export async function copy(field) {
+  field.select();
+  try {
+    await navigator.clipboard.writeText(field.value);
+    return true;
+  } catch {
+    return document.execCommand("copy");
+  }
+}

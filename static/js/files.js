@@ -1,28 +1,72 @@
-// The Files menu: loading and saving snapshots, and the world's cells, rule and agents.
+// Files: the menu that loads and saves them, and dropping or pasting one.
 
-import { send, worldUrl } from "./api.js";
+import { role } from "./access.js";
+import { request, send, worldUrl } from "./api.js";
 import { byId, make } from "./dom.js";
-import { ask, messageOf, toast } from "./messages.js";
+import { ask, complain, messageOf, toast } from "./messages.js";
+import { theme } from "./theme.js";
 
+/** @import { Stamps } from "./stamps.js" */
+/** @import { Preview } from "./types.js" */
 /** @import { World } from "./world.js" */
 
 /** Time for the browser to start saving, even if it asks where. */
 const DOWNLOAD_MS = 60_000;
 
-/** @param {World} world */
-export function setUpFiles(world) {
+/**
+ * @param {World} world
+ * @param {Stamps} stamps
+ */
+export function setUpFiles(world, stamps) {
   const menu = byId("files", HTMLElement);
   for (const row of menu.querySelectorAll("p")) {
     const { file: route = "", format } = row.dataset;
     row.querySelector(".load")?.addEventListener("click", () => pickFile((file) => load(world, route, file)));
-    row.querySelector(".save")?.addEventListener("click", () => {
-      save(world.name, route, format).catch((why) => toast(messageOf(why), "problem"));
-    });
-    world.on("heading", ({ params }) => (row.hidden = (route === "rule" || format === "rle") && !("rule" in params)));
+    row.querySelector(".save")?.addEventListener("click", () => save(world.name, route, format).catch(complain));
   }
   menu.onclick = ({ target }) => {
     if (target instanceof Element && target.closest("a, button")) menu.hidePopover();
   };
+  byId("save-chart", HTMLButtonElement).onclick = () => save(world.name, "stats").catch(complain);
+
+  const take = (/** @type {File | undefined} */ file) =>
+    file && receive(world, stamps, file).catch((why) => toast(`${file.name}: ${messageOf(why)}`, "problem"));
+  addEventListener("paste", (event) => {
+    if (!document.activeElement?.closest("input:not([type=range], [type=checkbox]), dialog"))
+      void take(fileIn(event.clipboardData, "The pasted text"));
+  });
+  for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
+    addEventListener(type, (event) => {
+      event.preventDefault();
+      document.body.classList.toggle("dropping", type === "dragover");
+      if (type === "drop") void take(fileIn(event.dataTransfer, "The dropped text"));
+    });
+  }
+}
+
+/**
+ * @param {DataTransfer | null} data
+ * @param {string} name For text, which has none.
+ * @returns {File | undefined}
+ */
+function fileIn(data, name) {
+  const text = data?.getData("text/plain");
+  return data?.files[0] ?? (text ? new File([text], name) : undefined);
+}
+
+/**
+ * A file is loaded. A pattern becomes the stamp instead for a player, and for a host who is stamping or selecting.
+ * @param {World} world
+ * @param {Stamps} stamps
+ * @param {File} file
+ */
+async function receive(world, stamps, file) {
+  /** @type {Preview} */
+  const { kind, cells } = await request("POST", "api/preview", file);
+  const hold = cells?.length && world.hasRule && world.mayDraw ? () => stamps.hold(cells) : undefined;
+  if (hold && (role() !== "host" || ["stamp", "select"].includes(document.body.dataset.tool ?? ""))) return hold();
+  const instead = hold && (() => world.command("POST", "undo").then(hold));
+  await load(world, kind === "pattern" ? "grid" : kind, file, kind === "pattern" ? instead : undefined);
 }
 
 /**
@@ -32,9 +76,9 @@ export function setUpFiles(world) {
  * @param {string} [format]
  */
 async function save(name, route, format) {
-  const url = worldUrl(name, route) + (format ? `?format=${format}` : "");
-  const href = URL.createObjectURL(await (await send("GET", url)).blob());
-  const extension = route === "snapshot" ? "json" : format;
+  const query = route === "image.png" ? `?theme=${theme()}&size=1600` : format ? `?format=${format}` : "";
+  const href = URL.createObjectURL(await (await send("GET", worldUrl(name, route) + query)).blob());
+  const extension = { snapshot: "json", "image.png": "png" }[route] ?? format;
   make("a", { href, download: extension ? `${name}.${extension}` : `${name}-${route}.csv` }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
 }
@@ -52,10 +96,17 @@ function pickFile(use) {
  * @param {World} world
  * @param {string} route
  * @param {File} file
+ * @param {() => void} [stampInstead]
  */
-async function load(world, route, file) {
+async function load(world, route, file, stampInstead) {
   const method = route === "agents" ? await addOrReplace(file) : "PUT";
-  if (method && (await world.change(method, route, file))) toast(`Loaded ${file.name}.`);
+  if (!method || !(await world.change(method, route, file))) return;
+  toast(
+    `Loaded ${file.name.replace(/^The /, "the ")}.`,
+    "note",
+    "loaded",
+    stampInstead && ["Stamp it instead", stampInstead],
+  );
 }
 
 /**

@@ -1,6 +1,6 @@
 // Forking a world: by its button, or to save a future from being cut.
 
-import { freeName } from "./creation.js";
+import { freeName } from "./gallery.js";
 import { byId, formatCount } from "./dom.js";
 import { ask, toast } from "./messages.js";
 

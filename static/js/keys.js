@@ -1,15 +1,28 @@
-// Keyboard shortcuts. They press the same buttons that a pointer would, and so none that the role hides.
+// Keyboard shortcuts. Most press the same buttons that a pointer would, and so none that the role forbids.
 
+import { role } from "./access.js";
 import { byId } from "./dom.js";
 
+/** @import { Board } from "./board.js" */
 /** @import { Dock } from "./dock.js" */
 
-/** @param {Dock} dock */
-export function setUpKeys(dock) {
+/** How far a key pans, in CSS pixels. */
+const PAN_PX = 48;
+
+/**
+ * @param {Dock} dock
+ * @param {Board} board
+ */
+export function setUpKeys(dock, board) {
   const press = (/** @type {string} */ id) => () => {
     const button = byId(id, HTMLButtonElement);
-    if (button.checkVisibility()) button.click();
+    // On the projector, the host's are hidden and still work.
+    if ("host" in button.dataset ? role() === "host" : button.checkVisibility()) button.click();
   };
+  const pan =
+    (/** @type {number[]} */ ...way) =>
+    () =>
+      board.move((camera) => camera.pan(way.map((step) => -step * PAN_PX * devicePixelRatio)));
   /** @type {Record<string, (() => void) | undefined>} */
   const shortcuts = {
     " ": press("play"),
@@ -20,12 +33,42 @@ export function setUpKeys(dock) {
     "Ctrl+y": press("redo"),
     b: () => dock.cycle(1),
     B: () => dock.cycle(-1),
+    "[": () => dock.resize(-1),
+    "]": () => dock.resize(1),
+    i: press("tool-inspect"),
+    m: press("tool-select"),
+    t: press("tool-stamp"),
+    r: press("rotate"),
+    x: press("flip"),
+    Escape: () => (document.body.classList.contains("present") ? press("leave-present")() : dock.take("brush")),
+    f: () => board.fit(),
+    "+": () => board.glide(2),
+    "=": () => board.glide(2),
+    "-": () => board.glide(1 / 2),
+    w: pan(0, -1),
+    a: pan(-1, 0),
+    s: pan(0, 1),
+    d: pan(1, 0),
+    p: () => byId("present", HTMLButtonElement).click(),
+    "?": () => byId("keys", HTMLDialogElement).showModal(),
   };
+  for (const [id, key] of [
+    ["zoom-in", "+"],
+    ["zoom-out", "-"],
+    ["fit", "f"],
+    ["show-keys", "?"],
+  ]) {
+    byId(id, HTMLButtonElement).onclick = () => shortcuts[key]?.();
+  }
+  for (const button of document.querySelectorAll("dialog .close")) {
+    button.addEventListener("click", () => button.closest("dialog")?.close());
+  }
   for (let digit = 1; digit <= 9; digit++) shortcuts[digit] = () => dock.pick(digit - 1);
 
   addEventListener("keydown", (event) => {
     const shortcut = shortcuts[nameOf(event)];
-    if (!shortcut || event.altKey || belongsToFocus(event)) return;
+    const closesMenu = event.key === "Escape" && document.querySelector(":popover-open");
+    if (!shortcut || event.altKey || closesMenu || belongsToFocus(event)) return;
     event.preventDefault();
     shortcut();
   });
@@ -46,8 +89,10 @@ function nameOf({ key, ctrlKey, metaKey, shiftKey }) {
  */
 function belongsToFocus({ target, key, ctrlKey, metaKey }) {
   if (!(target instanceof Element)) return false;
-  if (ctrlKey || metaKey) return Boolean(target.closest("dialog, input:not([type=range], [type=checkbox])"));
-  return Boolean(target.closest(key === " " ? "input, select, dialog, button" : "input, select, dialog"));
+  if (ctrlKey || metaKey) return Boolean(target.closest("dialog, textarea, input:not([type=range], [type=checkbox])"));
+  return Boolean(
+    target.closest(key === " " ? "input, textarea, select, dialog, button" : "input, textarea, select, dialog"),
+  );
 }
 
 /** A control that the pointer has used lets go of the keys, so that Space plays instead of pressing it again. */

@@ -13,7 +13,9 @@ import { Mirror, Outdated } from "./mirror.js";
  */
 
 /** Half of what the server lets pile up. Acknowledging each frame would cost it as much as sending it. */
-const FRAMES_PER_ACK = 8;
+const WEIGHT_PER_ACK = 16;
+/** A frame weighs one, and one more for each time this many bytes. */
+const HEAVY_BYTES = 8192;
 
 export class Link {
   #socket;
@@ -46,9 +48,14 @@ export class Link {
     };
   }
 
-  /** @param {object} message */
+  /**
+   * @param {object} message
+   * @returns {boolean} False if the socket is not open.
+   */
   send(message) {
-    if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
+    const isOpen = this.#socket.readyState === WebSocket.OPEN;
+    if (isOpen) this.#socket.send(JSON.stringify(message));
+    return isOpen;
   }
 
   /** Closes it without telling the listener. */
@@ -69,12 +76,17 @@ export class Link {
     if (this.#abandoned) return;
     this.#listener.onFrame(this.#mirror, apply(), this.#news);
     this.#news = {};
-    this.#acknowledge();
+    this.#acknowledge(1 + Math.floor(data.byteLength / HEAVY_BYTES));
   }
 
-  /** Waits for the screen, so a slow or hidden page is sent no more than it shows. */
-  #acknowledge() {
-    if (++this.#unacknowledged !== FRAMES_PER_ACK) return;
+  /**
+   * Waits for the screen, so a slow or hidden page is sent no more than it shows.
+   * @param {number} weight
+   */
+  #acknowledge(weight) {
+    const isUnderWay = this.#unacknowledged >= WEIGHT_PER_ACK;
+    this.#unacknowledged += weight;
+    if (isUnderWay || this.#unacknowledged < WEIGHT_PER_ACK) return;
     requestAnimationFrame(() => {
       this.send({ ack: this.#unacknowledged });
       this.#unacknowledged = 0;

@@ -1,15 +1,24 @@
 // Puts the page together. No part of it knows a model: all comes from the world's description.
 
 import { Board } from "./board.js";
-import { setUpCreation } from "./creation.js";
+import { Chart } from "./chart.js";
+import { setUpDebug } from "./debug.js";
 import { Dock } from "./dock.js";
 import { setUpFiles } from "./files.js";
 import { setUpForking } from "./forking.js";
+import { setUpGallery } from "./gallery.js";
+import { Gestures } from "./gestures.js";
+import { Inspector } from "./inspector.js";
 import { Journeys } from "./journeys.js";
 import { setUpKeys } from "./keys.js";
+import { setUpPanel } from "./panel.js";
+import { setUpPeople } from "./people.js";
 import { setUpPopulations } from "./populations.js";
+import { setUpPresenting } from "./present.js";
+import { setUpSelection } from "./selection.js";
 import { setUpSettings } from "./settings.js";
 import { setUpShare } from "./share.js";
+import { Stamps } from "./stamps.js";
 import { Strokes } from "./strokes.js";
 import { Switcher } from "./switcher.js";
 import { setUpTheme } from "./theme.js";
@@ -18,17 +27,28 @@ import { setUpTransport } from "./transport.js";
 import { World } from "./world.js";
 
 setUpTheme();
-const world = new World();
+// The benchmark and the tests look at these two.
+export const world = new World();
+export const board = new Board(world);
 const dock = new Dock(world);
-new Strokes(world, new Board(world), dock);
-setUpPopulations(world);
+
+new Strokes(world, board, dock);
+new Inspector(world, board, dock);
+setUpSelection(world, board, dock);
+setUpFiles(world, new Stamps(world, board, dock));
+new Gestures(board, dock);
+setUpKeys(dock, board);
+setUpPeople(world, board);
+
+setUpPanel(world);
+setUpPopulations(world, board, new Chart(world, board).redraw);
 setUpSettings(world);
+setUpDebug(world);
 setUpTransport(world);
-setUpFiles(world);
+setUpTimeline(world, new Journeys(world));
 setUpShare(world);
-setUpKeys(dock);
-const journeys = new Journeys(world);
-setUpTimeline(world, journeys);
+setUpPresenting(world);
+
 const switcher = new Switcher(world);
-setUpCreation(switcher);
+setUpGallery(switcher);
 setUpForking(world, switcher);

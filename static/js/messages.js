@@ -9,14 +9,21 @@ const MOST_TOASTS = 3;
  * @param {string} text
  * @param {"note" | "problem"} kind
  * @param {string} topic It replaces an earlier message on this topic.
+ * @param {[label: string, act: () => void]} [offer] Something to do about it.
  */
-export function toast(text, kind = "note", topic = text) {
+export function toast(text, kind = "note", topic = text, offer) {
   const toasts = byId("toasts", HTMLElement);
   const others = [...toasts.querySelectorAll("p")].filter((other) => other.dataset.topic !== topic);
   const message = make("p", { className: kind, onclick: () => message.remove() }, text);
+  if (offer) message.append(make("button", { onclick: offer[1] }, offer[0]));
   message.dataset.topic = topic;
   toasts.replaceChildren(...others.slice(1 - MOST_TOASTS), message);
-  setTimeout(() => message.remove(), (kind === "problem" ? 6000 : 2500) + 50 * text.length);
+  setTimeout(() => message.remove(), (kind === "problem" || offer ? 6000 : 2500) + 50 * text.length);
+}
+
+/** @param {unknown} error */
+export function complain(error) {
+  toast(messageOf(error), "problem");
 }
 
 export function clearToasts() {

@@ -1,11 +1,15 @@
 // The page's copy of the watched tiles, kept up to date from binary frames.
 
-/** @import { Figure, Looks, Status, Tile } from "./types.js" */
+/** @import { Figures, Status, Tile, View } from "./types.js" */
 
 const VERSION = 1;
 const TILE_HEADER_BYTES = 22;
+/** By then no diff for a tile that went out of view can still be on its way. */
+const FORGET_MS = 10_000;
+/** @type {Figures} */
+const NOBODY = { styles: [], xs: new Uint8Array(), ys: new Uint8Array(), kinds: new Uint16Array() };
 
-/** @typedef {Omit<Tile, "ground" | "figures"> & {bits: number, base: number, body: Uint8Array}} Update */
+/** @typedef {Omit<Tile, "ground" | "figures" | "seen"> & {bits: number, base: number, body: Uint8Array}} Update */
 
 /** The server speaks another version of the protocol than this page. */
 export class Outdated extends Error {}
@@ -32,6 +36,24 @@ export class Mirror {
       for (const update of updates) this.#apply(update);
       return readJson(frame.subarray(9, statusEnd));
     };
+  }
+
+  /**
+   * Those that have long been out of view are forgotten.
+   * @param {View} view
+   * @returns {Tile[]}
+   */
+  inView({ x, y, width, height }) {
+    const now = performance.now();
+    const tiles = [];
+    for (const [key, tile] of this.tiles) {
+      const [right, bottom] = [tile.x + (tile.width << tile.level), tile.y + (tile.height << tile.level)];
+      if (tile.x < x + width && right > x && tile.y < y + height && bottom > y) {
+        tile.seen = undefined;
+        tiles.push(tile);
+      } else if (now - (tile.seen ??= now) > FORGET_MS) this.tiles.delete(key);
+    }
+    return tiles;
   }
 
   /** @param {Update} update */
@@ -104,25 +126,28 @@ function flipChanges(ground, packed, bits) {
   const perByte = 8 / bits;
   const mask = (1 << bits) - 1;
   for (let byte = 0; byte < packed.length; byte++) {
-    for (let rest = packed[byte], cell = byte * perByte; rest; rest >>= bits, cell++) ground[cell] ^= rest & mask;
+    const changes = packed[byte];
+    if (!changes) continue;
+    // A write past the end of the last byte's cells does nothing.
+    for (let shift = 0, cell = byte * perByte; shift < 8; shift += bits) ground[cell++] ^= (changes >> shift) & mask;
   }
 }
 
 /**
  * @param {Uint8Array} bytes
- * @returns {Figure[]}
+ * @returns {Figures}
  */
 function readFigures(bytes) {
-  if (!bytes.length) return [];
-  const numbers = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const start = 4 + numbers.getUint32(0, true);
-  /** @type {[number, Looks | null][]} */
-  const styles = readJson(bytes.subarray(4, start));
+  if (!bytes.length) return NOBODY;
+  const start = 4 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
   const count = (bytes.length - start) / 4;
-  return Array.from({ length: count }, (_, figure) => {
-    const [thing, looks] = styles[numbers.getUint16(start + 2 * count + 2 * figure, true)];
-    return { x: bytes[start + figure], y: bytes[start + count + figure], thing, looks };
-  });
+  const [xs, ys] = [start, start + count].map((first) => bytes.subarray(first, first + count));
+  return {
+    styles: readJson(bytes.subarray(4, start)),
+    xs,
+    ys,
+    kinds: new Uint16Array(bytes.slice(start + 2 * count).buffer),
+  };
 }
 
 /**

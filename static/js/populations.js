@@ -1,16 +1,21 @@
 // One row for each thing: the legend, the populations and the scoreboard in one.
 
-import { byId, formatCount, make, setText } from "./dom.js";
+import { byId, formatCount, make, press, setText } from "./dom.js";
 import { swatch } from "./sprites.js";
 import { onThemeChange } from "./theme.js";
 
+/** @import { Board } from "./board.js" */
 /** @import { Thing } from "./types.js" */
 /** @import { World } from "./world.js" */
 
-/** @typedef {{thing: Thing, element: HTMLTableRowElement, cells: HTMLElement[]}} Row */
+/** @typedef {{thing: Thing, element: HTMLTableRowElement, button: HTMLElement, cells: HTMLElement[]}} Row */
 
-/** @param {World} world */
-export function setUpPopulations(world) {
+/**
+ * @param {World} world
+ * @param {Board} board
+ * @param {() => void} onSpotlight
+ */
+export function setUpPopulations(world, board, onSpotlight) {
   /** @type {Set<string>} A row stays once it has appeared, so that the panel does not jump about. */
   const seen = new Set();
   /** @type {Row[]} */
@@ -19,12 +24,26 @@ export function setUpPopulations(world) {
 
   function build() {
     rows = (world.heading?.description.legend ?? []).map(rowOf);
+    for (const { thing, element } of rows)
+      element.onclick = () => spotlight(board.spotlight === thing.name ? "" : thing.name);
+    spotlight(board.spotlight);
     const scored = rows.filter(isScored);
     ranked.replaceChildren();
     byId("scoreboard", HTMLElement).replaceChildren(...(scored.length ? [headOf(scored[0].thing), ranked] : []));
     const counted = rows.filter((row) => !isScored(row)).map((row) => row.element);
     byId("populations", HTMLElement).replaceChildren(make("tbody", {}, ...counted));
     update();
+  }
+
+  /** @param {string} name All others are dimmed. */
+  function spotlight(name) {
+    board.spotlight = name;
+    for (const { thing, element, button } of rows) {
+      press(button, thing.name === name);
+      element.classList.toggle("dimmed", Boolean(name) && thing.name !== name);
+    }
+    board.redraw();
+    onSpotlight();
   }
 
   function update() {
@@ -42,7 +61,12 @@ export function setUpPopulations(world) {
   }
 
   world.on("switch", () => seen.clear());
-  world.on("heading", build);
+  let built = "";
+  world.on("heading", ({ description: { legend } }) => {
+    // Not for other news, which would take the focus away.
+    if (built !== world.name + JSON.stringify(legend)) build();
+    built = world.name + JSON.stringify(legend);
+  });
   world.on("frame", update);
   onThemeChange(build);
 }
@@ -62,8 +86,13 @@ function isScored(row) {
 function rowOf(thing) {
   const cells = thing.stats.map(() => make("td"));
   const label = cells.length === 1 ? thing.stats[0] : thing.name;
-  const element = make("tr", {}, make("th", { scope: "row" }, swatch(thing), make("span", {}, label)), ...cells);
-  return { thing, element, cells };
+  const button = make(
+    "button",
+    { ariaLabel: `Highlight ${label}`, title: "Dim the others" },
+    swatch(thing),
+    make("span", {}, label),
+  );
+  return { thing, element: make("tr", {}, make("th", { scope: "row" }, button), ...cells), button, cells };
 }
 
 /**
@@ -73,5 +102,5 @@ function rowOf(thing) {
  */
 function headOf(thing) {
   const labels = thing.stats.map((stat) => make("th", { scope: "col" }, stat.slice(stat.lastIndexOf(".") + 1)));
-  return make("thead", {}, make("tr", {}, make("th", { scope: "col", ariaLabel: "Species" }), ...labels));
+  return make("thead", {}, make("tr", {}, make("td"), ...labels));
 }

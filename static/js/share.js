@@ -1,8 +1,8 @@
 // The share dialog. It is made to be shown to a room: the server never sends it the host's key.
 
 import { request } from "./api.js";
-import { byId, make, penOf } from "./dom.js";
-import { ask, messageOf, toast } from "./messages.js";
+import { byId, copy, make, penOf } from "./dom.js";
+import { ask, complain, messageOf } from "./messages.js";
 
 /** @import { Invitation } from "./types.js" */
 /** @import { World } from "./world.js" */
@@ -35,7 +35,9 @@ export function setUpShare(world) {
   }
 
   async function open() {
-    invitations = await request("GET", `api/invitations${world.name ? `?world=${world.name}` : ""}`);
+    const at = new URLSearchParams(location.search).get("at");
+    const place = new URLSearchParams({ ...(world.name && { world: world.name }), ...(at && { at }) });
+    invitations = await request("GET", `api/invitations?${place}`);
     choose(Math.max(0, Math.min(chosen, invitations.length - 1)));
     if (!dialog.open) dialog.showModal();
   }
@@ -48,10 +50,9 @@ export function setUpShare(world) {
     status.textContent = "This is the new link.";
   }
 
-  byId("open-share", HTMLButtonElement).onclick = () => open().catch((why) => toast(messageOf(why), "problem"));
+  byId("open-share", HTMLButtonElement).onclick = () => open().catch(complain);
   byId("replace-key", HTMLButtonElement).onclick = () =>
     replace().catch((why) => (status.textContent = messageOf(why)));
-  byId("share-close", HTMLButtonElement).onclick = () => dialog.close();
   byId("copy-link", HTMLButtonElement).onclick = async () => {
     status.textContent = (await copy(byId("share-link", HTMLInputElement))) ? "Copied." : "Copy the selected link.";
   };
@@ -68,11 +69,19 @@ function show(invitation) {
   if (!invitation) return;
   const { page, link, code, qr } = invitation;
   byId("share-typing", HTMLElement).hidden = !code;
-  // Browsers assume HTTPS for a bare name, but not beside a port.
-  byId("share-page", HTMLElement).textContent = page.replace(/^https:\/\/|^http:\/\/(?=.*:)|\/$/g, "");
+  byId("share-page", HTMLElement).textContent = toType(page);
   byId("share-code", HTMLElement).textContent = code;
   byId("share-link", HTMLInputElement).value = link;
   drawQr(byId("qr", HTMLCanvasElement), qr);
+}
+
+/**
+ * Browsers assume HTTPS for a bare name, but not beside a port.
+ * @param {string} page
+ * @returns {string}
+ */
+export function toType(page) {
+  return page.replace(/^https:\/\/|^http:\/\/(?=.*:)|\/$/g, "");
 }
 
 /**
@@ -80,7 +89,7 @@ function show(invitation) {
  * @param {HTMLCanvasElement} canvas
  * @param {string[]} rows
  */
-function drawQr(canvas, rows) {
+export function drawQr(canvas, rows) {
   canvas.width = canvas.height = rows.length + 2 * MARGIN;
   const pen = penOf(canvas);
   pen.fillStyle = "#fff";
@@ -89,19 +98,4 @@ function drawQr(canvas, rows) {
   rows.forEach((row, y) =>
     [...row].forEach((square, x) => square === "1" && pen.fillRect(MARGIN + x, MARGIN + y, 1, 1)),
   );
-}
-
-/**
- * Over plain HTTP there is no clipboard, but copying a selection still works.
- * @param {HTMLInputElement} field
- * @returns {Promise<boolean>}
- */
-async function copy(field) {
-  field.select();
-  try {
-    await navigator.clipboard.writeText(field.value);
-    return true;
-  } catch {
-    return document.execCommand("copy");
-  }
 }

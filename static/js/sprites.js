@@ -4,17 +4,17 @@ import { make, penOf } from "./dom.js";
 import { theme } from "./theme.js";
 
 /** @import { Looks, Thing } from "./types.js" */
-/** @typedef {{icon: string, color: string} & Partial<Looks>} Style */
+/** @typedef {{icon: string, color: string, dim?: boolean} & Partial<Looks>} Style */
 
 const GLYPHS_FROM_PX = 12;
-const MOST_SPRITES = 2000;
+const MOST_SPRITES = 600;
 
 /** Outlines in a box of 24 x 24. */
 const PATHS = new Map(
   Object.entries({
     dot: "M12 7.5a4.5 4.5 0 1 0 0 9a4.5 4.5 0 0 0 0-9z",
     leaf: "M2.5 21.5C1 8 8 1.5 22 2c.5 14-6 21-19.5 19.5z",
-    ball: "M12 1a11 11 0 1 0 0 22a11 11 0 0 0 0-22z",
+    hare: "M4.5 1q4 0 5.5 7.5h4Q15.5 1 19.5 1q2 4.5-1.5 9.5c5.5 5 2 12.5-6 12.5S.5 15.5 6 10.5Q2.5 5.5 4.5 1z",
     sheep:
       "M4.5 7a4 4 0 0 1 6.5-2.5a4 4 0 0 1 6 1c3-2 7 1 6.5 4.5c-.3 2-2.5 2.5-3.5 2a4.5 4.5 0 0 1-3 5.5V22h-3v-4H9v4H6v-4.5A5.5 5.5 0 0 1 4.5 7z",
     wolf: "M2 1.5l6.5 5h7l6.5-5v11L12 23 2 12.5z",
@@ -26,6 +26,8 @@ const MOON = new Path2D("M6 .5a5 5 0 1 0 5 6.5A4.5 4.5 0 0 1 6 .5z");
 
 /** @type {Map<string, HTMLCanvasElement>} */
 const cache = new Map();
+/** @type {WeakMap<HTMLCanvasElement, Uint32Array>} */
+const pixelCache = new WeakMap();
 
 /**
  * @param {Thing} thing
@@ -42,11 +44,23 @@ export function styleOf(thing, looks) {
  * @returns {HTMLCanvasElement}
  */
 export function sprite(style, size) {
-  const key = [theme(), size, style.icon, style.color, style.asleep, style.mating, style.glyph].join();
+  const key = [theme(), size, style.icon, style.color, style.dim, style.asleep, style.mating, style.glyph].join();
   if (cache.size > MOST_SPRITES) cache.clear();
   const drawn = cache.get(key) ?? draw(style, size);
   cache.set(key, drawn);
   return drawn;
+}
+
+/**
+ * @param {Style} style
+ * @param {number} size
+ * @returns {Uint32Array} Its sprite, row by row.
+ */
+export function pixelsOf(style, size) {
+  const canvas = sprite(style, size);
+  const pixels = pixelCache.get(canvas) ?? new Uint32Array(penOf(canvas).getImageData(0, 0, size, size).data.buffer);
+  pixelCache.set(canvas, pixels);
+  return pixels;
 }
 
 /**
@@ -55,7 +69,7 @@ export function sprite(style, size) {
  * @returns {HTMLCanvasElement}
  */
 export function swatch(thing) {
-  const canvas = draw(styleOf(thing), Math.round(22 * devicePixelRatio), 0.84);
+  const canvas = draw(styleOf(thing), Math.round(44 * devicePixelRatio), 0.84);
   return Object.assign(canvas, { className: "swatch", ariaHidden: "true" });
 }
 
@@ -67,8 +81,8 @@ export function swatch(thing) {
  */
 function draw(style, size, fill = 1) {
   const canvas = make("canvas", { width: size, height: size });
-  const pen = penOf(canvas);
-  pen.fillStyle = style.color;
+  const pen = penOf(canvas, { willReadFrequently: true });
+  Object.assign(pen, { fillStyle: style.color, globalAlpha: style.dim ? 0.16 : 1 });
   const path = PATHS.get(style.icon);
   if (!path) {
     // Whole pixels, so that the gaps between cells are crisp and even.
@@ -80,7 +94,7 @@ function draw(style, size, fill = 1) {
   }
   pen.scale(size / 24, size / 24);
   pen.lineJoin = "round";
-  pen.globalAlpha = style.asleep ? 0.5 : 1;
+  pen.globalAlpha *= style.asleep ? 0.5 : 1;
   pen.fill(path);
   if (style.icon === "badge") decorate(pen, path, style, size);
   return canvas;
@@ -100,11 +114,15 @@ function decorate(pen, path, style, size) {
   pen.stroke(path);
   if (style.glyph && size >= GLYPHS_FROM_PX) {
     Object.assign(pen, { font: "700 16px system-ui, sans-serif", textAlign: "center" });
-    pen.fillStyle = isLight(style.color) ? "#000" : "#fff";
+    pen.fillStyle = brightness(style.color) > 150 ? "#000" : "#fff";
     const { actualBoundingBoxAscent: above, actualBoundingBoxDescent: below } = pen.measureText(style.glyph);
     pen.fillText(style.glyph, 12, 12 + (above - below) / 2, 19);
   }
-  Object.assign(pen, { globalAlpha: 1, lineWidth: 2.5, strokeStyle: isDark ? "#121b18" : "#fffefa" });
+  Object.assign(pen, {
+    globalAlpha: style.dim ? 0.16 : 1,
+    lineWidth: 2.5,
+    strokeStyle: isDark ? "#121b18" : "#fffefa",
+  });
   if (style.asleep) mark(pen, MOON, isDark ? "#7cc4ff" : "#0b63b6");
   if (style.mating) mark(pen, HEART, "#ff5c9d");
 }
@@ -130,9 +148,17 @@ export function channels(color) {
 
 /**
  * @param {string} color
- * @returns {boolean}
+ * @returns {number} From 0 to 255.
  */
-function isLight(color) {
+function brightness(color) {
   const [red, green, blue] = channels(color);
-  return 0.3 * red + 0.59 * green + 0.11 * blue > 150;
+  return 0.3 * red + 0.59 * green + 0.11 * blue;
+}
+
+/**
+ * @param {string} color
+ * @returns {boolean} It hardly shows against the background.
+ */
+export function isFaint(color) {
+  return theme() === "dark" ? brightness(color) < 50 : brightness(color) > 215;
 }

@@ -1,6 +1,8 @@
 // Painting with the pointer. A stroke has no gaps, and shows before the server has answered.
 
+import { role } from "./access.js";
 import { pause } from "./dom.js";
+import { toast } from "./messages.js";
 import { stampOf } from "./painter.js";
 import { styleOf } from "./sprites.js";
 
@@ -23,10 +25,9 @@ export class Strokes {
   #dock;
   /** @type {Batch[]} */
   #batches = [];
-  /** @type {{id: string, pointer: number, last: Cell, touched: Set<string>} | undefined} */
+  /** @type {{id: string, last: Cell, touched: Set<string>} | undefined} */
   #stroke;
-  /** @type {Cell | undefined} */
-  #ghost;
+  #hasOfferedPause = false;
   #sending = false;
 
   /**
@@ -38,51 +39,64 @@ export class Strokes {
     this.#world = world;
     this.#board = board;
     this.#dock = dock;
-    const { canvas } = board;
-    canvas.onpointerdown = (event) => this.#begin(event);
-    canvas.onpointermove = (event) => this.#move(event);
-    canvas.onlostpointercapture = () => (this.#stroke = undefined);
-    canvas.onpointerleave = () => this.#showGhost(undefined);
-    canvas.oncontextmenu = (event) => event.preventDefault();
-    board.overlay = (pen) => this.#draw(pen);
+    dock.tools.brush = {
+      start: (cell) => this.#begin(cell),
+      drag: (cell) => this.#move(cell),
+      end: () => {
+        this.#stroke = undefined;
+        world.say("pointer", null);
+      },
+      ghost: (pen, cell) => this.#draw(pen, dock.brush, this.#under(cell)),
+    };
+    board.overlays.push((pen) => this.#batches.forEach(({ brush, at }) => this.#draw(pen, brush, at)));
     // Not while a batch is out: its question may have been answered with a fork, where the stroke goes on.
     world.on("switch", () => this.#sending || (this.#batches = []));
   }
 
-  /** @param {PointerEvent} event */
-  #begin(event) {
-    if (!this.#world.mayDraw) return;
-    if (event.button === 2) this.#dock.cycle(1);
-    if (event.button === 0 && !this.#stroke) {
-      this.#board.canvas.setPointerCapture(event.pointerId);
-      // The server joins the requests of one stroke by its id, so that one undo takes it all back.
-      const id = Math.random().toString(36).slice(2);
-      this.#stroke = { id, pointer: event.pointerId, last: this.#board.cellAt(event), touched: new Set() };
-    }
-    this.#move(event);
+  /** @param {Cell} cell */
+  #begin(cell) {
+    // The server joins the requests of one stroke by its id, so that one undo takes it all back.
+    this.#stroke = { id: Math.random().toString(36).slice(2), last: cell, touched: new Set() };
+    this.#move(cell);
+    if (this.#board.camera.isInWorld(cell)) this.#offerPause();
   }
 
-  /** @param {PointerEvent} event */
-  #move(event) {
-    const cell = this.#board.cellAt(event);
-    this.#showGhost(event.pointerType === "touch" || !this.#world.mayDraw ? undefined : cell);
+  #offerPause() {
+    const { running, description } = this.#world.heading ?? {};
+    const isFleeting = description?.legend.find((thing) => thing.name === this.#dock.brush)?.is_fleeting;
+    if (!running || !isFleeting || role() !== "host" || this.#hasOfferedPause) return;
+    this.#hasOfferedPause = true;
+    const stop = () => this.#world.command("PATCH", "", { running: false });
+    toast("A lone cell dies at once while this runs.", "note", "pause", ["Pause to draw", stop]);
+  }
+
+  /** @param {Cell} cell */
+  #move(cell) {
     const stroke = this.#stroke;
-    if (stroke?.pointer !== event.pointerId) return;
-    const { width = 0, height = 0 } = this.#world.heading?.params ?? {};
-    for (const [x, y] of line(stroke.last, cell)) {
+    if (!stroke) return;
+    for (const [x, y] of [...line(stroke.last, cell)].flatMap((middle) => this.#under(middle))) {
       // Once for each cell, or the eraser would take an agent and then the cell under it.
-      if (x < 0 || y < 0 || x >= width || y >= height || stroke.touched.has(`${x},${y}`)) continue;
+      if (stroke.touched.has(`${x},${y}`)) continue;
       stroke.touched.add(`${x},${y}`);
       this.#openBatch(stroke.id).at.push([x, y]);
     }
     stroke.last = cell;
+    this.#board.redraw();
     void this.#send();
   }
 
-  /** @param {Cell | undefined} cell */
-  #showGhost(cell) {
-    this.#ghost = cell;
-    this.#board.redraw();
+  /**
+   * @param {Cell} middle
+   * @returns {Cell[]} The world's cells under a round brush.
+   */
+  #under([x, y]) {
+    const { size } = this.#dock;
+    const steps = Array.from({ length: size }, (_, step) => step - (size - 1) / 2);
+    const across = (/** @type {number} */ down) =>
+      steps
+        .filter((right) => Math.hypot(right, down) <= size / 2)
+        .map((right) => /** @type {Cell} */ ([x + right, y + down]));
+    return steps.flatMap(across).filter((cell) => this.#board.camera.isInWorld(cell));
   }
 
   /**
@@ -91,7 +105,7 @@ export class Strokes {
    */
   #openBatch(stroke) {
     const last = this.#batches.at(-1);
-    const hasRoom = last && last.at.length < (this.#world.heading?.player_area ?? 0);
+    const hasRoom = last && (role() === "host" || last.at.length < (this.#world.heading?.player_area ?? 0));
     if (hasRoom && !last.sent && last.stroke === stroke && last.brush === this.#dock.brush) return last;
     const batch = { brush: this.#dock.brush, stroke, at: [], sent: false };
     this.#batches.push(batch);
@@ -104,6 +118,7 @@ export class Strokes {
     if (this.#sending || !batch) return;
     this.#sending = batch.sent = true;
     const { brush, stroke, at } = batch;
+    if (this.#stroke && this.#board.camera.isInWorld(this.#stroke.last)) this.#world.say("pointer", this.#stroke.last);
     const gap = pause(LEAST_GAP_MS);
     if (!(await this.#world.change("POST", "cells", { brush, stroke, at }))) {
       // The rest of the stroke would meet the same refusal, or the same question.
@@ -119,19 +134,15 @@ export class Strokes {
     void this.#send();
   }
 
-  /** @param {CanvasRenderingContext2D} pen */
-  #draw(pen) {
-    const stampFor = (/** @type {string} */ brush) => {
-      const thing = this.#world.heading?.description.legend.find((thing) => thing.name === brush);
-      return stampOf(pen, thing ? styleOf(thing) : ERASER, this.#board.scale);
-    };
-    for (const { brush, at } of this.#batches) {
-      const stamp = stampFor(brush);
-      for (const [x, y] of at) stamp(x, y);
-    }
-    pen.globalAlpha = 0.55;
-    if (this.#ghost) stampFor(this.#dock.brush)(...this.#ghost);
-    pen.globalAlpha = 1;
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {string} brush
+   * @param {Cell[]} cells
+   */
+  #draw(pen, brush, cells) {
+    const thing = this.#world.heading?.description.legend.find((thing) => thing.name === brush);
+    const stamp = stampOf(pen, thing ? styleOf(thing) : ERASER, this.#board.camera);
+    for (const [x, y] of cells) stamp(x, y);
   }
 }
 

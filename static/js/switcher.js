@@ -29,7 +29,6 @@ export class Switcher {
     addEventListener("popstate", () => this.#connect());
     world.on("online", (online) => (online ? showNotice("") : this.#tryAgain(RECONNECTING)));
     world.on("refused", () => this.#askWhy());
-    byId("delete", HTMLButtonElement).onclick = () => this.#delete();
     void this.#connect();
   }
 
@@ -43,14 +42,16 @@ export class Switcher {
     return this.#connect();
   }
 
+  /** @returns {Promise<{name: string, tick: number, running: boolean}[]>} */
   async refresh() {
-    /** @type {{name: string}[]} */
     const worlds = await request("GET", "api/worlds");
-    const names = worlds.map((world) => world.name);
-    if (names.join() === this.names.join()) return;
-    this.names = names;
-    this.#select.replaceChildren(...names.map((name) => make("option", {}, name)));
-    this.#select.value = this.#world.name;
+    const names = worlds.map((/** @type {{name: string}} */ world) => world.name);
+    if (names.join() !== this.names.join()) {
+      this.names = names;
+      this.#select.replaceChildren(...this.names.map((name) => make("option", {}, name)));
+      this.#select.value = this.#world.name;
+    }
+    return worlds;
   }
 
   /** Opens the world that the address names, or else the first. */
@@ -93,12 +94,12 @@ export class Switcher {
     this.#retry = setTimeout(() => this.#connect(), waitMs);
   }
 
-  async #delete() {
-    const { name } = this.#world;
-    const sure = await ask(`Delete ${name}?`, "It goes for everyone, with its history. This cannot be undone.", [
-      "Delete",
-    ]);
-    if (!sure || name !== this.#world.name || !(await this.#world.command("DELETE", ""))) return;
+  /** @param {string} name It asks first. */
+  async delete(name) {
+    const text = "It goes for everyone, with its history. This cannot be undone.";
+    if (!(await ask(`Delete ${name}?`, text, ["Delete"]))) return;
+    await request("DELETE", worldUrl(name));
+    if (name !== this.#world.name) return;
     history.replaceState(null, "", location.pathname);
     await this.#connect();
   }
@@ -109,7 +110,11 @@ export class Switcher {
  * @returns {string}
  */
 function addressOf(name) {
-  return `?${new URLSearchParams({ world: name })}`;
+  const query = new URLSearchParams(location.search);
+  // A place belongs to its world.
+  if (query.get("world") !== name) query.delete("at");
+  query.set("world", name);
+  return `?${String(query).replaceAll("%2C", ",")}`;
 }
 
 /** @param {string} text While there is one, the last frame is dimmed. */

@@ -1,6 +1,6 @@
 // The timeline: the populations over the whole history, and a handle to drag along them.
 
-import { byId, penOf } from "./dom.js";
+import { byId, freshPen } from "./dom.js";
 import { onThemeChange, theme } from "./theme.js";
 
 /** @import { Journeys } from "./journeys.js" */
@@ -46,9 +46,7 @@ export function setUpTimeline(world, journeys) {
  */
 function draw(canvas, { curve, heading }, scrubber) {
   const { clientWidth: width, clientHeight: height } = canvas;
-  const size = { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) };
-  const pen = penOf(Object.assign(canvas, size));
-  pen.scale(devicePixelRatio, devicePixelRatio);
+  const pen = freshPen(canvas);
   const [first, last] = [Number(scrubber.min), Number(scrubber.max)];
   const xOf = (/** @type {number} */ tick) =>
     MARGIN + ((width - 2 * MARGIN) * (tick - first)) / Math.max(1, last - first);

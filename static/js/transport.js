@@ -1,14 +1,12 @@
 // The bar under the board: play, speed and the tick.
 
 import { role } from "./access.js";
-import { byId, formatCount, icon, setText } from "./dom.js";
+import { byId, formatCount, formatShort, icon, setText } from "./dom.js";
 
 /** @import { World } from "./world.js" */
 
 /** @type {(number | "max")[]} */
 const SPEEDS = [0.5, 1, 2, 5, 10, 20, 30, 60, 120, 250, 1000, "max"];
-
-const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 }).format;
 
 /** @param {World} world */
 export function setUpTransport(world) {
@@ -23,7 +21,7 @@ export function setUpTransport(world) {
     const fallsShort = reached && (fps === "max" || reached < 0.85 * fps);
     const asked = fps === "max" ? "max" : `${fps}/s`;
     speed.ariaValueText = fps === "max" ? "As fast as possible" : `${fps} ticks a second`;
-    const rate = fallsShort ? `${asked} (${compact(reached)}/s)` : asked;
+    const rate = fallsShort ? `${asked} (${formatShort(reached)}/s)` : asked;
     // Guests have no play button to tell them.
     setText(byId("speed-value", HTMLElement), role() === "host" || world.heading?.running ? rate : "Paused");
   }

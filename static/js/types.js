@@ -11,19 +11,25 @@
  * @property {string} glyph
  * @property {string[]} stats The stats that count it. The last one ranks it.
  * @property {boolean} expected Worth a row even while there are none.
+ * @property {number | null} value Its cells' value, if it is part of the ground.
+ * @property {boolean} is_fleeting One alone is gone in the next tick.
  */
 
 /**
  * @typedef {object} Param
  * @property {string} name
  * @property {string} help
- * @property {"whole" | "real" | "choice" | "list" | "text"} kind
+ * @property {"whole" | "real" | "choice" | "list" | "text" | "rule"} kind
+ * @property {string} unit
+ * @property {string[]} [options]
+ * @property {[name: string, rule: string][]} [named]
  * @property {boolean} at_restart
  * @property {number} [min]
  * @property {number} [max]
  */
 
 /** @typedef {number | string | string[]} Value */
+/** @typedef {{params: Param[], palette: Shade[], legend: Thing[]}} Description */
 
 /**
  * @typedef {object} Heading What changes seldom.
@@ -35,7 +41,8 @@
  * @property {{first: number, can_undo: boolean, can_redo: boolean}} history
  * @property {{count: number, last: string}} journeys How many seeks, undos and redos there have been.
  * @property {string[]} stats The names of a status's counts.
- * @property {{params: Param[], palette: Shade[], legend: Thing[]}} description
+ * @property {Description} description
+ * @property {Record<string, Value>} defaults
  */
 
 /**
@@ -45,6 +52,8 @@
  * @property {number} viewers
  * @property {number | null} reached_fps
  * @property {number[]} counts
+ * @property {Marker[]} [pointers] Of people.
+ * @property {Marker[]} [followed] Of agents.
  */
 
 /**
@@ -54,10 +63,19 @@
  * @property {Record<string, number[]>} lines By thing, evenly spaced, in hundredths of its peak.
  */
 
-/** @typedef {{world?: Heading, curve?: Curve}} News What came with a frame, if it had changed. */
+/** @typedef {[id: number, x: number, y: number]} Marker */
+/** @typedef {{id: number, name: string, role: string}} Person */
+/** @typedef {{world?: Heading, curve?: Curve, people?: {people: Person[]}}} News What came with a frame, if it had changed. */
 
 /** @typedef {{glyph: string, color: string, asleep: boolean, mating: boolean}} Looks */
-/** @typedef {{x: number, y: number, thing: number, looks: Looks | null}} Figure In blocks of its tile. */
+
+/**
+ * @typedef {object} Figures Those of one tile, in columns.
+ * @property {[thing: number, looks: Looks | null][]} styles
+ * @property {Uint8Array} xs In blocks.
+ * @property {Uint8Array} ys
+ * @property {Uint16Array} kinds Places among the styles.
+ */
 
 /**
  * @typedef {object} Tile
@@ -68,14 +86,29 @@
  * @property {number} level
  * @property {number} version
  * @property {Uint8Array} ground
- * @property {Figure[]} figures
+ * @property {Figures} figures
+ * @property {number} [seen] When it went out of view.
  */
 
-/** @typedef {{name: string, tick: number, stopped?: string}} Summary The parts of REST's answer that are used. */
+/** @typedef {{name: string, tick: number, stopped?: string, params: Heading["params"]}} Summary The parts of REST's answer that are used. */
 
 /** @typedef {"viewer" | "player" | "host"} Role */
 /** @typedef {{role: Role, page: string, link: string, code: string | null, qr: string[]}} Invitation */
 
 /** @typedef {[x: number, y: number]} Cell */
+
+/** @typedef {{x: number, y: number, width: number, height: number, level: number}} View */
+/** @typedef {[x: number, y: number, value: number][]} Cells A pattern's live ones. */
+/** @typedef {{name?: string, kind: string, rule: string | null, cells: Cells | null}} Preview What a file holds. */
+/** @typedef {{tick: number, id: number, species: string, x: number, y: number, kind: string, what: string}} Deed */
+
+/**
+ * @typedef {object} Tool What the pointer does on the board. A click is a `start` and an `end`.
+ * @property {(cell: Cell) => void} [start]
+ * @property {(cell: Cell) => void} [drag]
+ * @property {() => void} [end]
+ * @property {(pen: CanvasRenderingContext2D, cell: Cell) => void} [ghost] Shows what a click would do.
+ * @property {boolean} [pans] A drag moves the camera instead, and only a click is the tool's.
+ */
 
 export {};

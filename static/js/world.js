@@ -7,13 +7,14 @@ import { Link } from "./link.js";
 import { messageOf, toast } from "./messages.js";
 import { Mirror } from "./mirror.js";
 
-/** @import { Curve, Heading, News, Status, Summary } from "./types.js" */
+/** @import { Curve, Heading, News, Person, Status, Summary, View } from "./types.js" */
 
 /**
  * @typedef {object} Events
  * @property {string} switch Another world was opened.
  * @property {Heading} heading
  * @property {Status} frame
+ * @property {Person[]} people
  * @property {boolean} online
  * @property {undefined} refused The socket did not even open.
  */
@@ -39,7 +40,8 @@ export class World {
   #link;
   #retryMs = FIRST_RETRY_MS;
   #online = false;
-  #view = "";
+  /** @type {Map<string, string>} What this socket was last told, by subject. */
+  #said = new Map();
 
   /**
    * @template {keyof Events} Name
@@ -62,11 +64,12 @@ export class World {
   /** @param {string} name */
   open(name) {
     if (name !== this.name) {
-      [this.name, this.hasFuture] = [name, false];
+      [this.name, this.hasFuture, this.heading] = [name, false, undefined];
       this.#emit("switch", name);
     }
     this.#link?.abandon();
-    this.#view = "";
+    this.#said.clear();
+    this.#online = false;
     this.#link = new Link(name, {
       onFrame: (mirror, status, news) => this.#show(mirror, status, news),
       onClose: (wasOpen) => {
@@ -91,10 +94,11 @@ export class World {
    * @param {Status} status
    * @param {News} news
    */
-  #show(mirror, status, { world: heading, curve = this.curve }) {
+  #show(mirror, status, { world: heading, curve = this.curve, people }) {
     Object.assign(this, { mirror, status, curve, heading: heading ?? this.heading });
     this.hasFuture = status.tick < status.last || Boolean(this.heading?.history.can_redo);
     if (heading) this.#emit("heading", heading);
+    if (people) this.#emit("people", people.people);
     this.#emit("frame", status);
     if (!this.#online) {
       this.#online = true;
@@ -103,10 +107,38 @@ export class World {
     }
   }
 
-  /** @param {{x: number, y: number, width: number, height: number, level: number}} view */
-  watch(view) {
-    if (JSON.stringify(view) !== this.#view) this.#link?.send({ view });
-    this.#view = JSON.stringify(view);
+  /**
+   * Tells the socket, unless it knows. A new socket knows nothing, so callers say it again when they come online.
+   * @param {string} subject
+   * @param {unknown} value
+   */
+  say(subject, value) {
+    const text = JSON.stringify(value);
+    if (text !== this.#said.get(subject) && this.#link?.send({ [subject]: value })) this.#said.set(subject, text);
+  }
+
+  /** @param {View} view It is widened to whole tiles, so that most steps of a drag need no message. */
+  watch({ x, y, width, height, level }) {
+    const side = 256 << level;
+    const span = (/** @type {number} */ start, /** @type {number} */ length) => {
+      const first = start - (start % side);
+      return [first, Math.ceil((start + length - first) / side) * side];
+    };
+    const [[left, across], [top, down]] = [span(x, width), span(y, height)];
+    this.say("view", { x: left, y: top, width: across, height: down, level });
+  }
+
+  /**
+   * @param {string} route
+   * @returns {Promise<any>}
+   */
+  get(route) {
+    return request("GET", worldUrl(this.name, route));
+  }
+
+  /** Patterns and stamps need one. */
+  get hasRule() {
+    return "rule" in (this.heading?.params ?? {});
   }
 
   /** @returns {string} Why a player cannot draw now, or nothing. */
@@ -133,11 +165,12 @@ export class World {
    * @param {string} method
    * @param {string} route
    * @param {object} [body]
+   * @param {(why: string) => void} [complain] Where a refusal is shown, if not in a toast.
    * @returns {Promise<Summary | undefined>}
    */
-  async change(method, route, body) {
+  async change(method, route, body, complain) {
     if (this.hasFuture && role() === "host" && !(await this.mayCut())) return undefined;
-    return this.command(method, route, body);
+    return this.command(method, route, body, complain);
   }
 
   /**
@@ -145,9 +178,10 @@ export class World {
    * @param {string} method
    * @param {string} route
    * @param {object} [body]
+   * @param {(why: string) => void} complain
    * @returns {Promise<Summary | undefined>} Nothing, if it was refused.
    */
-  async command(method, route, body) {
+  async command(method, route, body, complain = (why) => toast(why, "problem")) {
     try {
       const summary = (await patiently(method, worldUrl(this.name, route), body)) || {};
       for (const note of summary.notes ?? []) toast(note);
@@ -155,7 +189,7 @@ export class World {
       if (summary.name === this.name) this.hasFuture = summary.tick < summary.history.last || summary.history.can_redo;
       return summary;
     } catch (error) {
-      toast(body instanceof File ? `${body.name}: ${messageOf(error)}` : messageOf(error), "problem");
+      complain(body instanceof File ? `${body.name}: ${messageOf(error)}` : messageOf(error));
       return undefined;
     }
   }

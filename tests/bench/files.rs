@@ -48,7 +48,7 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
 /// Each with its route.
 fn files_of(world: &World) -> [(&'static str, &'static str, Vec<u8>); 9] {
     let (grid, side) = (world.grid(), world.shape().width);
-    let saved = |format: Format| format.write(&grid, world.rules(), world.shape().border).unwrap();
+    let saved = |format: Format| format.write(&grid, world.rules(), Some(world.shape().border)).unwrap();
     let (csv, rle) = (saved(Format::Csv), String::from_utf8(saved(Format::Rle)).unwrap());
     let french = format!("\u{feff}Essai\r\n{}", String::from_utf8_lossy(&csv).replace(';', ",0;"));
     let points: String = grid.filled().map(|(at, _)| format!("{} {}\n", at.x, at.y)).collect();

@@ -2,13 +2,9 @@ import { readFileSync } from "node:fs";
 
 import { expect } from "@playwright/test";
 
-import { button, expectCanvasToMatch, loadFile, middleOf, saveFile, test } from "./fixtures.js";
+import { button, expectCanvasToMatch, expectWorld, loadFile, middleOf, saveFile, test } from "./fixtures.js";
 
 const example = (path) => `../../worlds/${path}`;
-
-function expectWorld(server, name, wanted) {
-  return expect.poll(() => server.call("GET", `/${name}`)).toMatchObject(wanted);
-}
 
 test("play, step, speed, size, border and the rule", async ({ server, open }) => {
   await server.create("w", "life");
@@ -36,7 +32,8 @@ test("play, step, speed, size, border and the rule", async ({ server, open }) =>
   await rule.fill("<b>bold</b>");
   await rule.press("Enter");
   await expect(page.getByText('"<b>bold</b>" is not a rule')).toBeVisible();
-  await expect(rule).toHaveValue("B36/S23");
+  await expect(page.locator(".field", { has: rule }).getByRole("alert")).toBeVisible();
+  await expect(rule).toHaveValue("<b>bold</b>");
 
   await button(page, "Clear").click();
   await expect(page.getByRole("row", { name: "green 0" })).toBeVisible();
@@ -93,21 +90,61 @@ test("the scoreboard ranks the species", async ({ server, open }) => {
   ]);
 });
 
-test("worlds are switched, made and deleted", async ({ open }) => {
+test("worlds are switched, and in the gallery made, forked and deleted", async ({ open }) => {
   const page = await open();
   await page.getByRole("combobox", { name: "World" }).selectOption("nature");
   await expect(page.getByRole("row", { name: "herbivores" })).toBeVisible();
 
-  await button(page, "New world").click();
-  await page.getByLabel("Start from").selectOption("Glider gun");
+  await button(page, "Gallery").click();
+  await expect(page.locator(".card canvas").first()).toHaveAttribute("width", "600");
+  await page.getByLabel("Name", { exact: true }).fill("life");
+  await page.getByRole("radio", { name: "Glider gun" }).check();
   await button(page, "Create").click();
-  await expect(page).toHaveURL(/world=glider-gun$/);
-  const other = await open("glider-gun");
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("life");
+  await page.getByLabel("Name", { exact: true }).fill("gun");
+  await button(page, "Create").click();
+  await expect(page).toHaveURL(/world=gun$/);
+  const other = await open("gun");
 
-  await button(page, "Delete world").click();
+  await button(page, "Gallery").click();
+  await button(page, "Fork gun").click();
+  await button(page, "Delete gun").click();
   await button(page, "Delete").click();
-  await expect(other.getByText("There is no world called glider-gun")).toBeVisible();
+  await expect(other.getByText("There is no world called gun")).toBeVisible();
   for (const each of [page, other]) await expect(each).toHaveURL(/world=life$/);
+  await button(page, "Open gun-2").click();
+  await expect(page).toHaveURL(/world=gun-2$/);
+});
+
+test("forms have sliders, units, help and a reset", async ({ server, open }) => {
+  await server.create("w", "critters");
+  const page = await open("w");
+  const field = page.getByRole("spinbutton", { name: "max sleep" });
+  await field.focus();
+  await expect(page.getByText("The longest sleep, in ticks.")).toBeVisible();
+  await page.getByLabel("max sleep slider").press("End");
+  await expectWorld(server, "w", { params: { max_sleep: 500 } });
+  await field.fill("0");
+  await field.press("Enter");
+  await expect(page.getByText("max_sleep must be")).toBeVisible();
+  await expect(field).toHaveValue("0");
+  await button(page, "Reset max sleep").click();
+  await expect(field).toHaveValue("20");
+  await expect(page.getByText("max_sleep must be")).toBeHidden();
+  await page.getByRole("group", { name: "species" }).getByText("Husky").click();
+  await expect.poll(async () => (await server.call("GET", "/w")).params.species).not.toContain("Husky");
+  await expect(page.getByRole("spinbutton", { name: "per species" })).toHaveAccessibleDescription(/restart/);
+});
+
+test("the rule editor has toggles for each color, and names", async ({ server, open }) => {
+  await server.create("w", "life", { colors: 2 });
+  const page = await open("w");
+  await button(page, "yellow is born at 6").click();
+  await button(page, "green survives at 2").click();
+  await expect(page.getByRole("textbox", { name: "rule" })).toHaveValue("B3/S3;B36/S23");
+  await page.getByLabel("Named rule").selectOption("Star Wars");
+  await button(page, "green is born at 8").click();
+  await expectWorld(server, "w", { params: { rule: "B28/S345/C4", colors: 1 } });
 });
 
 test("a pattern is loaded and saved, with its ages and with what was assumed", async ({ server, open }) => {

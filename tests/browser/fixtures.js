@@ -104,9 +104,28 @@ export function button(page, name) {
   return page.getByRole("button", { name, exact: true });
 }
 
-/** Where a cell's middle is on the screen. */
+export function expectWorld(server, name, wanted) {
+  return expect.poll(() => server.call("GET", `/${name}`)).toMatchObject(wanted);
+}
+
+/** The cells that are not empty, each as "x,y". */
+export async function liveCells(server, name) {
+  const { cells } = await server.call("GET", `/${name}/grid?format=json`);
+  return cells.flatMap((row, y) => row.flatMap((value, x) => (value ? [`${x},${y}`] : [])));
+}
+
+/** The canvas's red, green, blue and alpha at a point of the screen. */
+export function colorAt(page, point) {
+  return page.locator("#board").evaluate((canvas, [x, y]) => {
+    const [{ left, top }, copy] = [canvas.getBoundingClientRect(), new OffscreenCanvas(1, 1).getContext("2d")];
+    copy.drawImage(canvas, ...[left - x, top - y].map((offset) => Math.ceil(offset * devicePixelRatio)));
+    return [...copy.getImageData(0, 0, 1, 1).data];
+  }, point);
+}
+
+/** Where a cell's middle is on the screen, while the whole world is shown. */
 export async function middleOf(page, [x, y], [width, height]) {
-  const box = await page.locator("#board").boundingBox();
+  const box = await page.locator("#ground").boundingBox();
   return [box.x + ((x + 0.5) * box.width) / width, box.y + ((y + 0.5) * box.height) / height];
 }
 
@@ -116,9 +135,11 @@ export function painted(page, size) {
     const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
     copy.drawImage(canvas, 0, 0);
     const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
-    const middle = (cell, cells, pixels) => Math.floor(((cell + 0.5) * pixels) / cells);
+    const [board, ground] = [canvas, document.getElementById("ground")].map((one) => one.getBoundingClientRect());
+    const middle = (cell, cells, start, side) =>
+      Math.floor((ground[start] - board[start] + ((cell + 0.5) * ground[side]) / cells) * devicePixelRatio);
     const alpha = (x, y) =>
-      data[4 * (middle(y, height, canvas.height) * canvas.width + middle(x, width, canvas.width)) + 3];
+      data[4 * (middle(y, height, "top", "height") * canvas.width + middle(x, width, "left", "width")) + 3];
     const row = (y) => Array.from({ length: width }, (_, x) => Number(alpha(x, y) === 255)).join(";");
     return Array.from({ length: height }, (_, y) => `${row(y)}\n`).join("");
   }, size);

@@ -54,7 +54,7 @@ test("before a future is cut, the page offers to fork", async ({ server, open })
   const end = await server.call("POST", "/w/step", { ticks: 200 });
   await server.call("POST", "/w/seek", { tick: 150 });
   const page = await open("w");
-  const hunger = page.getByLabel("wolf hunger");
+  const hunger = page.getByRole("spinbutton", { name: "wolf hunger" });
   const setHunger = async (answer) => {
     await hunger.fill("55");
     await hunger.press("Tab");

@@ -8,7 +8,7 @@ const chromium = process.env.CHROMIUM ?? execSync("command -v chromium", { encod
 export const SHARED_NAME = "classroom.test";
 
 export default defineConfig({
-  testMatch: "*.spec.js",
+  testMatch: "*.{spec,bench}.js",
   workers: 1,
   forbidOnly: true,
   reporter: "list",

@@ -50,3 +50,13 @@ test("the page dims while the server is away, and comes back by itself", async (
   await expect(page.getByText("Reconnecting")).toBeHidden();
   await expectCanvasToMatch(page, server, "life");
 });
+
+test("the manual's JavaScript works in the console of its page", async ({ server, browser }) => {
+  const page = await browser.newPage();
+  await page.goto(`${server.url}/docs/api.md`);
+  const example = await page.locator(".language-js").textContent();
+  const said = page.waitForEvent("console");
+  await page.evaluate(`(async () => {${example.replaceAll("127.0.0.1:8080", new URL(server.url).host)}})()`);
+  expect((await said).text()).toMatch(/^tick \d+: [1-9]\d* cells$/);
+  await page.close();
+});

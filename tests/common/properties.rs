@@ -44,7 +44,7 @@ pub fn of_grids(file: &[u8]) {
     let Some(mut world) = loaded(ModelName::Life, |world| load_grid(world, file)) else { return };
     world.step();
     for format in [Format::Csv, Format::Rle, Format::Json] {
-        let saved = format.write(&world.grid(), world.rules(), world.shape().border).unwrap();
+        let saved = format.write(&world.grid(), world.rules(), Some(world.shape().border)).unwrap();
         let mut other = small(ModelName::Life);
         other.apply(&Edit::LoadRules(world.rules().unwrap())).unwrap();
         load_grid(&mut other, &saved).unwrap();

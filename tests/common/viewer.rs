@@ -62,6 +62,7 @@ pub struct Viewer {
     pub frame: Value,
     pub heading: Value,
     pub curve: Value,
+    pub people: Value,
     pub acknowledges: bool,
     /// How many tiles came whole, and how many as diffs.
     pub keyframes: usize,
@@ -96,6 +97,7 @@ impl Viewer {
             frame: Value::Null,
             heading: Value::Null,
             curve: Value::Null,
+            people: Value::Null,
             acknowledges: true,
             keyframes: 0,
             diffs: 0,
@@ -131,6 +133,7 @@ impl Viewer {
                 Message::Text(text) => match serde_json::from_str::<Value>(&text).unwrap() {
                     frame if frame["type"] == "frame" => return self.apply_json(frame),
                     heading if heading["type"] == "world" => self.heading = heading,
+                    people if people["type"] == "people" => self.people = people["people"].clone(),
                     curve => self.curve = curve,
                 },
                 Message::Binary(frame) => break self.apply_binary(frame),
@@ -139,7 +142,7 @@ impl Viewer {
             }
         }
         if self.acknowledges {
-            self.say(json!({"ack": 1})).await;
+            self.say(json!({"ack": u32::MAX})).await;
         }
     }
 

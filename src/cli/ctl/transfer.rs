@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::{Client, World};
 use crate::cli::files::{self, has_extension};
 use crate::formats::kind::Kind;
+use crate::limits::LIMITS;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
@@ -18,6 +19,8 @@ enum Part {
     Agents,
     Snapshot,
     Stats,
+    #[value(name = "image.png", alias = "image")]
+    Image,
 }
 
 impl Part {
@@ -54,10 +57,10 @@ impl Load {
             )?);
         }
         let part = match self.part {
-            Some(Part::Stats) => bail!("stats can be saved, but not loaded"),
+            Some(Part::Stats | Part::Image) => bail!("stats and pictures can be saved, but not loaded"),
             Some(part) => part,
             None if self.add => Part::Agents,
-            None => match Kind::of_file(&bytes)? {
+            None => match Kind::of_file(&bytes, LIMITS.file_bytes)? {
                 Some(Kind::Snapshot) => Part::Snapshot,
                 Some(Kind::Rule) => Part::Rule,
                 Some(Kind::Agents) => Part::Agents,
@@ -76,14 +79,16 @@ pub struct Save {
     world: World,
     /// Where to write it, or - for standard output
     file: PathBuf,
-    /// What to save [default: a snapshot for .json, or else the grid]
+    /// What to save [default: a snapshot for .json, a picture for .png, or else the grid]
     #[arg(long = "as", value_name = "PART")]
     part: Option<Part>,
 }
 
 impl Save {
     pub fn run(&self, client: &Client, as_json: bool) -> Result<()> {
-        let part = self.part.unwrap_or(if has_extension(&self.file, "json") { Part::Snapshot } else { Part::Grid });
+        let by_extension = [("json", Part::Snapshot), ("png", Part::Image)];
+        let implied = by_extension.into_iter().find(|(extension, _)| has_extension(&self.file, extension));
+        let part = self.part.or(implied.map(|(_, part)| part)).unwrap_or(Part::Grid);
         // The extension picks the format, and the server knows which there are.
         let extension = self.file.extension().map(|extension| extension.to_string_lossy().to_lowercase());
         let format = extension.filter(|_| matches!(part, Part::Grid | Part::Agents));

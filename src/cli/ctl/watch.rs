@@ -145,7 +145,7 @@ impl Watch<'_> {
                     if std::mem::replace(&mut asked, view.clone()) != view {
                         let _ = socket.send(Message::text(json!({"view": view}).to_string())).await;
                     }
-                    let _ = socket.send(Message::text(r#"{"ack":1}"#)).await;
+                    let _ = socket.send(Message::text(json!({"ack": u32::MAX}).to_string())).await;
                 }
                 _ => {}
             }

@@ -80,8 +80,8 @@ pub enum Format {
 }
 
 impl Format {
-    /// `rules` is what the world says when it is asked for them.
-    pub fn write(self, grid: &Grid, rules: Result<Rules>, border: Border) -> Result<Vec<u8>> {
+    /// `rules` is what the world says when it is asked for them. A part of a world has no border.
+    pub fn write(self, grid: &Grid, rules: Result<Rules>, border: Option<Border>) -> Result<Vec<u8>> {
         let rules =
             rules.map_err(|_| Code::NotInModel.because("Only a Life world is a pattern. Save this one as CSV."));
         match self {

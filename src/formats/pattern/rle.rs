@@ -136,10 +136,11 @@ pub fn read(text: &str, start: u64, canvas: &mut Canvas) -> Result<Heading> {
 }
 
 /// Under a header of the full size, which puts it in the same place on the same grid in Golly.
-pub fn write(grid: &Grid, rules: &Rules, border: Border) -> Vec<u8> {
+/// With no border it is a part of a world, which asks for no grid of its own.
+pub fn write(grid: &Grid, rules: &Rules, border: Option<Border>) -> Vec<u8> {
     let (width, height) = grid.size();
     let rule = if rules.states() > 2 { rules.of(0).in_numbers() } else { rules.to_string() };
-    let suffix = topology::write_suffix(Shape { width, height, border });
+    let suffix = border.map(|border| topology::write_suffix(Shape { width, height, border })).unwrap_or_default();
     let mut out = Writer { text: format!("x = {width}, y = {height}, rule = {rule}{suffix}\n"), column: 0 };
     let has_states = rules.states() > 2 || grid.cells().iter().any(|&state| state > 1);
     let mut last_row = 0;

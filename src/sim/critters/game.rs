@@ -5,6 +5,7 @@ use super::critter::{Attack, Critter, Glyph, News, Senses};
 use super::settings::Settings;
 use super::species::Species;
 use crate::sim::agent::Ids;
+use crate::sim::event::{Deed, Observer, bearing};
 use crate::sim::grid::EIGHT_NEIGHBORS;
 use crate::sim::{Point, Rng, Traits};
 
@@ -38,13 +39,13 @@ impl Game {
         Self { board, minds: Vec::new(), teams: Vec::new(), ids: Ids::default(), order: Vec::new() }
     }
 
-    pub fn step(&mut self, tick: u64, settings: &Settings, rng: &mut Rng) {
+    pub fn step(&mut self, tick: u64, settings: &Settings, rng: &mut Rng, observer: &mut impl Observer) {
         self.shuffle(rng);
         for turn in 0..self.order.len() {
-            self.take_turn(self.order[turn] as usize, settings, rng);
+            self.take_turn(self.order[turn] as usize, settings, rng, observer);
         }
         self.bury();
-        self.run_timers(rng);
+        self.run_timers(rng, observer);
         if tick.is_multiple_of(settings.food_interval) {
             self.drop_food(rng);
         }
@@ -59,7 +60,7 @@ impl Game {
         rng.shuffle(&mut self.order);
     }
 
-    fn take_turn(&mut self, who: usize, settings: &Settings, rng: &mut Rng) {
+    fn take_turn(&mut self, who: usize, settings: &Settings, rng: &mut Rng, observer: &mut impl Observer) {
         let body = &self.board.bodies[who];
         if !body.alive || body.is_busy() {
             return;
@@ -68,18 +69,23 @@ impl Game {
         let direction = self.ask(who, rng, |mind, me| mind.get_move(me));
         if let Some(to) = self.board.shape.beside(from, direction.offset()).filter(|&to| to != from) {
             match self.board.occupant(to) {
-                None => self.board.walk(who, to),
-                Some(other) if self.board.bodies[other].team != team => self.fight(who, other, rng),
-                Some(other) => self.court(who, other, settings, rng),
+                None => {
+                    self.board.walk(who, to);
+                    self.report(observer, who, Deed::Move, || format!("went {}", bearing(from, to)));
+                }
+                Some(other) if self.board.bodies[other].team != team => self.fight(who, other, rng, observer),
+                Some(other) => self.court(who, other, settings, rng, observer),
             }
+        } else {
+            self.report(observer, who, Deed::Rest, || format!("chose {direction:?}, and stayed").to_lowercase());
         }
         let body = &self.board.bodies[who];
         if body.alive && self.board.has_food(body.at) && self.ask(who, rng, |mind, me| mind.eat(me)) {
-            self.feed(who, settings, rng);
+            self.feed(who, settings, rng, observer);
         }
     }
 
-    fn fight(&mut self, mover: usize, defender: usize, rng: &mut Rng) {
+    fn fight(&mut self, mover: usize, defender: usize, rng: &mut Rng, observer: &mut impl Observer) {
         let attack = self.ask_attack(mover, defender, rng);
         let defense = self.ask_attack(defender, mover, rng);
         let helpless = self.board.bodies[defender].is_busy();
@@ -93,54 +99,65 @@ impl Game {
         if mover_wins {
             self.board.walk(mover, self.board.bodies[defender].at);
         }
+        let side = |who| (who, if who == mover { attack } else { defense });
+        self.report_fight(observer, side(winner), side(loser), helpless);
     }
 
-    fn court(&mut self, mover: usize, other: usize, settings: &Settings, rng: &mut Rng) {
+    fn court(&mut self, mover: usize, other: usize, settings: &Settings, rng: &mut Rng, observer: &mut impl Observer) {
         if self.board.bodies[mover].has_mated || self.board.bodies[other].has_mated {
-            return;
+            return self.report(observer, mover, Deed::Rest, || {
+                format!("met {}, but one has mated before", self.title_of(other))
+            });
         }
         for (who, partner) in [(mover, other), (other, mover)] {
             let mating = Mating { partner: self.board.bodies[partner].at, ticks_left: settings.mating_ticks };
             self.board.bodies[who].mating = Some(mating);
             self.board.bodies[who].has_mated = true;
             self.tell(who, News::Mate, rng);
+            self.report(observer, who, Deed::Mating, || format!("began to mate with {}", self.title_of(partner)));
         }
     }
 
-    fn feed(&mut self, who: usize, settings: &Settings, rng: &mut Rng) {
+    fn feed(&mut self, who: usize, settings: &Settings, rng: &mut Rng, observer: &mut impl Observer) {
         let Body { at, team, .. } = self.board.bodies[who];
         self.board.set_food(at, false);
         self.teams[team].food += 1;
+        self.report(observer, who, Deed::Meal, || format!("ate its species' meal number {}", self.teams[team].food));
         if self.teams[team].food.is_multiple_of(settings.meals_per_sleep) {
             self.board.bodies[who].sleep = rng.one_to(settings.max_sleep);
             self.tell(who, News::Sleep, rng);
+            let until = || format!("fell asleep from that meal, with a timer of {}", self.board.bodies[who].sleep);
+            self.report(observer, who, Deed::Sleep, until);
         }
     }
 
-    fn run_timers(&mut self, rng: &mut Rng) {
+    fn run_timers(&mut self, rng: &mut Rng, observer: &mut impl Observer) {
         for who in 0..self.minds.len() {
             let body = &mut self.board.bodies[who];
             if body.sleep > 0 {
                 body.sleep -= 1;
                 if body.sleep == 0 {
                     self.tell(who, News::Wakeup, rng);
+                    self.report(observer, who, Deed::Sleep, || "woke up".to_owned());
                 }
             }
             if let Some(mating) = &mut self.board.bodies[who].mating {
                 mating.ticks_left -= 1;
                 // The first of the pair ends it for both, so there is one baby.
                 if mating.ticks_left == 0 {
-                    self.give_birth(who, rng);
+                    self.give_birth(who, rng, observer);
                 }
             }
         }
     }
 
-    fn give_birth(&mut self, parent: usize, rng: &mut Rng) {
+    fn give_birth(&mut self, parent: usize, rng: &mut Rng, observer: &mut impl Observer) {
         let Some(partner) = self.partner(parent) else { return };
         let cells = [parent, partner].map(|who| self.board.bodies[who].at);
         if let Some(cradle) = self.find_cradle(cells, rng) {
             self.spawn(self.board.bodies[parent].team, cradle, Traits::default(), rng);
+            let parents = || format!("was born to {} and {}", self.title_of(parent), self.title_of(partner));
+            self.report(observer, self.minds.len() - 1, Deed::Birth, parents);
         }
         self.end_mating(parent, rng);
         self.end_mating(partner, rng);

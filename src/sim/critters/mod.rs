@@ -6,6 +6,7 @@ mod game;
 mod saved;
 mod settings;
 mod species;
+mod story;
 
 pub use critter::{Attack, Critter, Direction, Glyph, News, Senses};
 use game::{Game, Team};
@@ -13,6 +14,7 @@ use settings::Settings;
 pub use species::Species;
 
 use super::agent::Arrival;
+use super::event::{EventLog, Nobody};
 use super::fingerprint::Fingerprint;
 use super::model::{Model, refuse_density};
 use super::state::Contents;
@@ -88,7 +90,11 @@ impl Critters {
 
 impl Model for Critters {
     fn step(&mut self, tick: u64, rng: &mut Rng) {
-        self.game.step(tick, &self.settings, rng);
+        self.game.step(tick, &self.settings, rng, &mut Nobody);
+    }
+
+    fn step_logged(&mut self, tick: u64, rng: &mut Rng, log: &mut EventLog) {
+        self.game.step(tick, &self.settings, rng, log);
     }
 
     fn shape(&self) -> Shape {

@@ -45,11 +45,13 @@ pub const PARAMS: &[Param] = &[
     Param::BORDER,
     Param::at_start("species", Kind::List { options: &NAMES }, "The species that start."),
     Param::at_start("per_species", Kind::count(SIDE), "Critters of each species at the start."),
-    Param::at_start("food_share", Kind::CHANCE, "Pieces of food at the start, as a share of the cells."),
-    Param::new("food_interval", Kind::TICKS, "A piece of food appears once in this many ticks."),
-    Param::new("mating_ticks", Kind::TICKS, "How many ticks mating takes."),
-    Param::new("meals_per_sleep", Kind::TICKS, "One in this many of a species' meals puts the eater to sleep."),
-    Param::new("max_sleep", Kind::TICKS, "The longest sleep, in ticks."),
+    Param::at_start("food_share", Kind::CHANCE, "Pieces of food at the start, as a share of the cells.")
+        .counted_in("of cells"),
+    Param::new("food_interval", Kind::TICKS, "A piece of food appears once in this many ticks.").counted_in("ticks"),
+    Param::new("mating_ticks", Kind::TICKS, "How many ticks mating takes.").counted_in("ticks"),
+    Param::new("meals_per_sleep", Kind::TICKS, "One in this many of a species' meals puts the eater to sleep.")
+        .counted_in("meals"),
+    Param::new("max_sleep", Kind::TICKS, "The longest sleep, in ticks.").counted_in("ticks"),
 ];
 
 const FOOD: Shade = Shade { value: 1, icon: Icon::Dot, tint: Tint::new(0x3fae6a, 0x3f9b62) };
@@ -67,13 +69,15 @@ pub fn describe(teams: &[Team]) -> Description {
         glyph: team.species.glyph,
         stats: stat_names(team).to_vec(),
         expected: true,
+        value: None,
+        is_fleeting: false,
     });
     Description {
         model: ModelName::Critters,
         params: PARAMS,
         longest_side: SIDE,
         palette: vec![Shade::EMPTY, FOOD],
-        legend: things.chain([Thing::new("food", FOOD.icon, FOOD.tint, "food")]).collect(),
+        legend: things.chain([Thing::new("food", FOOD.icon, FOOD.tint, "food").on_the_ground(FOOD.value)]).collect(),
         columns: &[Column::WalkSouth, Column::Hunger],
         locked_at_first: true,
     }

@@ -3,6 +3,7 @@
 use super::cells::Cells;
 use super::settings::Settings;
 use crate::sim::agent::Ids;
+use crate::sim::event::{Deed, Nobody, Observer, Who, bearing};
 use crate::sim::grid::EIGHT_NEIGHBORS;
 use crate::sim::{Grid, Point, Rng, Shape};
 
@@ -30,6 +31,13 @@ pub struct Animal {
     pub hunger: u32,
 }
 
+impl Animal {
+    fn who(&self) -> Who {
+        Who { id: self.id, species: Species::NAMES[self.species.index()], at: self.at }
+    }
+}
+
+#[derive(Clone, Copy)]
 enum Action {
     Eat(Point),
     Wander(Point),
@@ -66,29 +74,38 @@ impl Herd {
     }
 
     /// Every animal acts once, in a fresh random order. Newborns wait for the next tick.
-    pub fn step(&mut self, cells: &mut Cells, settings: &Settings, rng: &mut Rng) {
+    pub fn step(&mut self, cells: &mut Cells, settings: &Settings, rng: &mut Rng, observer: &mut impl Observer) {
         rng.shuffle(&mut self.animals);
         let mut survivors = 0;
         let adults = self.animals.len();
         for turn in 0..adults {
             let mut animal = self.animals[turn];
-            if self.is_there(&animal) && self.act(&mut animal, cells, settings, rng) {
+            if survives(&self.occupants, &animal, observer) && self.act(&mut animal, cells, settings, rng, observer) {
                 self.animals[survivors] = animal;
                 survivors += 1;
             }
         }
         self.animals.drain(survivors..adults);
-        self.forget_the_gone();
+        self.forget_the_gone(observer);
     }
 
     /// Returns whether the animal is still alive.
-    fn act(&mut self, animal: &mut Animal, cells: &mut Cells, settings: &Settings, rng: &mut Rng) -> bool {
+    fn act(
+        &mut self,
+        animal: &mut Animal,
+        cells: &mut Cells,
+        settings: &Settings,
+        rng: &mut Rng,
+        observer: &mut impl Observer,
+    ) -> bool {
         let (breeding, deadly_hunger) = match animal.species {
             Species::Sheep => (settings.sheep_breeding, settings.sheep_hunger),
             Species::Wolf => (settings.wolf_breeding, settings.wolf_hunger),
         };
         animal.hunger += 1;
-        match self.choose(animal, cells, settings.shape, rng) {
+        let (from, action, herd_before) =
+            (animal.at, self.choose(animal, cells, settings.shape, rng), self.animals.len());
+        match action {
             Action::Eat(food) => {
                 match animal.species {
                     Species::Sheep => cells.set(food, 0),
@@ -105,7 +122,9 @@ impl Herd {
             Action::Wander(to) => self.walk(animal, to),
             Action::Stay => {}
         }
+        tell(observer, animal, from, action, self.animals.get(herd_before));
         if animal.hunger >= deadly_hunger {
+            observer.see(Deed::Death, || animal.who(), || format!("starved, at hunger {}", animal.hunger));
             self.vacate(animal.at);
         }
         animal.hunger < deadly_hunger
@@ -150,7 +169,7 @@ impl Herd {
 
     pub fn remove(&mut self, cells: &[Point]) {
         cells.iter().for_each(|&at| self.vacate(at));
-        self.forget_the_gone();
+        self.forget_the_gone(&mut Nobody);
     }
 
     pub fn resize(&mut self, shape: Shape) {
@@ -167,12 +186,36 @@ impl Herd {
         }
     }
 
-    /// An eaten sheep is not: the wolf stands on its cell for the rest of the tick.
-    fn is_there(&self, animal: &Animal) -> bool {
-        self.occupants[animal.at] == animal.species as u8
+    fn forget_the_gone(&mut self, observer: &mut impl Observer) {
+        self.animals.retain(|animal| survives(&self.occupants, animal, observer));
     }
+}
 
-    fn forget_the_gone(&mut self) {
-        self.animals.retain(|animal| self.occupants[animal.at] == animal.species as u8);
+/// An eaten sheep does not: the wolf stands on its cell for the rest of the tick.
+#[inline]
+fn survives(occupants: &Grid, animal: &Animal, observer: &mut impl Observer) -> bool {
+    let is_there = occupants[animal.at] == animal.species as u8;
+    if !is_there {
+        observer.see(Deed::Death, || animal.who(), || "was eaten by a wolf".to_owned());
+    }
+    is_there
+}
+
+#[inline]
+fn tell(observer: &mut impl Observer, animal: &Animal, from: Point, action: Action, child: Option<&Animal>) {
+    let (who, hunger) = (|| animal.who(), animal.hunger);
+    let food = if animal.species == Species::Wolf { "sheep" } else { "cell" };
+    let more = if child.is_some() { ", and had a child" } else { "" };
+    match action {
+        Action::Eat(at) => {
+            observer.see(Deed::Meal, who, || format!("ate the {food} to the {}{more}", bearing(from, at)))
+        }
+        Action::Wander(to) => {
+            observer.see(Deed::Move, who, || format!("saw no food, went {}, hunger {hunger}", bearing(from, to)));
+        }
+        Action::Stay => observer.see(Deed::Rest, who, || format!("saw no food and had no room, hunger {hunger}")),
+    }
+    if let Some(child) = child {
+        observer.see(Deed::Birth, || child.who(), || format!("was born to #{}", animal.id));
     }
 }

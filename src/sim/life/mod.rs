@@ -21,6 +21,7 @@ use settings::Settings;
 pub use spelling::NAMED_RULES;
 
 use super::agent::{Arrival, Ids};
+use super::event::{EventLog, Nobody, Observer};
 use super::fingerprint::Fingerprint;
 use super::model::Model;
 use super::state::Contents;
@@ -54,6 +55,14 @@ impl Life {
             herd: Herd::new(size, Ids::default()),
             colorful: false,
         }
+    }
+
+    fn play(&mut self, rng: &mut Rng, observer: &mut impl Observer) {
+        let settings = &self.settings;
+        self.cells.step(&settings.rule, settings.colors, settings.shape.border);
+        self.cells.sprout(settings.regrowth, settings.colors, rng);
+        self.notice_colors();
+        self.herd.step(&mut self.cells, &self.settings, rng, observer);
     }
 
     fn sow(&mut self, density: f64, rng: &mut Rng) {
@@ -90,11 +99,11 @@ impl Life {
 
 impl Model for Life {
     fn step(&mut self, _tick: u64, rng: &mut Rng) {
-        let settings = &self.settings;
-        self.cells.step(&settings.rule, settings.colors, settings.shape.border);
-        self.cells.sprout(settings.regrowth, settings.colors, rng);
-        self.notice_colors();
-        self.herd.step(&mut self.cells, &self.settings, rng);
+        self.play(rng, &mut Nobody);
+    }
+
+    fn step_logged(&mut self, _tick: u64, rng: &mut Rng, log: &mut EventLog) {
+        self.play(rng, log);
     }
 
     fn shape(&self) -> Shape {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::herd::Species;
 use super::pattern::Pattern;
-use super::{COLORS, Rules};
+use super::{COLORS, NAMED_RULES, Rules};
 use crate::limits::LIMITS;
 use crate::sim::params::Kind;
 use crate::sim::view::{Icon, Shade, Thing, Tint};
@@ -49,7 +49,7 @@ impl Default for Settings {
 const SIDE: u32 = LIMITS.life_side;
 
 pub const DENSITY: Param =
-    Param::at_start("density", Kind::CHANCE, "The chance that a cell of a random field is alive.");
+    Param::at_start("density", Kind::CHANCE, "The chance that a cell of a random field is alive.").counted_in("chance");
 
 pub const PARAMS: &[Param] = &[
     Param::width(SIDE),
@@ -57,19 +57,19 @@ pub const PARAMS: &[Param] = &[
     Param::BORDER,
     Param::new(
         "rule",
-        Kind::Text,
+        Kind::Rule { named: &NAMED_RULES },
         "A rule such as B3/S23 or B2/S345/C4, or its name. Join the colors' rules with semicolons.",
     ),
     Param::new("colors", Kind::Whole { min: 1, max: 9 }, "How many colors random fields and regrowth use."),
     DENSITY,
     Param::at_start("pattern", Kind::Text, "Start from these rows instead of a random field, as in .1./..1/111."),
-    Param::new("regrowth", Kind::CHANCE, "The chance that an empty cell sprouts in a tick."),
+    Param::new("regrowth", Kind::CHANCE, "The chance that an empty cell sprouts in a tick.").counted_in("chance"),
     Param::at_start("sheep", Kind::count(SIDE), "Sheep at the start."),
     Param::at_start("wolves", Kind::count(SIDE), "Wolves at the start."),
-    Param::new("sheep_hunger", Kind::TICKS, "A sheep dies after this many ticks without food."),
-    Param::new("wolf_hunger", Kind::TICKS, "A wolf dies after this many ticks without food."),
-    Param::new("sheep_breeding", Kind::CHANCE, "The chance of a lamb after a meal."),
-    Param::new("wolf_breeding", Kind::CHANCE, "The chance of a cub after a meal."),
+    Param::new("sheep_hunger", Kind::TICKS, "A sheep dies after this many ticks without food.").counted_in("ticks"),
+    Param::new("wolf_hunger", Kind::TICKS, "A wolf dies after this many ticks without food.").counted_in("ticks"),
+    Param::new("sheep_breeding", Kind::CHANCE, "The chance of a lamb after a meal.").counted_in("chance"),
+    Param::new("wolf_breeding", Kind::CHANCE, "The chance of a cub after a meal.").counted_in("chance"),
 ];
 
 const TINTS: [Tint; COLORS.len()] = [
@@ -92,6 +92,8 @@ pub fn describe(settings: &Settings) -> Description {
     let shades = tints.iter().copied().chain(AGING[0].ramp(AGING[1], ages));
     let shades = (1..=u8::MAX).zip(shades).map(|(value, tint)| Shade { value, icon: Icon::Square, tint });
     let colors = COLORS.iter().zip(tints).enumerate().map(|(color, (name, &tint))| Thing {
+        value: Some(color as u8 + 1),
+        is_fleeting: !settings.rule.of(color).survival.contains(0),
         expected: color < settings.colors,
         ..Thing::new(name, Icon::Square, tint, name)
     });

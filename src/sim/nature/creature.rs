@@ -49,6 +49,7 @@ impl Species {
     }
 }
 
+#[derive(Clone, Copy)]
 pub enum Action {
     Reproduce(Point),
     Attack(Point),

@@ -3,6 +3,7 @@
 use super::creature::{Action, EMPTY, Sight, Species, herbivore_chooses, plant_chooses};
 use super::settings::Settings;
 use crate::sim::agent::Ids;
+use crate::sim::event::{Deed, Nobody, Observer, Who, bearing};
 use crate::sim::{Grid, Point, Rng, Shape};
 
 #[derive(Clone, Copy, Debug)]
@@ -10,6 +11,12 @@ pub struct Creature {
     pub id: u64,
     pub species: Species,
     pub at: Point,
+}
+
+impl Creature {
+    fn who(&self) -> Who {
+        Who { id: self.id, species: Species::NAMES[self.species.index()], at: self.at }
+    }
 }
 
 pub struct Field {
@@ -47,25 +54,30 @@ impl Field {
     }
 
     /// Every creature acts once, oldest first. Newborns wait for the next tick.
-    pub fn step(&mut self, settings: &Settings, rng: &mut Rng) {
+    pub fn step(&mut self, settings: &Settings, rng: &mut Rng, observer: &mut impl Observer) {
         let mut survivors = 0;
         let adults = self.creatures.len();
         for turn in 0..adults {
             let mut creature = self.creatures[turn];
-            // An eaten plant is not there: the herbivore stands on its cell for the rest of the tick.
-            if self.occupants[creature.at] == creature.species as u8 && self.act(&mut creature, settings, rng) {
+            if survives(&self.occupants, &creature, observer) && self.act(&mut creature, settings, rng, observer) {
                 self.creatures[survivors] = creature;
                 survivors += 1;
             }
         }
         self.creatures.drain(survivors..adults);
-        self.forget_the_gone();
+        self.forget_the_gone(observer);
     }
 
     /// Returns whether the creature is still alive.
     #[inline]
-    fn act(&mut self, creature: &mut Creature, settings: &Settings, rng: &mut Rng) -> bool {
-        let (species, health) = (creature.species, self.health[creature.at]);
+    fn act(
+        &mut self,
+        creature: &mut Creature,
+        settings: &Settings,
+        rng: &mut Rng,
+        observer: &mut impl Observer,
+    ) -> bool {
+        let (species, from, health) = (creature.species, creature.at, self.health[creature.at]);
         let sight = Sight { from: creature.at, shape: settings.shape, occupants: &self.occupants };
         let action = match species {
             Species::Plant => plant_chooses(health, &sight, rng),
@@ -89,10 +101,30 @@ impl Field {
             (Action::Stay, Species::Herbivore) => health - settings.stay_cost,
         };
         self.health[creature.at] = health.min(species.makeup().most_health);
+        self.tell(observer, creature, from, action);
         if health <= 0.0 {
+            observer.see(Deed::Death, || creature.who(), || "died, with no health left".to_owned());
             self.vacate(creature.at);
         }
         health > 0.0
+    }
+
+    #[inline]
+    fn tell(&self, observer: &mut impl Observer, creature: &Creature, from: Point, action: Action) {
+        let (kind, words, cell) = match (action, creature.species) {
+            (Action::Reproduce(cell), _) => (Deed::Birth, "was healthy enough to split to the ", Some(cell)),
+            (Action::Attack(cell), _) => (Deed::Meal, "ate the plant to the ", Some(cell)),
+            (Action::Move(cell), _) => (Deed::Move, "saw no plant, went ", Some(cell)),
+            (Action::Stay, Species::Plant) => (Deed::Rest, "grew", None),
+            (Action::Stay, Species::Herbivore) => (Deed::Rest, "was too weak or had no room to move", None),
+        };
+        let way = || cell.map_or("", |cell| bearing(from, cell));
+        let health = || (self.health[creature.at] * 100.0).round() / 100.0 + 0.0;
+        observer.see(kind, || creature.who(), || format!("{words}{}, health {}", way(), health()));
+        if let Action::Reproduce(_) = action {
+            let child = || self.creatures[self.creatures.len() - 1].who();
+            observer.see(Deed::Birth, child, || format!("was born to #{}", creature.id));
+        }
     }
 
     fn walk(&mut self, creature: &mut Creature, to: Point) {
@@ -117,7 +149,7 @@ impl Field {
 
     pub fn remove(&mut self, cells: &[Point]) {
         cells.iter().for_each(|&at| self.vacate(at));
-        self.forget_the_gone();
+        self.forget_the_gone(&mut Nobody);
     }
 
     pub fn resize(&mut self, shape: Shape) {
@@ -136,9 +168,19 @@ impl Field {
         }
     }
 
-    fn forget_the_gone(&mut self) {
+    fn forget_the_gone(&mut self, observer: &mut impl Observer) {
         if self.creatures.len() as u64 > self.populations.iter().sum() {
-            self.creatures.retain(|creature| self.occupants[creature.at] == creature.species as u8);
+            self.creatures.retain(|creature| survives(&self.occupants, creature, observer));
         }
     }
+}
+
+/// An eaten plant does not: the herbivore stands on its cell for the rest of the tick.
+#[inline]
+fn survives(occupants: &Grid, creature: &Creature, observer: &mut impl Observer) -> bool {
+    let is_there = occupants[creature.at] == creature.species as u8;
+    if !is_there {
+        observer.see(Deed::Death, || creature.who(), || "was eaten by a herbivore".to_owned());
+    }
+    is_there
 }

@@ -10,6 +10,7 @@ use field::Field;
 use settings::Settings;
 
 use super::agent::{Arrival, Ids};
+use super::event::{EventLog, Nobody};
 use super::fingerprint::Fingerprint;
 use super::model::{Model, refuse_density};
 use super::state::Contents;
@@ -44,7 +45,11 @@ impl Nature {
 
 impl Model for Nature {
     fn step(&mut self, _tick: u64, rng: &mut Rng) {
-        self.field.step(&self.settings, rng);
+        self.field.step(&self.settings, rng, &mut Nobody);
+    }
+
+    fn step_logged(&mut self, _tick: u64, rng: &mut Rng, log: &mut EventLog) {
+        self.field.step(&self.settings, rng, log);
     }
 
     fn shape(&self) -> Shape {

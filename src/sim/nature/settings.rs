@@ -41,9 +41,10 @@ pub const PARAMS: &[Param] = &[
     Param::BORDER,
     Param::at_start("plants", Kind::count(SIDE), "Plants at the start."),
     Param::at_start("herbivores", Kind::count(SIDE), "Herbivores at the start."),
-    Param::new("plant_growth", Kind::Real { min: 0.0, max: 1.0 }, "The health that a plant gains in a tick."),
-    Param::new("move_cost", COST, "The health that a herbivore loses by moving."),
-    Param::new("stay_cost", COST, "The health that a herbivore loses by staying."),
+    Param::new("plant_growth", Kind::Real { min: 0.0, max: 1.0 }, "The health that a plant gains in a tick.")
+        .counted_in("health"),
+    Param::new("move_cost", COST, "The health that a herbivore loses by moving.").counted_in("health"),
+    Param::new("stay_cost", COST, "The health that a herbivore loses by staying.").counted_in("health"),
 ];
 
 /// Steps of health for each species. With the empty cell, they fit in four bits.
@@ -63,7 +64,7 @@ pub fn describe() -> Description {
     let palette = [Shade::EMPTY]
         .into_iter()
         .chain(plants.map(|tint| Shade { value: Species::Plant as u8, icon: Icon::Leaf, tint }))
-        .chain(herbivores.map(|tint| Shade { value: Species::Herbivore as u8, icon: Icon::Ball, tint }));
+        .chain(herbivores.map(|tint| Shade { value: Species::Herbivore as u8, icon: Icon::Hare, tint }));
     let [plant, herbivore] = Species::NAMES;
     Description {
         model: ModelName::Nature,
@@ -71,8 +72,9 @@ pub fn describe() -> Description {
         longest_side: SIDE,
         palette: palette.collect(),
         legend: vec![
-            Thing::new(plant, Icon::Leaf, Tint::new(0x3fae6a, 0x3f9b62), "plants"),
-            Thing::new(herbivore, Icon::Ball, Tint::new(0xff4d4d, 0xf52b2b), "herbivores"),
+            Thing::new(plant, Icon::Leaf, Tint::new(0x3fae6a, 0x3f9b62), "plants").on_the_ground(Species::Plant as u8),
+            Thing::new(herbivore, Icon::Hare, Tint::new(0xff4d4d, 0xf52b2b), "herbivores")
+                .on_the_ground(Species::Herbivore as u8),
         ],
         columns: &[Column::Health],
         locked_at_first: false,

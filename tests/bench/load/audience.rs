@@ -24,8 +24,8 @@ use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 use crate::common::server::{PATIENCE, Server, VIEWER};
 use crate::common::viewer::Picture;
 
-/// As the page does.
-const FRAMES_PER_ACK: u32 = 8;
+/// As the page does, with frames as small as these.
+const FRAMES_PER_ACK: u32 = 16;
 const RECORDING: usize = 50;
 /// A frame's status follows its version, epoch and length.
 const STATUS_START: usize = 9;

@@ -1,0 +1,156 @@
+//! Pictures of a world, in the page's colors: PNG, and GIF for a run.
+
+use serde::Deserialize;
+
+use crate::limits::LIMITS;
+use crate::sim::{Color, Description, Icon, Point, Shape, Tint, View, Window};
+
+pub const USUAL_SIDE: u32 = 800;
+/// As on the page, smaller cells are flat.
+const SHAPES_FROM_PX: u32 = 6;
+const LARGEST_CELL_PX: u32 = 64;
+const BOARD: Tint = Tint::new(0x121b18, 0xfffefa);
+const OUTLINE: Tint = Tint::new(0x7d8580, 0x737974);
+/// In hundredths of a second.
+const FRAME_TIME: u16 = 10;
+
+#[derive(Clone, Copy, Default, Deserialize, utoipa::ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Theme {
+    #[default]
+    Dark,
+    Light,
+}
+
+impl Theme {
+    fn of(self, tint: Tint) -> Color {
+        match self {
+            Self::Dark => tint.dark,
+            Self::Light => tint.light,
+        }
+    }
+}
+
+/// A whole world at one tick.
+pub struct Scene {
+    pub description: Description,
+    pub window: Window,
+    pub view: View,
+}
+
+struct Picture {
+    size: (u32, u32),
+    /// Pixels to a block.
+    scale: u32,
+    rgb: Vec<u8>,
+}
+
+impl Scene {
+    pub fn window(shape: Shape, pixels: u32) -> Window {
+        let cells_per_pixel = shape.width.max(shape.height).div_ceil(pixels).next_power_of_two();
+        Window { level: cells_per_pixel.ilog2().min(5) as u8, ..Window::exact(Point::default(), shape.size()) }
+    }
+
+    fn draw(&self, pixels: u32, theme: Theme) -> Picture {
+        let (width, height) = self.window.blocks();
+        let scale = (pixels / width.max(height)).clamp(1, LARGEST_CELL_PX);
+        let size = (width * scale, height * scale);
+        let mut picture = Picture { size, scale, rgb: channels(theme.of(BOARD)).repeat((size.0 * size.1) as usize) };
+        for (block, index) in self.view.ground.filled() {
+            let shade = self.description.palette[usize::from(index)];
+            picture.fill(block, shade.icon, theme.of(shade.tint), 1.0);
+        }
+        for figure in &self.view.figures {
+            let (block, thing) = (self.window.block_of(figure.at), &self.description.legend[usize::from(figure.thing)]);
+            match &figure.looks {
+                None => picture.fill(block, thing.icon, theme.of(thing.tint), 1.0),
+                // It may have any color, the board's too.
+                Some(looks) => {
+                    picture.fill(block, thing.icon, theme.of(OUTLINE), 1.0);
+                    picture.fill(block, thing.icon, looks.color, 1.0 - 2.0 / scale as f32);
+                }
+            }
+        }
+        picture
+    }
+
+    pub fn png(&self, pixels: u32, theme: Theme) -> Vec<u8> {
+        let (Picture { size, rgb, .. }, mut out) = (self.draw(pixels, theme), Vec::new());
+        let mut encoder = png::Encoder::new(&mut out, size.0, size.1);
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.write_header().and_then(|mut writer| writer.write_image_data(&rgb)).expect("memory can be written to");
+        out
+    }
+}
+
+impl Picture {
+    /// `share` is how much of the block's side the shape takes.
+    fn fill(&mut self, block: Point, icon: Icon, color: Color, share: f32) {
+        let side = self.scale;
+        let from_middle = |pixel: u32| ((2 * pixel + 1) as f32 / side as f32 - 1.0) / share;
+        let is_in = |x: u32, y: u32| match icon {
+            _ if side < SHAPES_FROM_PX => true,
+            // Whole pixels, so that the gaps between cells are even.
+            Icon::Square => x.max(y) < side - side.div_ceil(14),
+            _ => covers(icon, from_middle(x), from_middle(y)),
+        };
+        for (x, y) in (0..side).flat_map(|y| (0..side).map(move |x| (x, y))).filter(|&(x, y)| is_in(x, y)) {
+            let pixel = (block.y * side + y) as usize * self.size.0 as usize + (block.x * side + x) as usize;
+            self.rgb[3 * pixel..][..3].copy_from_slice(&channels(color));
+        }
+    }
+}
+
+/// Plainer than the page's shapes, for pixels that are not smoothed. x and y go from -1 to 1.
+fn covers(icon: Icon, x: f32, y: f32) -> bool {
+    let distance = x.hypot(y);
+    match icon {
+        Icon::None => false,
+        Icon::Dot => distance < 0.45,
+        Icon::Hare => x.hypot((y - 0.3) * 1.2) < 0.8 || y < 0.0 && (0.2..0.65).contains(&x.abs()),
+        Icon::Leaf => distance < 0.85 || x * y < 0.0 && x.abs().max(y.abs()) < 0.85,
+        Icon::Sheep => x.hypot((y + 0.15) * 1.4) < 1.0 || y > 0.0 && (0.25..0.6).contains(&x.abs()),
+        Icon::Wolf => x.abs() + y < 1.1 && x.abs() + y > -0.3 || y > -0.5 && y < 0.0,
+        Icon::Square | Icon::Badge => x.powi(4) + y.powi(4) < 1.0,
+    }
+}
+
+fn channels(Color(color): Color) -> [u8; 3] {
+    [16, 8, 0].map(|shift| (color >> shift) as u8)
+}
+
+/// A run's scenes. Nobody knows how long it will be, so every other one is dropped whenever there are too many.
+pub struct Animation {
+    scenes: Vec<Scene>,
+    /// Ticks from one scene to the next.
+    pub spacing: u64,
+}
+
+impl Animation {
+    pub fn new(first: Scene) -> Self {
+        Self { scenes: vec![first], spacing: 1 }
+    }
+
+    pub fn add(&mut self, scene: Scene) {
+        self.scenes.push(scene);
+        if self.scenes.len() > LIMITS.animation_frames {
+            self.scenes = std::mem::take(&mut self.scenes).into_iter().step_by(2).collect();
+            self.spacing *= 2;
+        }
+    }
+
+    pub fn gif(&self) -> Vec<u8> {
+        let mut pictures = self.scenes.iter().map(|scene| scene.draw(USUAL_SIDE, Theme::Dark)).peekable();
+        let (width, height) = pictures.peek().map_or((1, 1), |first| (first.size.0 as u16, first.size.1 as u16));
+        let encode = || {
+            let mut encoder = gif::Encoder::new(Vec::new(), width, height, &[])?;
+            encoder.set_repeat(gif::Repeat::Infinite)?;
+            for picture in pictures {
+                let frame = gif::Frame::from_rgb_speed(width, height, &picture.rgb, 10);
+                encoder.write_frame(&gif::Frame { delay: FRAME_TIME, ..frame })?;
+            }
+            encoder.into_inner()
+        };
+        encode().expect("memory can be written to")
+    }
+}

@@ -1,0 +1,47 @@
+//! What the agents have just done.
+
+use axum::response::Response;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use super::extract::{InQuery, Named, World};
+use super::files::{JSON, download};
+use crate::refusal::Result;
+use crate::sim::{Agent, Event};
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct EventsQuery {
+    /// How many of the latest ticks: 1 if left out, and 1,000 at most.
+    ticks: Option<u64>,
+    /// Only those of the agent with this id, and then also when it rests.
+    agent: Option<u64>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Events {
+    /// Oldest first: `tick`, the agent's `id`, `species`, `x` and `y`, the `kind`, and `what` it did, in words.
+    #[schema(value_type = Vec<Object>)]
+    events: Vec<Event>,
+    /// How many more there were than one answer holds.
+    left_out: u64,
+    /// The agent that was asked for, as it is now. Null if it is gone.
+    #[schema(value_type = Option<Object>)]
+    agent: Option<Agent>,
+}
+
+/// Lists every move, fight, meal, sleep, mating, birth and death of the latest ticks
+#[utoipa::path(get, path = "/api/worlds/{name}/events", tag = "actions", params(Named, EventsQuery),
+    responses((status = OK, description = "The events", body = Events)))]
+pub async fn events(World(world): World, InQuery(query): InQuery<EventsQuery>) -> Result<Response> {
+    let (ticks, id) = (query.ticks.unwrap_or(1), query.agent);
+    let (tick, (recap, agent)) =
+        world.query(move |timeline| Ok((timeline.recap(ticks)?, timeline.engine().find(id.as_slice())?.pop()))).await?;
+    download(tick, JSON, move || {
+        let log = recap.events(id)?;
+        Ok(serde_json::to_vec(&Events { events: log.events, left_out: log.left_out, agent })
+            .expect("events are valid JSON"))
+    })
+    .await
+}

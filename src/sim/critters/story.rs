@@ -1,0 +1,52 @@
+//! Critters' deeds in words.
+
+use super::critter::Attack;
+use super::game::Game;
+use crate::sim::event::{Deed, Observer, Who};
+
+impl Game {
+    #[inline]
+    pub(super) fn report(&self, observer: &mut impl Observer, who: usize, kind: Deed, what: impl FnOnce() -> String) {
+        observer.see(
+            kind,
+            || Who { id: self.board.bodies[who].id, species: self.name_of(who), at: self.board.bodies[who].at },
+            what,
+        );
+    }
+
+    fn name_of(&self, who: usize) -> &'static str {
+        self.teams[self.board.bodies[who].team].species.name
+    }
+
+    /// As in `Stone #12`.
+    pub(super) fn title_of(&self, who: usize) -> String {
+        format!("{} #{}", self.name_of(who), self.board.bodies[who].id)
+    }
+
+    #[inline]
+    pub(super) fn report_fight(
+        &self,
+        observer: &mut impl Observer,
+        winner: (usize, Attack),
+        loser: (usize, Attack),
+        was_helpless: bool,
+    ) {
+        let why = |how: &str| match () {
+            () if was_helpless => format!("{how}: the loser was asleep or mating"),
+            () if winner.1 == loser.1 => format!("{how} the toss"),
+            () => format!("{how}: {:?} beats {:?}", winner.1, loser.1).to_lowercase(),
+        };
+        let told = |attack, other, how| format!("{} {}, {}", verb(attack), self.title_of(other), why(how));
+        self.report(observer, winner.0, Deed::Fight, || told(winner.1, loser.0, "won"));
+        self.report(observer, loser.0, Deed::Death, || told(loser.1, winner.0, "lost"));
+    }
+}
+
+fn verb(attack: Attack) -> &'static str {
+    match attack {
+        Attack::Roar => "roared at",
+        Attack::Pounce => "pounced on",
+        Attack::Scratch => "scratched",
+        Attack::Forfeit => "forfeited to",
+    }
+}

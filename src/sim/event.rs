@@ -1,0 +1,93 @@
+//! What happens in a tick, in words. A step tells an observer, and by default that is one which costs nothing.
+
+use serde::Serialize;
+
+use super::Point;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Deed {
+    Move,
+    Fight,
+    Meal,
+    Sleep,
+    Mating,
+    Birth,
+    Death,
+    /// Only told of an agent that is followed.
+    Rest,
+}
+
+/// An agent, where the deed has left it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Who {
+    pub id: u64,
+    pub species: &'static str,
+    #[serde(flatten)]
+    pub at: Point,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Event {
+    pub tick: u64,
+    #[serde(flatten)]
+    pub who: Who,
+    pub kind: Deed,
+    /// What it did, and why.
+    pub what: String,
+}
+
+/// Both closures are called only if they are wanted.
+pub trait Observer {
+    fn see(&mut self, kind: Deed, who: impl FnOnce() -> Who, what: impl FnOnce() -> String);
+}
+
+pub struct Nobody;
+
+impl Observer for Nobody {
+    #[inline(always)]
+    fn see(&mut self, _: Deed, _: impl FnOnce() -> Who, _: impl FnOnce() -> String) {}
+}
+
+#[derive(Debug, Default)]
+pub struct EventLog {
+    pub events: Vec<Event>,
+    /// How many came after the log was full.
+    pub left_out: u64,
+    pub(super) tick: u64,
+    followed: Option<u64>,
+    room: usize,
+}
+
+impl EventLog {
+    /// Of one agent, or else of all.
+    pub fn new(followed: Option<u64>, room: usize) -> Self {
+        Self { followed, room, ..Self::default() }
+    }
+}
+
+impl Observer for EventLog {
+    fn see(&mut self, kind: Deed, who: impl FnOnce() -> Who, what: impl FnOnce() -> String) {
+        let who = who();
+        if self.followed.map_or(kind == Deed::Rest, |id| id != who.id) {
+            return;
+        }
+        if self.events.len() < self.room {
+            self.events.push(Event { tick: self.tick, who, kind, what: what() });
+        } else {
+            self.left_out += 1;
+        }
+    }
+}
+
+/// The way from a cell to its neighbor, which may be across an open border.
+pub fn bearing(from: Point, to: Point) -> &'static str {
+    const NAMES: [[&str; 3]; 3] =
+        [["north-west", "north", "north-east"], ["west", "here", "east"], ["south-west", "south", "south-east"]];
+    let side = |from: u32, to: u32| match i64::from(to) - i64::from(from) {
+        -1 | 2.. => 0,
+        0 => 1,
+        _ => 2,
+    };
+    NAMES[side(from.y, to.y)][side(from.x, to.x)]
+}

@@ -1,0 +1,43 @@
+//! What happened in the latest ticks. It is found out by replaying them, so it costs nothing until someone asks.
+
+use std::time::Duration;
+
+use super::Timeline;
+use super::entry::Moment;
+use super::history::History;
+use super::replay::Replay;
+use crate::limits::LIMITS;
+use crate::refusal::{Code, Result};
+use crate::sim::EventLog;
+
+const PATIENCE: Duration = Duration::from_secs(5);
+
+/// Taken out of the timeline, so that the world need not wait. None if there is nothing to tell.
+pub struct Recap(Option<(History, Moment, Moment)>);
+
+impl Timeline {
+    /// Of this many ticks, as far as the history has them.
+    pub fn recap(&self, ticks: u64) -> Result<Recap> {
+        let (history, now) = (&self.history, self.now);
+        if ticks > LIMITS.event_ticks {
+            let most = LIMITS.event_ticks;
+            return Err(Code::BadRequest.because(format!("Events reach back {most} ticks. For earlier ones, seek.")));
+        }
+        let before = now.tick.saturating_sub(ticks).max(history.span(now).first);
+        let from = (before < now.tick).then(|| history.at_tick(before, now)).transpose()?;
+        Ok(Recap(from.map(|from| (history.clone(), from, now))))
+    }
+}
+
+impl Recap {
+    pub fn events(self, followed: Option<u64>) -> Result<EventLog> {
+        let Some((history, from, to)) = self.0 else { return Ok(EventLog::default()) };
+        let too_slow = || Code::Busy.because("Replaying these ticks takes too long. Ask for fewer.");
+        let mut replay = Replay::new(&history, from)?;
+        replay.run(&history, PATIENCE, None)?.then_some(()).ok_or_else(too_slow)?;
+        replay.engine.log = Some(EventLog::new(followed, LIMITS.events));
+        replay.aim(to);
+        replay.run(&history, PATIENCE, None)?.then_some(()).ok_or_else(too_slow)?;
+        Ok(replay.engine.log.unwrap_or_default())
+    }
+}

@@ -1,0 +1,143 @@
+// A form's row for one described parameter: its control, its unit, its help, a reset, and room for an error.
+
+import { icon, make, press } from "./dom.js";
+import { ruleControl } from "./rule.js";
+
+/** @import { Heading, Param, Summary, Value } from "./types.js" */
+
+/** @typedef {(value: Value) => void} Choose */
+
+/**
+ * @typedef {object} Control
+ * @property {HTMLElement} main The label is for this. It stands beside it.
+ * @property {HTMLElement} [more] It stands below.
+ * @property {string} [follows] Another parameter that it shows something of.
+ * @property {(value: Value, heading: Heading) => void} show
+ */
+
+/** A slider ends here, though more can be typed. */
+const SLIDER_END = 500;
+const SLIDER_STEPS = 200;
+
+export class Field {
+  element = make("div", { className: "field" });
+  #error = make("p", { className: "error", role: "alert" });
+  #reset = make("button", { className: "quiet reset" }, icon("reset"));
+  #control;
+  #name;
+  #shown = "";
+
+  /**
+   * @param {Param} param
+   * @param {(value: Value, complain: (why: string) => void) => Promise<Summary | undefined>} set
+   * @param {() => Heading | undefined} latest
+   */
+  constructor(param, set, latest) {
+    const [title, id] = [param.name.replaceAll("_", " "), `param-${param.name}`];
+    /** @type {Choose} */
+    const choose = async (value) => {
+      this.#error.textContent = "";
+      const summary = await set(value, (why) => (this.#error.textContent = why));
+      // What was refused stays, to be mended. Otherwise the field shows the value as the world has it.
+      if (this.#error.textContent) return void (this.#reset.hidden = false);
+      this.#shown = "";
+      const heading = latest();
+      if (heading) this.show({ ...heading, params: summary?.params ?? heading.params });
+    };
+    this.#name = param.name;
+    this.#control = controlFor(param, choose);
+    const { main, more } = this.#control;
+    main.id = id;
+    main.setAttribute("aria-describedby", `${id}-help`);
+    this.#reset.ariaLabel = this.#reset.title = `Reset ${title}`;
+    this.#reset.onclick = () => choose(latest()?.defaults[param.name] ?? "");
+    const label = make("label", { htmlFor: id }, title);
+    const unit = make("span", { className: "unit muted" }, param.unit);
+    const help = make(
+      "p",
+      { className: "help muted", id: `${id}-help` },
+      param.help + (param.at_restart ? " It waits for a restart." : ""),
+    );
+    const row = make("div", { className: "setting", title: param.help }, label, this.#reset, unit, main);
+    if (param.at_restart) label.append(icon("cycle"));
+    this.element.append(row, more ?? "", help, this.#error);
+  }
+
+  /** @param {Heading} heading Only a change is written, so that typing is not undone by other news. */
+  show(heading) {
+    const [value, usual] = [heading.params[this.#name], heading.defaults[this.#name]];
+    const shown = JSON.stringify([value, heading.params[this.#control.follows ?? ""]]);
+    if (shown === this.#shown) return;
+    [this.#shown, this.#error.textContent] = [shown, ""];
+    this.#control.show(value, heading);
+    this.#reset.hidden = String(value) === String(usual);
+  }
+}
+
+/**
+ * @param {Param} param
+ * @param {Choose} choose
+ * @returns {Control}
+ */
+function controlFor(param, choose) {
+  if (param.kind === "whole" || param.kind === "real") return numberControl(param, choose);
+  if (param.kind === "list") return listControl(param, choose);
+  const main = make("input", {
+    type: "text",
+    spellcheck: false,
+    autocapitalize: "off",
+    onchange: () => choose(main.value),
+  });
+  return param.kind === "rule"
+    ? ruleControl(param, main, choose)
+    : { main, show: (value) => (main.value = String(value)) };
+}
+
+/**
+ * Over a wide range the slider is finer toward its low end, where the telling values are.
+ * @param {Param} param
+ * @param {Choose} choose
+ * @returns {Control}
+ */
+function numberControl({ name, kind, min = 0, max = 1 }, choose) {
+  const main = make("input", {
+    type: "number",
+    step: kind === "real" ? "any" : "1",
+    min: String(min),
+    max: String(max),
+  });
+  const range = Math.min(max, SLIDER_END) - min;
+  const [steps, curve] = kind === "whole" && range <= 20 ? [range, 1] : [SLIDER_STEPS, 2];
+  const more = make("input", { type: "range", max: String(steps), ariaLabel: `${name.replaceAll("_", " ")} slider` });
+  more.oninput = () => {
+    const value = min + range * (more.valueAsNumber / steps) ** curve;
+    more.ariaValueText = main.value = String(kind === "whole" ? Math.round(value) : Number(value.toPrecision(2)));
+  };
+  main.onchange = more.onchange = () => choose(main.value ? main.valueAsNumber : "");
+  const show = (/** @type {Value} */ value) => {
+    more.ariaValueText = main.value = String(value);
+    // Under the arrow keys, it must not fall back to the first step that gives this value.
+    if (document.activeElement !== more) more.valueAsNumber = steps * ((Number(value) - min) / range) ** (1 / curve);
+  };
+  return { main, more, show };
+}
+
+/**
+ * @param {Param} param
+ * @param {Choose} choose
+ * @returns {Control}
+ */
+function listControl({ name, options = [] }, choose) {
+  /** @type {string[]} */
+  let chosen = [];
+  const toggle = (/** @type {string} */ option) =>
+    choose(chosen.includes(option) ? chosen.filter((other) => other !== option) : [...chosen, option]);
+  const buttons = options.map((option) => make("button", { onclick: () => toggle(option) }, option));
+  const main = make("output", { className: "muted" });
+  const show = (/** @type {Value} */ value) => {
+    chosen = [value].flat().map(String);
+    main.value = `${chosen.length} of ${options.length}`;
+    buttons.forEach((button, place) => press(button, chosen.includes(options[place])));
+  };
+  return { main, more: make("div", { className: "chips", role: "group", ariaLabel: name }, ...buttons), show };
+}

@@ -1,0 +1,135 @@
+// The gallery: presets to make a world from, and the worlds that there are, to open, fork or delete.
+
+import { request, send, worldUrl } from "./api.js";
+import { byId, formatCount, icon, make, penOf } from "./dom.js";
+import { complain, messageOf } from "./messages.js";
+import { theme } from "./theme.js";
+
+/** @import { Switcher } from "./switcher.js" */
+
+/** @typedef {{name: string, title: string, description: string}} Preset */
+/** @typedef {{name: string, tick: number, running: boolean}} Listed */
+
+/** Large enough for shapes. A card shows only a corner of it. */
+const PICTURE_PX = 600;
+
+/** @param {Switcher} switcher */
+export function setUpGallery(switcher) {
+  const [dialog, name] = [byId("gallery", HTMLDialogElement), byId("name", HTMLInputElement)];
+  const error = byId("gallery-error", HTMLElement);
+  const say = (/** @type {unknown} */ why) => (error.textContent = messageOf(why));
+  /** @type {Preset | undefined} */
+  let chosen;
+
+  /** @param {Preset} preset A name that the user has typed stays. */
+  function choose(preset) {
+    if (!chosen || !name.value || name.value === freeName(chosen.name, switcher.names))
+      name.value = freeName(preset.name, switcher.names);
+    [chosen, error.textContent] = [preset, ""];
+    byId("preset-description", HTMLElement).textContent = preset.description;
+  }
+
+  /** @param {Preset} preset */
+  function presetCard(preset) {
+    const choice = make("input", {
+      type: "radio",
+      name: "preset",
+      checked: preset === chosen,
+      onchange: () => choose(preset),
+    });
+    return make(
+      "label",
+      { className: "card" },
+      picture(`api/presets/${preset.name}/image.png`),
+      choice,
+      make("span", {}, preset.title),
+    );
+  }
+
+  /** @param {Listed} world */
+  function worldCard({ name, tick, running }) {
+    const open = () => switcher.go(name).then(() => dialog.close());
+    const fork = () =>
+      request("POST", worldUrl(name, "fork"), { name: freeName(name.replace(/-\d+$/, ""), switcher.names) });
+    const tool = (/** @type {string} */ verb, /** @type {() => Promise<unknown>} */ act) =>
+      make(
+        "button",
+        {
+          className: "quiet",
+          ariaLabel: `${verb} ${name}`,
+          title: verb,
+          onclick: () => act().then(listWorlds).catch(say),
+        },
+        icon(verb.toLowerCase()),
+      );
+    const state = make("small", { className: "muted" }, `${running ? "running" : "paused"} at ${formatCount(tick)}`);
+    const main = make(
+      "button",
+      { className: "quiet", ariaLabel: `Open ${name}`, onclick: open },
+      picture(worldUrl(name, "image.png")),
+      make("span", {}, make("b", {}, name), state),
+    );
+    return make(
+      "li",
+      {},
+      main,
+      tool("Fork", fork),
+      tool("Delete", () => switcher.delete(name)),
+    );
+  }
+
+  async function listWorlds() {
+    byId("world-cards", HTMLElement).replaceChildren(...(await switcher.refresh()).map(worldCard));
+  }
+
+  async function open() {
+    /** @type {[Preset[], void]} */
+    const [presets] = await Promise.all([request("GET", "api/presets"), listWorlds()]);
+    chosen = undefined;
+    choose(presets[0]);
+    byId("preset-cards", HTMLElement).replaceChildren(...presets.map(presetCard));
+    dialog.showModal();
+  }
+
+  async function create() {
+    const made = await request("POST", "api/worlds", { name: name.value.trim(), preset: chosen?.name, running: true });
+    dialog.close();
+    await switcher.go(made.name);
+  }
+
+  byId("new-world", HTMLButtonElement).onclick = () => open().catch(complain);
+  byId("creation", HTMLFormElement).onsubmit = (event) => {
+    event.preventDefault();
+    create().catch(say);
+  };
+}
+
+/**
+ * It is fetched once it scrolls into view. An image element could not send the key.
+ * @param {string} url
+ * @returns {HTMLCanvasElement}
+ */
+function picture(url) {
+  const canvas = make("canvas", { ariaHidden: "true" });
+  const watcher = new IntersectionObserver(async (entries) => {
+    if (!entries.some((entry) => entry.isIntersecting)) return;
+    watcher.disconnect();
+    const answer = await send("GET", `${url}?size=${PICTURE_PX}&theme=${theme()}`).catch(() => undefined);
+    const image = answer && (await createImageBitmap(await answer.blob()));
+    if (image) penOf(Object.assign(canvas, { width: image.width, height: image.height })).drawImage(image, 0, 0);
+  });
+  watcher.observe(canvas);
+  return canvas;
+}
+
+/**
+ * The stem itself, or else the stem with the lowest number that is free.
+ * @param {string} stem
+ * @param {string[]} taken
+ * @returns {string}
+ */
+export function freeName(stem, taken) {
+  let name = stem;
+  for (let number = 2; taken.includes(name); number++) name = `${stem.slice(0, 58)}-${number}`;
+  return name;
+}

@@ -1,0 +1,170 @@
+// The inspect tool: shows a cell, or follows the creature on it and tells what it does.
+
+import { byId, formatCount, make, setText } from "./dom.js";
+import { outline, ring } from "./marks.js";
+import { messageOf } from "./messages.js";
+import { openSheet, showTab } from "./panel.js";
+import { poller } from "./poller.js";
+import { swatch } from "./sprites.js";
+
+/** @import { Board } from "./board.js" */
+/** @import { Dock } from "./dock.js" */
+/** @import { Cell, Deed } from "./types.js" */
+/** @import { World } from "./world.js" */
+
+/** @typedef {{id: number, species: string} & Record<string, unknown>} Agent */
+/** @typedef {{cell: Cell, agent?: Agent, isGone?: boolean}} Subject */
+
+const GAP_MS = 250;
+const LISTED_DEEDS = 6;
+const RECALLED_TICKS = 30;
+/** A creature moves on while a click is on its way, so one that stood on the cell this lately counts. */
+const LATE_TICKS = 4;
+
+export class Inspector {
+  /** @type {Subject | undefined} */
+  #subject;
+  #world;
+  #board;
+  #refresh = poller(() => this.#fetch().catch((why) => this.#complain(why)), GAP_MS);
+
+  /**
+   * @param {World} world
+   * @param {Board} board
+   * @param {Dock} dock
+   */
+  constructor(world, board, dock) {
+    this.#world = world;
+    this.#board = board;
+    dock.tools.inspect = {
+      pans: true,
+      start: (cell) => this.#pick(cell).catch((why) => this.#complain(why)),
+      ghost: (pen, cell) => outline(pen, board.camera, cell, cell),
+    };
+    board.overlays.push((pen) => this.#mark(pen));
+    world.on("switch", () => this.#take(undefined));
+    world.on("frame", ({ followed }) => this.#track(followed ?? []));
+    byId("let-go", HTMLButtonElement).onclick = () => this.#take(undefined);
+  }
+
+  /** @param {Cell} cell */
+  async #pick(cell) {
+    if (!this.#board.camera.isInWorld(cell)) return this.#take(undefined);
+    const agent = (await this.#world.get(`cells/${cell.join("/")}`)).agent ?? (await this.#justLeft(cell));
+    this.#take({ cell, agent });
+    showTab("inspect");
+    openSheet(true);
+  }
+
+  /**
+   * @param {Cell} cell
+   * @returns {Promise<Agent | undefined>}
+   */
+  async #justLeft([x, y]) {
+    if (!this.#world.heading?.running) return undefined;
+    /** @type {{events: Deed[]}} */
+    const { events } = await this.#world.get(`events?ticks=${LATE_TICKS}`);
+    return events.findLast((deed) => deed.x === x && deed.y === y && deed.kind !== "death");
+  }
+
+  /** @param {Subject | undefined} subject */
+  #take(subject) {
+    this.#subject = subject;
+    byId("subject", HTMLElement).hidden = true;
+    byId("inspect-error", HTMLElement).textContent = "";
+    this.#world.say("follow", subject?.agent?.id ?? null);
+    this.#board.redraw();
+    if (subject) void this.#refresh();
+  }
+
+  /** @param {import("./types.js").Marker[]} followed The frame has the place, so the ring keeps up with the picture. */
+  #track(followed) {
+    const subject = this.#subject;
+    if (!subject) return;
+    this.#world.say("follow", subject.agent?.id ?? null);
+    const [, x, y] = followed.find(([id]) => id === subject.agent?.id) ?? [];
+    if (x !== undefined && y !== undefined && String([x, y]) !== String(subject.cell)) {
+      subject.cell = [x, y];
+      if (!this.#board.camera.isFitted) this.#board.move((camera) => camera.reveal(subject.cell));
+    }
+    // Its end stays on show, unless a seek brings it back.
+    if (!subject.isGone || x !== undefined) void this.#refresh();
+  }
+
+  async #fetch() {
+    const subject = this.#subject;
+    if (!subject) return;
+    const route = subject.agent
+      ? `events?ticks=${RECALLED_TICKS}&agent=${subject.agent.id}`
+      : `cells/${subject.cell.join("/")}`;
+    const answer = await this.#world.get(route);
+    if (subject !== this.#subject) return;
+    byId("inspect-error", HTMLElement).textContent = "";
+    subject.isGone = Boolean(subject.agent && !answer.agent);
+    if (subject.agent) this.#showAgent(subject.agent, answer.agent, answer.events);
+    else this.#showCell(subject.cell, answer.value);
+  }
+
+  /**
+   * @param {Cell} cell
+   * @param {number} value
+   */
+  #showCell([x, y], value) {
+    const thing = this.#world.heading?.description.legend.find((thing) => thing.value === value);
+    this.#show(thing?.name, thing?.name ?? (value ? "aging" : "empty"), { x, y, value }, []);
+  }
+
+  /**
+   * @param {Agent} known
+   * @param {Agent | null} now
+   * @param {Deed[]} deeds
+   */
+  #showAgent({ id, species }, now, deeds) {
+    const facts = Object.entries(now ?? {}).filter(([name]) => !["id", "species", "color"].includes(name));
+    this.#show(species, `${species} #${id}${now ? "" : " is gone"}`, Object.fromEntries(facts), deeds);
+  }
+
+  /**
+   * @param {string | undefined} name In the legend.
+   * @param {string} title
+   * @param {Record<string, unknown>} facts
+   * @param {Deed[]} deeds
+   */
+  #show(name, title, facts, deeds) {
+    const thing = this.#world.heading?.description.legend.find((thing) => thing.name === name);
+    byId("subject-swatch", HTMLElement).replaceChildren(...(thing ? [swatch(thing)] : []));
+    setText(byId("subject-title", HTMLElement), title);
+    const fact = (/** @type {[string, unknown]} */ [name, value]) =>
+      make("div", {}, make("dt", {}, name.replaceAll("_", " ")), make("dd", {}, inWords(value)));
+    byId("facts", HTMLElement).replaceChildren(...Object.entries(facts).map(fact));
+    const row = (/** @type {Deed} */ { tick, what }) =>
+      make("li", {}, make("span", { className: "muted" }, formatCount(tick)), what);
+    // Of a deed that it does again and again, only the latest.
+    const told = deeds.filter((deed, place) => deed.what !== deeds[place + 1]?.what);
+    byId("deeds", HTMLElement).replaceChildren(...told.slice(-LISTED_DEEDS).reverse().map(row));
+    byId("subject", HTMLElement).hidden = false;
+    this.#board.redraw();
+  }
+
+  /** @param {unknown} why */
+  #complain(why) {
+    byId("inspect-error", HTMLElement).textContent = messageOf(why);
+  }
+
+  /** @param {CanvasRenderingContext2D} pen */
+  #mark(pen) {
+    const { cell, agent, isGone } = this.#subject ?? {};
+    if (!cell || isGone) return;
+    if (agent) ring(pen, this.#board.camera, cell);
+    else outline(pen, this.#board.camera, cell, cell);
+  }
+}
+
+/**
+ * @param {unknown} value
+ * @returns {string}
+ */
+function inWords(value) {
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  return String(typeof value === "number" ? Number(value.toFixed(2)) : value);
+}

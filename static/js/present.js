@@ -1,0 +1,49 @@
+// The projector's view, `?present`: no tools, large standings, and a QR code to join by.
+
+import { request } from "./api.js";
+import { byId, formatCount, setText } from "./dom.js";
+import { drawQr, toType } from "./share.js";
+
+/** @import { Invitation } from "./types.js" */
+/** @import { World } from "./world.js" */
+
+/** The host may replace the link meanwhile. */
+const REFRESH_MS = 5000;
+
+/** @param {World} world */
+export function setUpPresenting(world) {
+  const isOn = () => new URLSearchParams(location.search).has("present");
+
+  async function invite() {
+    if (!isOn() || !world.name) return;
+    /** @type {(Invitation | undefined)[]} */
+    const [invitation] = await request("GET", `api/invitations?world=${world.name}`).catch(() => []);
+    byId("join", HTMLElement).hidden = !invitation;
+    if (!invitation) return;
+    drawQr(byId("join-qr", HTMLCanvasElement), invitation.qr);
+    setText(byId("join-page", HTMLElement), invitation.code ? toType(invitation.page) : "Scan to watch");
+    setText(byId("join-code", HTMLElement), invitation.code ?? "");
+  }
+
+  function show() {
+    document.body.classList.toggle("present", isOn());
+    void invite();
+  }
+
+  byId("present", HTMLButtonElement).onclick = byId("leave-present", HTMLButtonElement).onclick = () => {
+    const others = location.search
+      .slice(1)
+      .split("&")
+      .filter((part) => part && !/^present=?$/.test(part));
+    history.replaceState(null, "", `?${[...others, ...(isOn() ? [] : ["present"])].join("&")}`);
+    show();
+  };
+  world.on("online", show);
+  world.on("frame", ({ tick, viewers }) => {
+    setText(byId("wall-name", HTMLElement), world.name);
+    const state = world.heading?.running ? "" : " · paused";
+    setText(byId("wall-tick", HTMLElement), `Tick ${formatCount(tick)} · ${formatCount(viewers)} watching${state}`);
+  });
+  setInterval(invite, REFRESH_MS);
+  show();
+}

@@ -1,0 +1,41 @@
+import AxeBuilder from "@axe-core/playwright";
+import { expect } from "@playwright/test";
+
+import { button, live, PHONE, test } from "./fixtures.js";
+
+async function expectNothingSerious(page) {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  expect(serious.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.target)}`)).toEqual([]);
+}
+
+for (const colorScheme of ["dark", "light"]) {
+  test(`axe finds nothing serious in the ${colorScheme} theme`, async ({ server, visit }) => {
+    test.slow();
+    await server.share();
+    for (const name of ["pasture", "critters"]) await server.call("POST", `/${name}/step`);
+    const at = (query) => server.links.host.replace("#", `?${query}#`);
+    const page = await live(await visit(at("world=pasture"), { colorScheme }));
+    await expectNothingSerious(page);
+    for (const name of ["Gallery", "Share", "Files", "Keys", "Stamp"]) {
+      await button(page, name).click();
+      await expect(page.locator("dialog[open], :popover-open")).toBeVisible();
+      await expectNothingSerious(page);
+      await page.keyboard.press("Escape");
+    }
+    await button(page, "Inspect").click();
+    await page.getByRole("switch", { name: "Debug" }).check();
+    await expectNothingSerious(page);
+    await expectNothingSerious(await live(await visit(at("world=critters"), { ...PHONE, colorScheme })));
+    for (const url of [at("world=critters&present"), server.page, `${server.page}docs/api.md`]) {
+      await expectNothingSerious(await visit(url, { colorScheme }));
+    }
+  });
+}
+
+test("the theme is switched, and remembered", async ({ open }) => {
+  const page = await open();
+  await button(page, "Switch between light and dark").click();
+  await page.reload();
+  await expect(page.locator("body")).toHaveCSS("background-color", "rgb(247, 245, 238)");
+});
