@@ -2,6 +2,7 @@
 
 mod common;
 
+use biotope::internal::formats::{logged, snapshot};
 use biotope::internal::refusal::Code;
 use biotope::internal::sim::life::{NAMED_RULES, Neighbors, Rule, Rules};
 use biotope::internal::sim::{Edit, Grid, Rng, Window, World};
@@ -150,4 +151,18 @@ fn a_state_with_an_age_that_its_rule_lacks_is_refused() {
         state.params["rule"] = rule.into();
         assert_eq!(World::restore(&state).err().map(|why| why.code), Some(Code::BadSnapshot), "{rule}");
     }
+}
+
+#[test]
+fn released_ages_patterns_and_stamps_open() {
+    let state = snapshot::read(include_bytes!("data/ages-1.json")).unwrap().value;
+    let mut world = World::restore(&state).unwrap();
+    assert_eq!(world.grid().cells(), [1, 2, 25, 0, 193, 0, 0, 0, 0, 0]);
+    for edit in [
+        r#"{"pattern":{"width":2,"cells":"eJxjZGBgBgAACwAF","rules":"B2/S345/C4","border":"open"}}"#,
+        r#"{"stamp":{"width":2,"cells":"eJxjZGBgBgAACwAF","x":1,"y":0}}"#,
+    ] {
+        world.apply(&logged::read(edit.as_bytes()).unwrap()).unwrap();
+    }
+    assert_eq!(world.grid(), drawn(&["11", "33"]));
 }

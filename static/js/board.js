@@ -33,6 +33,7 @@ export class Board {
       [this.#isArriving, this.spotlight] = [true, ""];
       clearTimeout(this.#settling);
     });
+    addEventListener("popstate", () => (this.#isArriving = true));
     world.on("heading", () => this.#measure());
     world.on("frame", () => this.redraw());
     new ResizeObserver(() => this.#measure()).observe(this.canvas);

@@ -102,6 +102,7 @@ function controlFor(param, choose) {
 function numberControl({ name, kind, min = 0, max = 1 }, choose) {
   const main = make("input", {
     type: "number",
+    required: true,
     step: kind === "real" ? "any" : "1",
     min: String(min),
     max: String(max),
@@ -109,15 +110,16 @@ function numberControl({ name, kind, min = 0, max = 1 }, choose) {
   const range = Math.min(max, SLIDER_END) - min;
   const [steps, curve] = kind === "whole" && range <= 20 ? [range, 1] : [SLIDER_STEPS, 2];
   const more = make("input", { type: "range", max: String(steps), ariaLabel: `${name.replaceAll("_", " ")} slider` });
-  more.oninput = () => {
+  const pointedAt = () => {
     const value = min + range * (more.valueAsNumber / steps) ** curve;
-    more.ariaValueText = main.value = String(kind === "whole" ? Math.round(value) : Number(value.toPrecision(2)));
+    return kind === "whole" ? Math.round(value) : Number(value.toPrecision(2));
   };
-  main.onchange = more.onchange = () => choose(main.value ? main.valueAsNumber : "");
+  more.oninput = () => (more.ariaValueText = main.value = String(pointedAt()));
+  main.onchange = more.onchange = () => (main.value ? choose(main.valueAsNumber) : main.reportValidity());
   const show = (/** @type {Value} */ value) => {
     more.ariaValueText = main.value = String(value);
     // Under the arrow keys, it must not fall back to the first step that gives this value.
-    if (document.activeElement !== more) more.valueAsNumber = steps * ((Number(value) - min) / range) ** (1 / curve);
+    if (pointedAt() !== value) more.valueAsNumber = steps * ((Number(value) - min) / range) ** (1 / curve);
   };
   return { main, more, show };
 }

@@ -12,6 +12,7 @@ import { theme } from "./theme.js";
 
 /** Time for the browser to start saving, even if it asks where. */
 const DOWNLOAD_MS = 60_000;
+const PASTED = "The pasted text";
 
 /**
  * @param {World} world
@@ -33,7 +34,7 @@ export function setUpFiles(world, stamps) {
     file && receive(world, stamps, file).catch((why) => toast(`${file.name}: ${messageOf(why)}`, "problem"));
   addEventListener("paste", (event) => {
     if (!document.activeElement?.closest("input:not([type=range], [type=checkbox]), dialog"))
-      void take(fileIn(event.clipboardData, "The pasted text"));
+      void take(fileIn(event.clipboardData, PASTED));
   });
   for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
     addEventListener(type, (event) => {
@@ -65,8 +66,15 @@ async function receive(world, stamps, file) {
   const { kind, cells } = await request("POST", "api/preview", file);
   const hold = cells?.length && world.hasRule && world.mayDraw ? () => stamps.hold(cells) : undefined;
   if (hold && (role() !== "host" || ["stamp", "select"].includes(document.body.dataset.tool ?? ""))) return hold();
-  const instead = hold && (() => world.command("POST", "undo").then(hold));
-  await load(world, kind === "pattern" ? "grid" : kind, file, kind === "pattern" ? instead : undefined);
+  // A stray paste must not replace everyone's world.
+  if (file.name === PASTED && kind !== "agents") {
+    const answer = await ask(`Use this ${kind}?`, "Loading replaces what the world has, for everyone.", [
+      ...(hold ? ["Stamp it"] : []),
+      "Load it",
+    ]);
+    if (answer !== "Load it") return answer ? hold?.() : undefined;
+  }
+  await load(world, kind === "pattern" ? "grid" : kind, file);
 }
 
 /**
@@ -96,17 +104,10 @@ function pickFile(use) {
  * @param {World} world
  * @param {string} route
  * @param {File} file
- * @param {() => void} [stampInstead]
  */
-async function load(world, route, file, stampInstead) {
+async function load(world, route, file) {
   const method = route === "agents" ? await addOrReplace(file) : "PUT";
-  if (!method || !(await world.change(method, route, file))) return;
-  toast(
-    `Loaded ${file.name.replace(/^The /, "the ")}.`,
-    "note",
-    "loaded",
-    stampInstead && ["Stamp it instead", stampInstead],
-  );
+  if (method && (await world.change(method, route, file))) toast(`Loaded ${file.name.replace(/^The /, "the ")}.`);
 }
 
 /**

@@ -10,8 +10,7 @@ import { theme } from "./theme.js";
 /** @typedef {{name: string, title: string, description: string}} Preset */
 /** @typedef {{name: string, tick: number, running: boolean}} Listed */
 
-/** Large enough for shapes. A card shows only a corner of it. */
-const PICTURE_PX = 600;
+const PICTURE_PX = 400;
 
 /** @param {Switcher} switcher */
 export function setUpGallery(switcher) {

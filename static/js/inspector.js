@@ -43,7 +43,14 @@ export class Inspector {
     };
     board.overlays.push((pen) => this.#mark(pen));
     world.on("switch", () => this.#take(undefined));
-    world.on("frame", ({ followed }) => this.#track(followed ?? []));
+    let before = { tick: 0, journeys: 0 };
+    world.on("frame", ({ tick, followed }) => {
+      const journeys = world.heading?.journeys.count ?? 0;
+      // Going back by any other way is a restart or a load, after which the ids are others'.
+      if (tick < before.tick && journeys === before.journeys) this.#take(undefined);
+      before = { tick, journeys };
+      this.#track(followed ?? []);
+    });
     byId("let-go", HTMLButtonElement).onclick = () => this.#take(undefined);
   }
 

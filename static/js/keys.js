@@ -9,6 +9,9 @@ import { byId } from "./dom.js";
 /** How far a key pans, in CSS pixels. */
 const PAN_PX = 48;
 
+/** @type {EventTarget | null} The field that has text which was not entered yet. */
+let typedInto = null;
+
 /**
  * @param {Dock} dock
  * @param {Board} board
@@ -72,6 +75,8 @@ export function setUpKeys(dock, board) {
     event.preventDefault();
     shortcut();
   });
+  addEventListener("input", ({ target }) => (typedInto = target));
+  addEventListener("change", () => (typedInto = null));
   releaseAfterPointer();
 }
 
@@ -89,6 +94,8 @@ function nameOf({ key, ctrlKey, metaKey, shiftKey }) {
  */
 function belongsToFocus({ target, key, ctrlKey, metaKey }) {
   if (!(target instanceof Element)) return false;
+  // Once a parameter has been entered, it is the world's change that Ctrl+Z should take back.
+  if ((ctrlKey || metaKey) && target.closest(".field") && target !== typedInto) return false;
   if (ctrlKey || metaKey) return Boolean(target.closest("dialog, textarea, input:not([type=range], [type=checkbox])"));
   return Boolean(
     target.closest(key === " " ? "input, textarea, select, dialog, button" : "input, textarea, select, dialog"),

@@ -56,7 +56,7 @@ export function setUpSettings(world) {
   world.on("heading", fill);
   byId("size", HTMLFormElement).onsubmit = (event) => {
     event.preventDefault();
-    void change("PATCH", "", { params: { width: width.valueAsNumber, height: height.valueAsNumber } });
+    void change("PATCH", "", { params: { width: Number(width.value), height: Number(height.value) } });
   };
   border.onchange = async () => {
     const wanted = border.checked;

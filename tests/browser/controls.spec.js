@@ -96,7 +96,7 @@ test("worlds are switched, and in the gallery made, forked and deleted", async (
   await expect(page.getByRole("row", { name: "herbivores" })).toBeVisible();
 
   await button(page, "Gallery").click();
-  await expect(page.locator(".card canvas").first()).toHaveAttribute("width", "600");
+  await expect(page.locator(".card canvas").first()).toHaveAttribute("width", "400");
   await page.getByLabel("Name", { exact: true }).fill("life");
   await page.getByRole("radio", { name: "Glider gun" }).check();
   await button(page, "Create").click();
@@ -124,6 +124,14 @@ test("forms have sliders, units, help and a reset", async ({ server, open }) => 
   await expect(page.getByText("The longest sleep, in ticks.")).toBeVisible();
   await page.getByLabel("max sleep slider").press("End");
   await expectWorld(server, "w", { params: { max_sleep: 500 } });
+  await field.fill("7");
+  await field.press("Enter");
+  await expectWorld(server, "w", { params: { max_sleep: 7 } });
+  await expect(button(page, "Undo")).toBeEnabled();
+  await field.press("Control+z");
+  await expectWorld(server, "w", { params: { max_sleep: 500 } });
+  await button(page, "Redo").click();
+  await expect(field).toHaveValue("7");
   await field.fill("0");
   await field.press("Enter");
   await expect(page.getByText("max_sleep must be")).toBeVisible();

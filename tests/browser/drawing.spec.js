@@ -76,16 +76,20 @@ test("a selection is copied as RLE, and pasted as a stamp", async ({ server, ope
   await expectWorld(server, "w", { stats: { yellow: 2 } });
 });
 
-test("a dropped file is loaded as what it is", async ({ server, open }) => {
+test("a dropped file is loaded as what it is, and pasted text is asked about", async ({ server, open }) => {
   const page = await open("w");
   await drop(page, "forum.rle", "x = 3, y = 1, rule = B36/S23\n3o!");
   await expectWorld(server, "w", { params: { rule: "B36/S23", width: 67 }, stats: { cells: 3 } });
   await expectCanvasToMatch(page, server, "w");
-  await button(page, "Stamp it instead").click();
-  await expectWorld(server, "w", { params: { rule: "B3/S23", width: 20 } });
+  await page.evaluate(() => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", "bo$2bo$3o!");
+    document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+  });
+  await button(page, "Stamp it").click();
   await expect(button(page, "Rotate")).toBeVisible();
+  await expectWorld(server, "w", { stats: { cells: 3 } });
   await drop(page, "rule.txt", "Seeds\n");
-  await button(page, "Discard it").click();
   await expectWorld(server, "w", { params: { rule: "B2/S" } });
   await drop(page, "<i>.pdf", "%PDF-1.7\n");
   await expect(page.getByText("<i>.pdf: Line 1: This is a PDF")).toBeVisible();
