@@ -34,10 +34,15 @@ impl<T> Loaded<T> {
         Loaded { value: change(self.value), notes: self.notes, lines: self.lines }
     }
 
+    /// With these notes before its own.
+    fn after(self, earlier: Notes) -> Self {
+        Self { notes: [earlier, self.notes].concat(), ..self }
+    }
+
     pub fn and_then<U>(self, go_on: impl FnOnce(T) -> Result<Loaded<U>>) -> Result<Loaded<U>> {
         let next = go_on(self.value)?;
         let lines = if next.lines.0.is_empty() { self.lines } else { next.lines };
-        Ok(Loaded { value: next.value, notes: [self.notes, next.notes].concat(), lines })
+        Ok(Loaded { value: next.value, notes: next.notes, lines }.after(self.notes))
     }
 }
 

@@ -82,37 +82,42 @@ fn read_counts(field: &str) -> std::result::Result<Counts, String> {
     Ok(counts)
 }
 
+fn is_header(row: &Row) -> bool {
+    row.fields().take(COLORS.len()).any(|field| find("color", field, &COLORS).is_ok())
+}
+
+fn has_counts(row: &Row) -> bool {
+    // The commas of `B3/S23:T9,9`, or of Larger than Life and Margolus rules, leave fields of bare numbers.
+    let is_string = row.field(0).contains('/') || row.field(0).starts_with(['M', 'R']) && row.width > 4;
+    let is_digits = |field: &str| !field.is_empty() && field.chars().all(|symbol| "0123456789,. ".contains(symbol));
+    !is_string && row.fields().any(|field| field == NONE || is_digits(field) || whole::<u32>(field).is_some())
+}
+
+/// `2,0` could be the counts 2 and 0, but those are written in rising order.
+fn note_on_decimals(row: &Row) -> Option<String> {
+    let has_one = row.fields().any(|field| field.contains(',') && whole::<u32>(field).is_some());
+    has_one.then(|| format!("On line {}, a final ,0 was read as a decimal. For the count 0, put it first.", row.line))
+}
+
 fn read_table(text: &str) -> Result<Loaded<Rules>> {
     let mut table = Table::new(text)?;
-    let is_color = |field: &str| find("color", field, &COLORS).is_ok();
-    let is_counts = |field: &str| !field.is_empty() && field.chars().all(|symbol| "0123456789,. ".contains(symbol));
-    let is_header = |row: &Row| row.fields().take(COLORS.len()).any(is_color);
-    let is_string = |row: &Row| row.field(0).contains('/') || row.field(0).starts_with(['M', 'R']) && row.width > 4;
-    let is_data = |row: &Row| {
-        is_header(row)
-            || !is_string(row)
-                && row.fields().any(|field| field == NONE || is_counts(field) || whole::<u32>(field).is_some())
-    };
-    let titles = table.skip_titles(is_data)?;
-    let (mut header, mut lines, mut has_zero) = (None, Vec::new(), None);
+    let titles = table.skip_titles(|row| is_header(row) || has_counts(row))?;
+    let (mut header, mut lines, mut note) = (None, Vec::new(), None);
     while let Some(row) = table.next_filled_row()? {
         if lines.len() == 2 {
             return Err(bad_file(row.line, format!("This line is one too many. {LAYOUT}")));
         } else if lines.is_empty() && header.is_none() && is_header(&row) {
             header = Some(read_header(&row)?);
         } else {
-            has_zero = has_zero
-                .or(row.fields().any(|field| field.contains(',') && whole::<u32>(field).is_some()).then_some(row.line));
+            note = note.or_else(|| note_on_decimals(&row));
             lines.push(Line::read(&row)?);
         }
     }
     if header.is_none() && lines.is_empty() {
         return read_string(text, &titles);
     }
-    let note = has_zero
-        .map(|line| format!("On line {line}, a final ,0 was read as a decimal. For the count 0, put it first."));
-    Loaded { notes: table.notes.into_iter().chain(note).collect(), ..Loaded::plain(()) }
-        .and_then(|()| assemble(header, &lines))
+    table.notes.extend(note);
+    Ok(assemble(header, &lines)?.after(table.notes))
 }
 
 fn assemble(header: Option<Vec<usize>>, lines: &[Line]) -> Result<Loaded<Rules>> {

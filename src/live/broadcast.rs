@@ -112,7 +112,7 @@ impl Broadcast {
         });
         // A young history grows too fast for a curve that is a second old.
         let is_fresh = |&(_, made, last): &(Bytes, Instant, u64)| {
-            playback.running && made.elapsed() < CURVE_INTERVAL && (last..last + last / 32).contains(&span.last)
+            playback.running && made.elapsed() < CURVE_INTERVAL && (last..=last + last / 10).contains(&span.last)
         };
         let kept = self.curve.take().filter(is_fresh);
         let (curve, ..) =

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bytes::Bytes;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::binary;
 use super::tile::{Tile, TileKey, Tiles};
@@ -28,6 +28,7 @@ pub struct Status {
     pub last: u64,
     pub viewers: usize,
     pub reached_fps: Option<f64>,
+    #[serde(serialize_with = "without_final_zeros")]
     pub counts: Vec<u64>,
     /// Of those who are drawing: their id, x and y.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -35,6 +36,11 @@ pub struct Status {
     /// Of the agents that someone follows: their id, x and y.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub followed: Vec<(u64, u32, u32)>,
+}
+
+/// In a small world they would be a fortieth of the stream.
+fn without_final_zeros<S: Serializer>(counts: &[u64], out: S) -> std::result::Result<S::Ok, S::Error> {
+    counts[..counts.iter().rposition(|&count| count > 0).map_or(0, |last| last + 1)].serialize(out)
 }
 
 /// It is named by its epoch and sequence, not by its tick: edits and restarts break that.

@@ -192,7 +192,8 @@ fn pack(values: &[u8], bits: usize) -> Vec<u8> {
 }
 
 fn deflate(bytes: &[u8]) -> Vec<u8> {
-    // Higher levels take much longer and gain little on cells.
-    let mut encoder = DeflateEncoder::new(Vec::new(), Compression::new(2));
+    // Higher levels take much longer and gain little on cells, so only a small tile gets one.
+    let level = if bytes.len() <= 2048 { 8 } else { 2 };
+    let mut encoder = DeflateEncoder::new(Vec::new(), Compression::new(level));
     encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("memory can be written to")
 }

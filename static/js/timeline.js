@@ -1,6 +1,7 @@
 // The timeline: the populations over the whole history, and a handle to drag along them.
 
 import { byId, freshPen } from "./dom.js";
+import { poller } from "./poller.js";
 import { onThemeChange, theme } from "./theme.js";
 
 /** @import { Journeys } from "./journeys.js" */
@@ -8,6 +9,7 @@ import { onThemeChange, theme } from "./theme.js";
 
 /** Room around the lines, in CSS pixels, so that the handle is whole at either end. */
 const MARGIN = 6;
+const REDRAW_MS = 30;
 
 /**
  * @param {World} world
@@ -17,6 +19,7 @@ export function setUpTimeline(world, journeys) {
   const canvas = byId("curve", HTMLCanvasElement);
   const scrubber = byId("scrubber", HTMLInputElement);
   let isHeld = false;
+  const redraw = poller(async () => draw(canvas, world, scrubber), REDRAW_MS);
 
   function update() {
     const { heading, status } = world;
@@ -25,7 +28,7 @@ export function setUpTimeline(world, journeys) {
       Object.assign(scrubber, { min: heading.history.first, max: status.last });
       scrubber.valueAsNumber = journeys.wanted ?? status.tick;
     }
-    draw(canvas, world, scrubber);
+    void redraw();
   }
 
   world.on("frame", update);

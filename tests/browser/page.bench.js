@@ -136,7 +136,7 @@ test("memory", async ({ browser, server }) => {
   ]) {
     // At 30 frames a second this would take an hour, so the recording is played to the page's own handler.
     await page.evaluate(async (frames) => {
-      const { world, board } = await import("./js/main.js");
+      const { world } = await import("./js/main.js");
       if (!window.shown) world.on("frame", () => window.shown?.());
       while (frames > 0) {
         for (const data of window.socket.messages) {
@@ -144,8 +144,7 @@ test("memory", async ({ browser, server }) => {
           window.socket.onmessage({ data });
           if (!shown) continue;
           await shown;
-          board.draw();
-          if (--frames % 50 === 0) await new Promise((resolve) => setTimeout(resolve));
+          if (--frames % 10 === 0) await new Promise((resolve) => setTimeout(resolve));
         }
       }
     }, to - from);

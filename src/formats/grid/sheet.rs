@@ -1,6 +1,7 @@
 //! A grid as a spreadsheet saves it.
 
 use super::check_size;
+use crate::formats::kind::has_x_and_y;
 use crate::formats::table::{Row, Table, whole};
 use crate::formats::{Lines, Loaded, bad_file};
 use crate::limits::LIMITS;
@@ -34,7 +35,7 @@ pub fn read(text: &str, longest: u32) -> Result<Loaded<Grid>> {
     if writes_zeros {
         rows.iter_mut().for_each(|row| row.bare_above = 0);
     }
-    Loaded { notes: table.notes, ..Loaded::plain(()) }.and_then(|()| assemble(&rows, longest))
+    Ok(assemble(&rows, longest)?.after(table.notes))
 }
 
 /// The table at its first row of cells, and how many fields of each row are a label.
@@ -44,6 +45,11 @@ fn start(text: &str) -> Result<(Table<'_>, usize)> {
     let is_digits = |field: &str| field.contains(char::is_numeric) && !field.contains(char::is_alphabetic);
     let is_data = |row: &Row| row.has_number() || row.fields().any(|field| is_digits(field) && !is_date(field));
     let titles = table.skip_titles(is_data)?;
+    if let Some((line, _)) = titles.last().filter(|(_, fields)| has_x_and_y(&fields.join(","))) {
+        let detail = "This is a list of places, not a grid. For live cells, make its first line #Life 1.06. \
+                      For agents, add the column species.";
+        return Err(bad_file(*line, detail));
+    }
     if let Some(labelled) = without_labels(text, titles.last())? {
         return Ok((labelled, 1));
     }
