@@ -157,7 +157,7 @@ fn a_state_with_an_age_that_its_rule_lacks_is_refused() {
 fn released_ages_patterns_and_stamps_open() {
     let state = snapshot::read(include_bytes!("data/ages-1.json")).unwrap().value;
     let mut world = World::restore(&state).unwrap();
-    assert_eq!(world.grid().cells(), [1, 2, 25, 0, 193, 0, 0, 0, 0, 0]);
+    assert_eq!(world.grid().cells(), [0, 0, 0, 0, 0, 1, 2, 25, 0, 193]);
     for edit in [
         r#"{"pattern":{"width":2,"cells":"eJxjZGBgBgAACwAF","rules":"B2/S345/C4","border":"open"}}"#,
         r#"{"stamp":{"width":2,"cells":"eJxjZGBgBgAACwAF","x":1,"y":0}}"#,
