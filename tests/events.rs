@@ -80,11 +80,15 @@ async fn pages_hear_of_names_followed_agents_and_only_players_pointers() {
     server.ok("PUT", "w/agents", "wolf,7,8\n");
     let url = format!("ws://{}/api/worlds/w/live", server.address);
     let mut host = Viewer::join(&server, "w", "").await;
-    let mut guests = [Viewer::open(&url, PLAYER).await.unwrap(), Viewer::open(&url, VIEWER).await.unwrap()];
-    for (id, guest) in guests.iter_mut().enumerate() {
+    let mut guests = Vec::new();
+    for (id, key) in [PLAYER, VIEWER].into_iter().enumerate() {
+        // It has its seat by its first frame, so the order is certain.
+        let mut guest = Viewer::open(&url, key).await.unwrap();
+        guest.next_frame().await;
         guest.say(json!({"pointer": [3, 4]})).await;
         guest.say(json!({"follow": 1})).await;
         guest.say(json!({"hello": {"id": id, "name": "\u{7}x".repeat(40)}})).await;
+        guests.push(guest);
     }
     while host.people.as_array().is_none_or(|people| people.len() < 2) {
         host.next_frame().await;

@@ -18,6 +18,7 @@ use hyper_util::rt::TokioTimer;
 use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpListener, TcpStream};
 
+use super::places::Place;
 use super::rates::Peer;
 use super::{App, router, wire};
 use crate::limits::LIMITS;
@@ -28,7 +29,11 @@ pub async fn serve(listener: TcpListener, app: App) {
     let router = router(app.clone());
     while let Some(accepted) = app.stop.run_until_cancelled(listener.accept()).await {
         match accepted {
-            Ok((stream, peer)) => drop(app.tasks.spawn(converse(stream, peer, router.clone(), app.clone()))),
+            Ok((stream, peer)) => {
+                // Taken here, so that places go in the order of arrival.
+                let place = app.connections.take();
+                app.tasks.spawn(converse(stream, peer, place, router.clone(), app.clone()));
+            }
             Err(error) => {
                 // Most likely out of file descriptors, which trying again at once does not mend.
                 tracing::warn!("cannot accept a connection: {error}");
@@ -38,8 +43,7 @@ pub async fn serve(listener: TcpListener, app: App) {
     }
 }
 
-async fn converse(stream: TcpStream, peer: SocketAddr, router: Router, app: App) {
-    let place = app.connections.take();
+async fn converse(stream: TcpStream, peer: SocketAddr, place: Option<Place>, router: Router, app: App) {
     let is_welcome = place.is_some();
     let Some(_place) = place.or_else(|| app.connections.take_spare()) else { return };
     let routes = TowerToHyperService::new(router);
