@@ -38,7 +38,9 @@ export class Gestures {
     canvas.onpointerup = canvas.onpointercancel = (event) => this.#end(event);
     canvas.onpointerleave = canvas.onblur = () => this.#point(undefined);
     // Only the keyboard gives it the focus, since then the arrows move a cursor and not the time.
-    for (const type of ["mousedown", "contextmenu"]) canvas.addEventListener(type, (event) => event.preventDefault());
+    // And on Linux the middle button, which pans here, would paste.
+    for (const type of ["mousedown", "mouseup", "auxclick", "contextmenu"])
+      canvas.addEventListener(type, (event) => event.preventDefault());
     canvas.onfocus = () => this.#point([Math.floor(board.camera.center[0]), Math.floor(board.camera.center[1])]);
     canvas.onkeydown = (event) => this.#type(event);
     canvas.addEventListener("wheel", (event) => this.#turn(event), { passive: false });
