@@ -19,7 +19,7 @@ use crate::timeline::{Destination, Span, Timeline};
 
 const CURVE_POINTS: u64 = 160;
 /// While a world runs, its curve is sent no more often.
-const CURVE_INTERVAL: Duration = Duration::from_secs(1);
+const CURVE_INTERVAL: Duration = Duration::from_secs(2);
 
 pub struct Broadcast {
     pub feed: Arc<Feed>,
@@ -110,9 +110,9 @@ impl Broadcast {
             "stats": Vec::from_iter(stats.iter().map(|stat| &stat.name)),
             "description": description,
         });
-        // A young history grows too fast for a curve that is a second old.
+        // A young history grows too fast for a curve that is seconds old.
         let is_fresh = |&(_, made, last): &(Bytes, Instant, u64)| {
-            playback.running && made.elapsed() < CURVE_INTERVAL && (last..=last + last / 10).contains(&span.last)
+            playback.running && made.elapsed() < CURVE_INTERVAL && (last..=last + last / 8).contains(&span.last)
         };
         let kept = self.curve.take().filter(is_fresh);
         let (curve, ..) =
