@@ -8,6 +8,7 @@ mod http;
 mod limits;
 mod live;
 mod refusal;
+mod script;
 mod sim;
 mod store;
 mod stream;
@@ -35,6 +36,9 @@ pub mod internal {
     }
     pub mod refusal {
         pub use crate::refusal::*;
+    }
+    pub mod script {
+        pub use crate::script::*;
     }
     pub mod sim {
         pub use crate::sim::*;

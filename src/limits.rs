@@ -27,6 +27,36 @@ pub struct Limits {
     pub counted_param: u32,
     pub pattern_chars: usize,
     pub glyph_chars: usize,
+    /// Users' species in one world. Then, for each: its source, its memory, its stack and its memory when saved.
+    pub scripts: usize,
+    pub script_bytes: usize,
+    pub script_memory: usize,
+    pub script_stack: usize,
+    pub script_saved_bytes: usize,
+    /// Sources that one world keeps, of species that are in it or were.
+    pub shelved_scripts: usize,
+    /// A step is a call, a branch or a round of a loop. A species has some for a tick, and more for each critter.
+    pub call_steps: u64,
+    pub tick_steps: (u64, u64),
+    /// A species that overruns in this many ticks, one after another or nearly so, is benched.
+    pub overruns: u32,
+    /// Processor time that a species gets for a tick, and for each critter. It stalls when it owes `stall`.
+    pub tick_time: (Duration, Duration),
+    pub stall: Duration,
+    /// For saving or restoring one species' memory.
+    pub saving_time: Duration,
+    /// What is kept for a species' author.
+    pub script_errors: usize,
+    pub log_lines: usize,
+    pub log_line_chars: usize,
+    /// Those with a personal key, how fast one address may add them, and how fast each may upload.
+    pub players: usize,
+    pub sign_ups: (u32, u32),
+    pub uploads: (u32, u32),
+    /// What a player's practice world may have.
+    pub practice_cells: u64,
+    pub practice_fps: f64,
+    pub practice_step_ticks: u64,
     /// Seeds, ticks and ids stay below this, so that JavaScript reads them exactly.
     pub exact_number: u64,
     /// Cells looked at while finding room for the agents of one file.
@@ -131,6 +161,27 @@ pub const LIMITS: Limits = Limits {
     counted_param: 1_000_000,
     pattern_chars: 10_000,
     glyph_chars: 16,
+    scripts: 200,
+    script_bytes: 64 * KIB,
+    script_memory: 16 * MIB,
+    script_stack: 2 * MIB,
+    script_saved_bytes: 32 * MIB,
+    shelved_scripts: 1000,
+    call_steps: 100_000,
+    tick_steps: (500_000, 500),
+    overruns: 10,
+    tick_time: (Duration::from_millis(100), Duration::from_micros(50)),
+    stall: Duration::from_millis(300),
+    saving_time: Duration::from_millis(1500),
+    script_errors: 20,
+    log_lines: 200,
+    log_line_chars: 500,
+    players: 1000,
+    sign_ups: (300, 1),
+    uploads: (20, 1),
+    practice_cells: 128 * 128,
+    practice_fps: 60.0,
+    practice_step_ticks: 1000,
     exact_number: 1 << 53,
     search_cells: 50_000_000,
     file_bytes: FILE_BYTES,

@@ -38,13 +38,14 @@ fn dot() -> Value {
 fn every_route_is_the_hosts_unless_it_is_listed_here() {
     let open = ["GET /healthz", "POST /api/join"];
     let for_viewers = "/api/presets /api/worlds /api/access /api/invitations \
-        W W/live W/cells/{x}/{y} W/grid W/rule W/agents W/stats W/events W/image.png /api/patterns";
-    let for_players = ["POST W/cells", "POST W/stamp", "POST /api/preview"];
+        W W/live W/cells/{x}/{y} W/grid W/rule W/agents W/stats W/events W/image.png W/species /api/patterns /api/examples";
+    let for_players = ["POST W/cells", "POST W/stamp", "POST /api/preview", "POST /api/players"];
     let server = Server::shared(&["--ephemeral"]);
     let description = server.send_as("", "GET", "/api/openapi.json", "").json();
     for (route, item) in description["paths"].as_object().unwrap() {
         let short = route.replace("/api/worlds/{name}", "W");
         let path = route.replace("{name}", "life").replace("{role}", "viewer").replace("{x}/{y}", "0/0");
+        let path = path.replace("{species}", "Ant").replace("{id}", "1");
         for method in item.as_object().unwrap().keys().map(|method| method.to_uppercase()) {
             let request = format!("{method} {short}");
             let is_allowed = |key| !matches!(server.send_as(key, &method, &path, "").status, 401 | 403);
@@ -90,7 +91,10 @@ fn made_keys_are_long_kept_and_the_owners_alone() {
     for role in ["host", "player", "viewer"] {
         let key = key_in(&printed, role);
         assert_eq!(key.len(), 32);
-        assert_eq!(server.send_as(&key, "GET", "/api/access", "").json(), json!({"role": role, "keys": true}));
+        assert_eq!(
+            server.send_as(&key, "GET", "/api/access", "").json(),
+            json!({"role": role, "keys": true, "player": null})
+        );
     }
     #[cfg(unix)]
     {

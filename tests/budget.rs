@@ -93,7 +93,8 @@ fn the_oldest_edits_go_next_and_what_is_said_to_be_held_is() {
 
 #[test]
 fn the_state_before_a_clear_outlives_the_edits_around_it_on_disk_too() {
-    let (root, play) = (tempfile::tempdir().unwrap(), Play { running: false, fps: None, locked: None });
+    let (root, play) =
+        (tempfile::tempdir().unwrap(), Play { running: false, fps: None, locked: None, entries_closed: false });
     let (folder, mut timeline) = (Folder::open(root.path()).unwrap(), small("life"));
     folder.found(&[], play).unwrap();
     let mut file = folder.create("w", &timeline, play).unwrap();

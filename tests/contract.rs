@@ -21,7 +21,7 @@ use proptest::test_runner::TestRunner;
 use serde_json::json;
 
 const BUDGET: usize = 64 << 20;
-const PAUSED: Play = Play { running: false, fps: Some(10.0), locked: None };
+const PAUSED: Play = Play { running: false, fps: Some(10.0), locked: None, entries_closed: false };
 
 #[derive(Clone, Copy, Debug)]
 enum Action {
@@ -58,7 +58,9 @@ fn random_edit(world: &World, number: u64) -> Edit {
     let (width, height) = world.shape().size();
     // Now and then one cell too far.
     let cell = |dice: &mut Rng| (dice.below(width as usize + 1) as u32, dice.below(height as usize) as u32);
-    let brushes = Vec::from_iter(world.describe().legend.iter().map(|thing| thing.name).chain(["erase", "dragon"]));
+    let brushes = Vec::from_iter(
+        world.describe().legend.into_iter().map(|thing| thing.name).chain(["erase".into(), "dragon".into()]),
+    );
     match dice.below(16) {
         0 => set(json!({"border": dice.pick(&["open", "closed"])})),
         1 => set(json!({"width": 15 + dice.below(60), "height": 15 + dice.below(60)})),
@@ -91,7 +93,7 @@ fn random_edit(world: &World, number: u64) -> Edit {
             Edit::LoadPattern { grid, rules, border: dice.pick(&[Border::Open, Border::Closed]) }
         }
         11 => Edit::Stamp { cells: drawn(&[".1.", "..1", "113"]), at: at(cell(dice).0, cell(dice).1) },
-        _ => paint(dice.pick(&brushes).unwrap(), &[(); 6].map(|()| cell(dice))),
+        _ => paint(&brushes[dice.below(brushes.len())], &[(); 6].map(|()| cell(dice))),
     }
 }
 
@@ -271,7 +273,7 @@ fn request_for(edit: &Edit) -> (&'static str, &'static str, String) {
         Edit::PlaceAgents { agents: placed, replace } => {
             let agent = |one: &Placement| biotope::internal::sim::Agent {
                 id: 0,
-                species: one.species.clone().leak(),
+                species: one.species.clone().into(),
                 at: one.at,
                 traits: one.traits,
                 looks: None,
@@ -286,6 +288,7 @@ fn request_for(edit: &Edit) -> (&'static str, &'static str, String) {
         Edit::Clear => ("POST", "w/clear", String::new()),
         Edit::Restart { seed } => ("POST", "w/restart", json!({"seed": seed}).to_string()),
         Edit::Restore(state) => ("PUT", "w/snapshot", text(snapshot::write(state).unwrap())),
+        Edit::Enter(_) | Edit::Remove { .. } | Edit::Bench { .. } => unreachable!("`scripts.rs` has these"),
     }
 }
 

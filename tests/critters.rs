@@ -58,7 +58,7 @@ impl Critter for Puppet {
 }
 
 fn stage(seed: u64, changes: Value, agents: &str) -> World {
-    let guest = |name, create| Species { name, glyph: "", color: Color::BLACK, create };
+    let guest = |name, create| Species::new(name, "", Color::BLACK, create);
     let guests = vec![
         guest("A", |traits, _| Box::new(Puppet { name: "A", traits })),
         guest("B", |traits, _| Box::new(Puppet { name: "B", traits })),

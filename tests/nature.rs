@@ -21,7 +21,7 @@ fn strip(width: u32, creatures: Row, changes: Value) -> World {
 #[track_caller]
 fn assert_row(world: &World, wanted: Row, what: &str) {
     let agents = world.agents();
-    let found = Vec::from_iter(agents.iter().map(|agent| (agent.species, agent.at.x, agent.traits.health.unwrap())));
+    let found = Vec::from_iter(agents.iter().map(|agent| (&*agent.species, agent.at.x, agent.traits.health.unwrap())));
     assert_eq!(found, wanted, "{what}");
 }
 
@@ -84,7 +84,7 @@ fn each_free_neighbor_is_as_likely() {
 #[test]
 fn it_starts_with_the_plants_then_the_herbivores() {
     let start = world("nature", json!({}), 1).agents();
-    let kinds = Vec::from_iter(start.iter().map(|agent| (agent.species, agent.traits.health.unwrap())));
+    let kinds = Vec::from_iter(start.iter().map(|agent| (&*agent.species, agent.traits.health.unwrap())));
     assert_eq!(kinds, [vec![(P, 0.5); 200], vec![(H, 10.0); 20]].concat());
 }
 

@@ -6,7 +6,9 @@ use biotope::internal::live::{Fps, Pace, Playback};
 
 fn playing(fps: Fps) -> (Pace, impl Fn(u64) -> Instant) {
     let start = Instant::now();
-    (Pace::new(Playback { running: true, fps, locked: None }, start), move |ms| start + Duration::from_millis(ms))
+    (Pace::new(Playback { running: true, fps, ..Playback::default() }, start), move |ms| {
+        start + Duration::from_millis(ms)
+    })
 }
 
 #[test]
@@ -39,6 +41,6 @@ fn max_is_always_due_and_a_paused_world_never() {
     let (mut pace, after) = playing(Fps::Max);
     pace.played(1_000_000, after(1));
     assert_eq!(pace.due(after(1)), u64::MAX);
-    pace.set(Playback { running: false, fps: Fps::Max, locked: None }, after(2));
+    pace.set(Playback { running: false, fps: Fps::Max, ..Playback::default() }, after(2));
     assert_eq!((pace.due(after(5000)), pace.next_due(), pace.reached()), (0, None, None));
 }

@@ -58,9 +58,9 @@ fn watching_changes_nothing() {
 #[test]
 fn a_refused_edit_changes_nothing() {
     for (name, mut world) in each_preset() {
-        let (hash, brush) = (world.hash(), world.describe().legend[0].name);
+        let (hash, brush) = (world.hash(), world.describe().legend[0].name.clone());
         for (edit, code) in [
-            (paint(brush, &[(0, 0), (5000, 0)]), Code::OutsideGrid),
+            (paint(&brush, &[(0, 0), (5000, 0)]), Code::OutsideGrid),
             (paint("dragon", &[(0, 0)]), Code::UnknownName),
             (set(json!({"width": 7, "height": 0})), Code::BadParameter),
             (set(json!({"width": 7.5})), Code::BadParameter),
@@ -94,7 +94,7 @@ fn every_brush_paints_and_replaces_the_agent_there() {
     for (name, world) in each_preset() {
         let mut world = world.with(Edit::Clear);
         for thing in world.describe().legend {
-            world = world.with(paint(thing.name, &[(3, 4), (3, 4)]));
+            world = world.with(paint(&thing.name, &[(3, 4), (3, 4)]));
             assert_eq!(world.stat(&thing.stats[0]), 1, "{name}: {}", thing.name);
             assert!(world.agents().len() <= 1, "{name}: {}", thing.name);
         }
@@ -129,7 +129,7 @@ fn agents_keep_their_ids_and_their_cells_to_themselves() {
             assert_eq!(BTreeSet::from_iter(agents.iter().map(|agent| agent.at)).len(), agents.len(), "{name}");
             assert_eq!(BTreeSet::from_iter(agents.iter().map(|agent| agent.id)).len(), agents.len(), "{name}");
             assert!(
-                agents.iter().all(|agent| *species.entry(agent.id).or_insert(agent.species) == agent.species),
+                agents.iter().all(|agent| *species.entry(agent.id).or_insert(agent.species.clone()) == agent.species),
                 "{name}"
             );
         }

@@ -241,10 +241,13 @@ fn worlds_at_max_starve_nobody() {
 
 #[test]
 fn openapi_describes_routes_that_exist() {
-    let server = Server::start();
+    let server = Server::shared(&["--ephemeral"]);
+    server.ok("POST", "/api/players", json!({"name": "life"}));
     let openapi = server.ok("GET", "/api/openapi.json", "");
     let mut operations = 0;
+    server.ok("PUT", "critters/species/Anna", common::husky(""));
     for (path, methods) in openapi["paths"].as_object().unwrap() {
+        let path = path.replace("{name}/species/{species}", "critters/species/Anna");
         let path = path.replace("{name}", "life").replace("{x}", "0").replace("{y}", "0");
         for method in methods.as_object().unwrap().keys().filter(|method| *method != "delete") {
             let reply = server.send(&method.to_uppercase(), &path, "");

@@ -170,8 +170,5 @@ fn the_husky_wins_95_in_100_default_games() {
 
 #[test]
 fn the_husky_wins_80_in_100_games_against_a_clever_rival() {
-    assert!(
-        husky_wins(&[Species { name: "Rival", glyph: "R", color: Color::WHITE, create: |_, _| Box::new(Rival) }])
-            >= 160
-    );
+    assert!(husky_wins(&[Species::new("Rival", "R", Color::WHITE, |_, _| Box::new(Rival))]) >= 160);
 }

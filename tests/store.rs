@@ -274,7 +274,7 @@ fn a_damaged_world_is_set_aside_whole_and_the_others_start() {
 fn a_world_from_a_newer_version_is_left_alone() {
     let data = Data::new();
     data.session(|_| ());
-    data.alter("nature", "PRAGMA user_version = 2");
+    data.alter("nature", "PRAGMA user_version = 99");
     let bytes = std::fs::read(data.file_of("nature")).unwrap();
     assert_eq!(data.session(names), ["life", "critters", "pasture"]);
     assert!(std::fs::read(data.file_of("nature")).unwrap() == bytes);
@@ -312,10 +312,7 @@ fn under_another_engine_version_the_present_is_intact() {
 #[test]
 fn schema_1_opens_whole() {
     let data = Data::new();
-    std::fs::create_dir(data.0.path().join("worlds")).unwrap();
-    for entry in std::fs::read_dir("tests/data/schema-1/worlds").unwrap().map(Result::unwrap) {
-        std::fs::copy(entry.path(), data.0.path().join("worlds").join(entry.file_name())).unwrap();
-    }
+    common::copy_worlds("tests/data/schema-1", data.0.path());
     let expected: Value = serde_json::from_str(include_str!("data/schema-1/expected.json")).unwrap();
     let server = data.serve();
     assert_eq!(names(&server), Vec::from_iter(expected.as_object().unwrap().keys().cloned()));
@@ -338,4 +335,18 @@ fn schema_1_opens_whole() {
             }
         }
     }
+}
+
+#[test]
+fn schema_1_takes_species_and_keeps_its_history() {
+    let data = Data::new();
+    common::copy_worlds("tests/data/schema-1", data.0.path());
+    let server = data.serve();
+    let edits = server.ok("GET", "every-edit/edits", "");
+    server.ok("PUT", "every-edit/snapshot", include_str!("data/format-1/critters.json"));
+    let hash = server.ok("PUT", "every-edit/species/Anna", common::husky(""))["hash"].take();
+    drop(server);
+    let server = data.serve();
+    assert_eq!(server.summary("every-edit")["hash"], hash);
+    assert_eq!(server.ok("GET", "every-edit/edits", "")[0], edits[0]);
 }

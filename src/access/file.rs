@@ -18,11 +18,14 @@ pub struct Kept {
     pub address: Address,
     /// Those that biotope made. Keys from the environment are never written down.
     pub keys: BTreeMap<Role, Key>,
+    /// In the order in which they joined.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub players: Vec<(String, Key)>,
 }
 
 impl Kept {
-    pub fn new(address: Address, keys: BTreeMap<Role, Key>) -> Self {
-        Self { format: FORMAT, address, keys }
+    pub fn new(address: Address, keys: BTreeMap<Role, Key>, players: Vec<(String, Key)>) -> Self {
+        Self { format: FORMAT, address, keys, players }
     }
 
     /// None if the folder has never been shared.

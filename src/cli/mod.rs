@@ -1,10 +1,12 @@
 //! The command line: a file for each command. Translation only.
 
+mod check;
 mod ctl;
 mod files;
 mod keys;
 mod process;
 mod run;
+mod scripts;
 mod serve;
 mod source;
 
@@ -37,6 +39,10 @@ enum Command {
     Ctl(Box<ctl::Args>),
     /// Print the links and the join code again
     Keys(keys::Args),
+    /// Try out critters: errors, memory that cannot be saved, budget, and the course's tables
+    Check(check::Args),
+    #[command(name = crate::engine::SCRIPT_COMMAND, hide = true)]
+    Scripts { version: String },
 }
 
 /// Exits with 0 when done and 1 on failure. Clap exits with 2 on wrong usage.
@@ -47,6 +53,8 @@ pub fn main() -> ExitCode {
         Command::Run(args) => run::main(&args),
         Command::Ctl(args) => ctl::main(&args),
         Command::Keys(args) => keys::main(&args),
+        Command::Check(args) => check::main(&args),
+        Command::Scripts { version } => crate::engine::serve_scripts(&version),
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,

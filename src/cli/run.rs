@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::files::{has_extension, write};
+use super::scripts::tell_logs;
 use super::source::{Source, Started};
 use crate::engine::{Engine, Goal, Stopped};
 use crate::formats::grid::Format;
@@ -81,6 +82,9 @@ pub fn main(args: &Args) -> Result<()> {
     let mut animation = is_filmed.then(|| engine.scene(USUAL_SIDE)).transpose()?.map(Animation::new);
     engine.log = args.debug.then(|| EventLog::new(None, usize::MAX));
     let stopped = play(&mut engine, until, args, animation.as_mut())?;
+    let troubles = troubles(&engine);
+    troubles.iter().for_each(|note| eprintln!("note: {note}"));
+    notes.extend(troubles);
     save(args, &engine, animation.as_ref())?;
 
     let summary = Summary::of(&name, &engine, Playback::default());
@@ -135,6 +139,7 @@ fn play(
             animation.add(engine.scene(USUAL_SIDE)?);
         }
         tell(engine, args.json)?;
+        tell_logs(&mut engine.reports);
         if let Some(stats) = &mut stats {
             stats.write(&rows).with_context(cannot)?;
             rows.clear();
@@ -146,6 +151,17 @@ fn play(
             bar.get_or_insert_with(|| progress_bar(done, ticks)).set_position(done);
         }
     }
+}
+
+/// What went wrong in users' species.
+fn troubles(engine: &Engine) -> Vec<String> {
+    let errors = engine.reports.iter().flat_map(|(species, report)| {
+        report.errors.iter().map(move |error| format!("{species}, {} times: {}", error.count, error.mistake))
+    });
+    let benched = engine.members().unwrap_or_default().into_iter();
+    errors
+        .chain(benched.filter_map(|member| Some(format!("{} is benched: {}", member.name, member.benched?))))
+        .collect()
 }
 
 /// Prints the events so far, if any are kept.

@@ -1,17 +1,20 @@
 //! Builds the world that a command's SOURCE and its overrides describe.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::files::read;
-use crate::engine::{Engine, fresh_seed};
+use super::scripts::read_script;
+use crate::engine::{Engine, fresh_seed, try_out};
 use crate::formats::grid::Cells;
 use crate::formats::kind::Kind;
 use crate::formats::preset::Preset;
 use crate::formats::{Loaded, agents, grid, rule, snapshot};
 use crate::limits::LIMITS;
 use crate::refusal::Code;
+use crate::script::{Depth, Trial};
 use crate::sim::{Description, Edit, Grid, Notes, Param, Params};
 
 #[derive(clap::Args)]
@@ -30,6 +33,9 @@ pub struct Source {
     /// Replace the agents with those in a file
     #[arg(long, value_name = "FILE")]
     agents: Option<PathBuf>,
+    /// Add a critter that is written in JavaScript. The file's name is the species'
+    #[arg(long, value_name = "FILE.js")]
+    species: Vec<PathBuf>,
 }
 
 pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
@@ -123,7 +129,7 @@ impl Source {
             notes.push(format!("The snapshot's seed is {}. From its tick on, seed {seed} takes over.", state.seed));
             state.reseed(seed);
         }
-        let mut engine = Engine::restore(&state).with_context(|| shown(path))?;
+        let mut engine = Engine::open(&state).with_context(|| shown(path))?;
         for edit in self.overrides(&engine.describe(), &mut notes)? {
             engine.apply(&edit)?;
         }
@@ -131,7 +137,26 @@ impl Source {
     }
 
     fn overrides(&self, world: &Description, notes: &mut Notes) -> Result<Vec<Edit>> {
-        Ok(self.rule(notes)?.into_iter().chain([self.params(world)?]).collect())
+        Ok(self.rule(notes)?.into_iter().chain([self.params(world)?]).chain(self.entries(notes)?).collect())
+    }
+
+    /// Each has passed its trial, as an upload must.
+    fn entries(&self, notes: &mut Notes) -> Result<Vec<Edit>> {
+        let (mut entries, mut names) = (Vec::new(), BTreeSet::new());
+        for path in &self.species {
+            let Loaded { value: script, notes: assumed, .. } = read_script(path).with_context(|| shown(path))?;
+            ensure!(
+                names.insert(script.name.to_lowercase()),
+                "two files would be the species {}. Rename one",
+                script.name
+            );
+            let trial = Trial { script: script.clone(), depth: Depth::Quick, course: None };
+            let warnings =
+                try_out(trial).with_context(|| shown(path))?.warnings.into_iter().map(|warning| warning.to_string());
+            notes.extend(assumed.into_iter().chain(warnings).map(|note| format!("{}: {note}", shown(path))));
+            entries.push(Edit::Enter(script));
+        }
+        Ok(entries)
     }
 
     fn rule(&self, notes: &mut Notes) -> Result<Option<Edit>> {

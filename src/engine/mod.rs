@@ -2,49 +2,43 @@
 //!
 //! So its methods work in batches, and those that reach into the world can fail.
 
+mod child;
+mod process;
+mod protocol;
+mod remote;
+mod scripts;
+mod ticks;
 mod weight;
 
-use std::time::{Duration, Instant};
+use std::cell::RefCell;
+use std::time::Duration;
 
-use serde::Serialize;
-use utoipa::ToSchema;
+pub use child::serve_scripts;
+pub use process::{COMMAND as SCRIPT_COMMAND, run_scripts_with, try_out};
+use remote::Remote;
+pub use ticks::{Goal, Stopped};
 pub use weight::Weight;
 
 use crate::formats::picture::Scene;
 use crate::formats::preset::Preset;
 use crate::refusal::Result;
+use crate::script::Reports;
 use crate::sim::life::Rules;
 use crate::sim::{
-    Agent, Condition, Description, Edit, EventLog, Grid, Notes, Params, Point, Shape, Stat, State, View, Window, World,
+    Agent, Description, Edit, EventLog, Grid, Notes, Params, Point, Shape, Stat, State, View, Window, World,
 };
 
 pub struct Engine {
     world: World,
+    /// Only while the world has users' species.
+    remote: Option<RefCell<Remote>>,
+    verdict: RefCell<Option<Edit>>,
+    /// It plays what has been played before, so nobody is benched.
+    pub is_replaying: bool,
     /// While there is one, the ticks are told to it.
     pub log: Option<EventLog>,
-}
-
-/// How far to run.
-#[derive(Clone, Debug)]
-pub struct Goal {
-    pub ticks_left: u64,
-    /// Tested after each tick.
-    pub until: Option<Condition>,
-}
-
-impl Goal {
-    pub fn ticks(ticks_left: u64) -> Self {
-        Self { ticks_left, until: None }
-    }
-}
-
-/// Why a run ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Stopped {
-    Ticks,
-    Until,
-    Interrupted,
+    /// What users' species have logged and done wrong.
+    pub reports: Reports,
 }
 
 /// A seed for whoever gave none. It is short, so that it is easy to copy.
@@ -55,20 +49,30 @@ pub fn fresh_seed() -> u64 {
 impl Engine {
     /// Starts a preset, after `overrides` have changed its parameters.
     pub fn start(preset: &Preset, overrides: &[Edit], seed: u64) -> Result<Self> {
-        let mut world = World::new(preset.model, &preset.params, seed)?;
+        let mut engine = Self::of(World::new(preset.model, &preset.params, seed)?, None);
         // Cleared first, since a new rule may not hold the cells that the preset starts with.
-        for edit in [&Edit::Clear].into_iter().chain(overrides).chain([&Edit::Restart { seed }]) {
-            world.apply(edit)?;
+        for edit in [&Edit::Clear].into_iter().chain(overrides) {
+            engine.apply(edit)?;
         }
-        Ok(Self { world, log: None })
+        engine.reports.clear();
+        engine.apply(&Edit::Restart { seed })?;
+        Ok(engine)
     }
 
+    fn of(world: World, remote: Option<Remote>) -> Self {
+        let (verdict, reports) = Default::default();
+        Self { world, remote: remote.map(RefCell::new), verdict, is_replaying: false, log: None, reports }
+    }
+
+    /// No process is started until the world moves.
     pub fn restore(state: &State) -> Result<Self> {
-        Ok(Self { world: World::restore(state)?, log: None })
+        let has_scripts = !state.contents.scripts.is_empty();
+        Ok(Self::of(World::restore(state)?, has_scripts.then(|| Remote::new(state.clone()))))
     }
 
+    /// Fails as `Unsaveable`, with a verdict, if a species remembers what cannot be saved.
     pub fn save(&self) -> Result<State> {
-        Ok(self.world.save())
+        self.remote.as_ref().map_or_else(|| Ok(self.world.save()), |remote| self.save_remotely(remote))
     }
 
     /// Runs toward the goal for about `time`, and at least one tick. Says why, if the run is over.
@@ -80,39 +84,48 @@ impl Engine {
         time: Duration,
         mut rows: Option<&mut Vec<u64>>,
     ) -> Result<Option<Stopped>> {
-        let started = Instant::now();
-        let mut counts = Vec::new();
-        // A small world ticks about as fast as the clock is read, so it is read ever more rarely.
-        let (mut done, mut next_look) = (0u64, 1);
-        while goal.ticks_left > 0 {
-            if done == next_look {
-                if started.elapsed() >= time {
-                    return Ok(None);
-                }
-                next_look += 1 + done / 8;
-            }
-            match &mut self.log {
-                None => self.world.step(),
-                Some(log) => self.world.step_logged(log),
-            }
-            done += 1;
-            goal.ticks_left -= 1;
-            if let Some(rows) = rows.as_deref_mut() {
-                self.row(rows);
-            }
-            if let Some(until) = &goal.until {
-                counts.clear();
-                self.world.count(&mut counts);
-                if until.holds(&counts) {
-                    return Ok(Some(Stopped::Until));
-                }
+        loop {
+            self.take_verdict().map(|verdict| self.try_apply(&verdict)).transpose()?;
+            let stopped = self.try_advance(goal, time, rows.as_deref_mut())?;
+            if self.verdict.get_mut().is_none() {
+                return Ok(stopped);
             }
         }
-        Ok(Some(Stopped::Ticks))
+    }
+
+    /// As [`Self::advance`], but stops short where there is a verdict, and leaves that to the caller.
+    pub fn try_advance(
+        &mut self,
+        goal: &mut Goal,
+        time: Duration,
+        rows: Option<&mut Vec<u64>>,
+    ) -> Result<Option<Stopped>> {
+        match self.remote {
+            Some(_) if goal.ticks_left > 0 => self.advance_remotely(goal, time, rows),
+            _ => Ok(ticks::play(&mut self.world, goal, time, rows, self.log.as_mut(), |_| {})),
+        }
     }
 
     pub fn apply(&mut self, edit: &Edit) -> Result<Notes> {
-        self.world.apply(edit)
+        loop {
+            let applied = self.try_apply(edit);
+            let Some(verdict) = self.take_verdict().filter(|_| applied.is_err()) else { return applied };
+            self.try_apply(&verdict)?;
+        }
+    }
+
+    /// As [`Self::apply`], but fails where there is a verdict, and leaves that to the caller.
+    pub fn try_apply(&mut self, edit: &Edit) -> Result<Notes> {
+        match edit {
+            Edit::Restore(state) => {
+                let new = if self.is_replaying { Self::restore(state) } else { Self::open(state) }?;
+                *self = Self { is_replaying: self.is_replaying, log: self.log.take(), ..new };
+                Ok(Notes::new())
+            }
+            Edit::Enter(_) if self.world.critters().is_ok() => self.apply_remotely(edit),
+            _ if self.remote.is_some() => self.apply_remotely(edit),
+            _ => self.world.apply(edit),
+        }
     }
 
     pub fn tick(&self) -> u64 {
@@ -153,7 +166,7 @@ impl Engine {
     }
 
     pub fn hash(&self) -> Result<String> {
-        Ok(self.world.hash())
+        self.remote.as_ref().map_or_else(|| Ok(self.world.hash()), |remote| self.hash_remotely(remote))
     }
 
     pub fn view(&self, windows: &[Window]) -> Result<Vec<View>> {

@@ -11,29 +11,43 @@ const BYTES_PER_CELL: u64 = 8;
 const BYTES_PER_AGENT: u64 = 128;
 /// Its task, its file's cache and its frames.
 const BYTES_PER_WORLD: u64 = 512 * 1024;
+/// What an ordinary script takes, with its stats. It may grow to its own limit.
+const BYTES_PER_SCRIPT: u64 = 1024 * 1024;
+const BYTES_PER_PROCESS: u64 = 4 * 1024 * 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Weight {
     cells: u64,
     agents: u64,
+    scripts: u64,
 }
 
 impl Weight {
     pub fn bytes(self) -> usize {
-        let bytes = BYTES_PER_WORLD + self.cells * BYTES_PER_CELL + self.agents.min(self.cells) * BYTES_PER_AGENT;
+        let scripts = self.scripts * BYTES_PER_SCRIPT + self.scripts.min(1) * BYTES_PER_PROCESS;
+        let bytes =
+            BYTES_PER_WORLD + scripts + self.cells * BYTES_PER_CELL + self.agents.min(self.cells) * BYTES_PER_AGENT;
         bytes.try_into().unwrap_or(usize::MAX)
     }
 
+    pub fn cells(self) -> u64 {
+        self.cells
+    }
+
     pub fn of_state(state: &State) -> Self {
-        Self { cells: cells(&state.params), agents: state.contents.agents.count as u64 }
+        Self {
+            cells: cells(&state.params),
+            agents: state.contents.agents.count as u64,
+            scripts: state.contents.scripts.len() as u64,
+        }
     }
 
     /// Where there is a list of species, a starting count is for each of them.
-    fn at_start(params: &Params, described: &Description) -> Self {
+    fn at_start(params: &Params, described: &Description, scripts: u64) -> Self {
         let counts = described.params.iter().filter(|param| param.is_starting_count());
         let species = params.values().filter_map(Value::as_array).map(Vec::len).max().unwrap_or(1);
         let agents: u64 = counts.map(|param| whole(params, param.name)).sum();
-        Self { cells: cells(params), agents: agents * species as u64 }
+        Self { cells: cells(params), agents: agents * (species as u64 + scripts), scripts }
     }
 }
 
@@ -49,12 +63,16 @@ fn cells(params: &Params) -> u64 {
 
 impl Engine {
     pub fn weight(&self) -> Weight {
-        Weight { cells: self.shape().cells() as u64, agents: self.world.population() as u64 }
+        Weight {
+            cells: self.shape().cells() as u64,
+            agents: self.world.population() as u64,
+            scripts: self.script_count() as u64,
+        }
     }
 
     /// Of a world that starts from these changes to this one's parameters.
     pub fn weight_at_start(&self, changes: &Params) -> Weight {
-        Weight::at_start(&self.params_with(changes), &self.describe())
+        Weight::at_start(&self.params_with(changes), &self.describe(), self.script_count() as u64)
     }
 
     pub fn weight_after(&self, edit: &Edit) -> Weight {
@@ -68,7 +86,8 @@ impl Engine {
             }
             Edit::Restart { .. } | Edit::Randomize { .. } => self.weight_at_start(&Params::new()),
             Edit::Restore(state) => Weight::of_state(state),
-            Edit::LoadRules(_) | Edit::Stamp { .. } | Edit::Clear => now,
+            Edit::Enter(_) => Weight { scripts: now.scripts + 1, ..now },
+            Edit::LoadRules(_) | Edit::Stamp { .. } | Edit::Clear | Edit::Remove { .. } | Edit::Bench { .. } => now,
         }
     }
 

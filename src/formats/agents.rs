@@ -135,7 +135,8 @@ impl Layout {
                 Column::Health => traits.health = Some(read_number("health", field, row.line)?),
             }
         }
-        Ok(Placement { species: species.to_owned(), at: read_point(x, y, row.line)?, traits })
+        // No name has an apostrophe. It is what keeps a name such as -A1 text in a spreadsheet.
+        Ok(Placement { species: species.trim_start_matches('\'').to_owned(), at: read_point(x, y, row.line)?, traits })
     }
 }
 
@@ -244,7 +245,7 @@ pub fn write_csv(agents: &[Agent], columns: &[Column]) -> Vec<u8> {
             Column::Hunger => agent.traits.hunger.map(|hunger| hunger.to_string()),
             Column::Health => agent.traits.health.map(|health| health.to_string()),
         });
-        let basic = [agent.species.to_owned(), agent.at.x.to_string(), agent.at.y.to_string()];
+        let basic = [super::as_text(&agent.species), agent.at.x.to_string(), agent.at.y.to_string()];
         out.write_record(basic.into_iter().chain(state.map(Option::unwrap_or_default))).expect("rows are equally long");
     }
     out.into_inner().expect("memory can be written to")

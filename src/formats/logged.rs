@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::packing::{deflate, inflate, pack, unpack};
 use super::snapshot;
 use crate::refusal::{Code, Refusal, Result};
+use crate::sim::critters::Script;
 use crate::sim::{Border, Edit, Grid, Params, Placement, Point, Traits};
 
 const DEFLATE_FROM_BYTES: usize = 1024;
@@ -28,6 +29,9 @@ enum Logged {
     Clear {},
     Restart { seed: u64 },
     Snapshot(String),
+    Enter { species: String, owner: Option<String>, source: Arc<str> },
+    Remove { species: String },
+    Bench { species: String, why: String },
 }
 
 /// Species, x, y, `walk_south`, `hunger` and `health`.
@@ -58,6 +62,11 @@ pub fn write(edit: &Edit) -> Vec<u8> {
         Edit::Clear => Logged::Clear {},
         Edit::Restart { seed } => Logged::Restart { seed: *seed },
         Edit::Restore(state) => Logged::Snapshot(String::from_utf8_lossy(&snapshot::write_any_size(state)).into()),
+        Edit::Enter(Script { name, owner, source }) => {
+            Logged::Enter { species: name.clone(), owner: owner.clone(), source: source.clone() }
+        }
+        Edit::Remove { species } => Logged::Remove { species: species.clone() },
+        Edit::Bench { species, why } => Logged::Bench { species: species.clone(), why: why.clone() },
     };
     let text = serde_json::to_vec(&logged).expect("an edit is valid JSON");
     if text.len() < DEFLATE_FROM_BYTES { text } else { deflate(&text) }
@@ -91,6 +100,9 @@ pub fn read(bytes: &[u8]) -> Result<Edit> {
         Logged::Clear {} => Edit::Clear,
         Logged::Restart { seed } => Edit::Restart { seed },
         Logged::Snapshot(text) => Edit::Restore(Arc::new(snapshot::read_any_size(text.as_bytes())?)),
+        Logged::Enter { species, owner, source } => Edit::Enter(Script { name: species, owner, source }),
+        Logged::Remove { species } => Edit::Remove { species },
+        Logged::Bench { species, why } => Edit::Bench { species, why },
     })
 }
 

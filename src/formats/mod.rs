@@ -9,6 +9,7 @@ pub mod pattern;
 pub mod picture;
 pub mod preset;
 pub mod rule;
+pub mod script;
 pub mod snapshot;
 pub mod stats;
 mod table;
@@ -58,6 +59,11 @@ impl Lines {
             None => refusal,
         }
     }
+}
+
+/// A user's text for a CSV field. A spreadsheet would take some for a formula.
+pub fn as_text(text: &str) -> String {
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.to_owned() }
 }
 
 fn bad_file(line: u64, detail: impl Into<String>) -> Refusal {

@@ -1,4 +1,4 @@
-//! What the binary has of `worlds/`: the presets, which are its TOML files, and the classic patterns.
+//! What the binary has of `worlds/`: the presets, which are its TOML files, the classic patterns and example critters.
 
 use std::sync::LazyLock;
 
@@ -51,8 +51,17 @@ impl Preset {
 
 /// Each file of `worlds/patterns/` with its name, in the order of their names.
 pub fn patterns() -> impl Iterator<Item = (String, Vec<u8>)> {
-    Files::iter().filter_map(|path| {
-        let (name, _) = path.strip_prefix("patterns/")?.split_once('.')?;
+    folder("patterns/")
+}
+
+/// Each file of `worlds/critters/` with its name, in the order of their names.
+pub fn critters() -> impl Iterator<Item = (String, Vec<u8>)> {
+    folder("critters/")
+}
+
+fn folder(prefix: &str) -> impl Iterator<Item = (String, Vec<u8>)> {
+    Files::iter().filter_map(move |path| {
+        let (name, _) = path.strip_prefix(prefix)?.split_once('.')?;
         Some((name.to_owned(), Files::get(&path)?.data.into_owned()))
     })
 }

@@ -12,8 +12,9 @@ use super::text::has;
 use super::{Loaded, is_json, read_with};
 use crate::limits::LIMITS;
 use crate::refusal::{Code, Refusal, Result};
+use crate::sim::critters::{SavedScript, Script};
 use crate::sim::state::{AgentTable, Columns, Contents, damaged};
-use crate::sim::{ENGINE_VERSION, ModelName, Params, State};
+use crate::sim::{Color, ENGINE_VERSION, ModelName, Params, State};
 
 const FORMAT: u64 = 1;
 const CHECKSUM: &str = "checksum";
@@ -32,6 +33,38 @@ struct Format1 {
     facts: Params,
     cells: Packed,
     agents: Agents1,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    species: Vec<Species1>,
+}
+
+/// A user's.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Species1 {
+    name: String,
+    owner: Option<String>,
+    source: String,
+    seed: u64,
+    benched: Option<String>,
+    glyph: String,
+    color: Color,
+    /// Packed. `script/js/memory.js` lays it out.
+    memory: String,
+}
+
+impl Species1 {
+    fn of(saved: &SavedScript) -> Self {
+        let SavedScript { script: Script { name, owner, source }, seed, benched, memory, glyph, color } = saved.clone();
+        let (source, glyph, memory) = (source.to_string(), glyph.into(), pack(memory.as_bytes()));
+        Self { name, owner, source, seed, benched, glyph, color, memory }
+    }
+
+    fn unpack(self, room: &mut u64) -> Result<SavedScript> {
+        let Self { name, owner, source, seed, benched, glyph, color, memory } = self;
+        let memory = String::from_utf8(unpack_within(&memory, room)?).map_err(damaged)?.into();
+        let script = Script { name, owner, source: source.into() };
+        Ok(SavedScript { script, seed, benched, memory, glyph: glyph.into(), color })
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -63,7 +96,7 @@ pub fn write(state: &State) -> Result<Vec<u8>> {
 
 pub fn write_any_size(state: &State) -> Vec<u8> {
     let packed = |columns: &Columns| columns.iter().map(|(name, bytes)| (name.clone(), pack(bytes))).collect();
-    let Contents { facts, cells, agents } = &state.contents;
+    let Contents { facts, cells, agents, scripts } = &state.contents;
     let (words, _) = state.generator.as_chunks::<8>();
     let snapshot = Format1 {
         format: FORMAT,
@@ -76,6 +109,7 @@ pub fn write_any_size(state: &State) -> Vec<u8> {
         facts: facts.clone(),
         cells: packed(cells),
         agents: Agents1 { count: agents.count, last_id: agents.last_id, columns: packed(&agents.columns) },
+        species: scripts.iter().map(Species1::of).collect(),
     };
     let mut document = serde_json::to_value(snapshot).expect("a snapshot is valid JSON");
     document[CHECKSUM] = checksum(&document).into();
@@ -98,11 +132,12 @@ pub fn read_any_size(bytes: &[u8]) -> Result<State> {
 
 fn read_within(text: &str, mut room: u64) -> Result<Loaded<State>> {
     let snapshot: Format1 = serde_json::from_value(verified(parse(text)?)?).map_err(damaged)?;
-    let Format1 { engine_version, model, params, seed, tick, generator, facts, cells, agents, .. } = snapshot;
+    let Format1 { engine_version, model, params, seed, tick, generator, facts, cells, agents, species, .. } = snapshot;
     let cells = unpack_all(cells, &mut room)?;
     let agents =
         AgentTable { count: agents.count, last_id: agents.last_id, columns: unpack_all(agents.columns, &mut room)? };
-    let contents = Contents { facts, cells, agents };
+    let scripts = species.into_iter().map(|species| species.unpack(&mut room)).collect::<Result<_>>()?;
+    let contents = Contents { facts, cells, agents, scripts };
     let mut loaded =
         Loaded::plain(State { model, params, seed, tick, generator: read_generator(&generator)?, contents });
     if engine_version != ENGINE_VERSION {
@@ -154,14 +189,15 @@ fn verified(mut fields: Params) -> Result<Value> {
 }
 
 fn unpack_all(packed: Packed, room: &mut u64) -> Result<Columns> {
+    packed.into_iter().map(|(name, text)| Ok((name, unpack_within(&text, room)?))).collect()
+}
+
+fn unpack_within(text: &str, room: &mut u64) -> Result<Vec<u8>> {
     let too_large =
         || Code::TooLarge.because(format!("The snapshot unpacks to more than {} MiB.", LIMITS.file_bytes >> 20));
-    let unpack_one = |(name, text): (String, String)| {
-        let bytes = unpack(&text, *room).ok_or_else(|| damaged("a column cannot be unpacked"))?;
-        *room = room.checked_sub(bytes.len() as u64).ok_or_else(too_large)?;
-        Ok((name, bytes))
-    };
-    packed.into_iter().map(unpack_one).collect()
+    let bytes = unpack(text, *room).ok_or_else(|| damaged("a column cannot be unpacked"))?;
+    *room = room.checked_sub(bytes.len() as u64).ok_or_else(too_large)?;
+    Ok(bytes)
 }
 
 fn read_generator(words: &[String; 4]) -> Result<[u8; 32]> {

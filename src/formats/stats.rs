@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use super::as_text;
 use crate::sim::Stat;
 
 pub struct StatsWriter<W: Write> {
@@ -17,7 +18,7 @@ impl<W: Write> StatsWriter<W> {
     pub fn new(out: W, stats: &[Stat]) -> io::Result<Self> {
         let mut out = csv::Writer::from_writer(out);
         let foreseen = || (1..).zip(stats).filter(|(_, stat)| stat.foreseen);
-        out.write_record(["tick"].into_iter().chain(foreseen().map(|(_, stat)| stat.name.as_str())))?;
+        out.write_record(["tick".to_owned()].into_iter().chain(foreseen().map(|(_, stat)| as_text(&stat.name))))?;
         let written = [0].into_iter().chain(foreseen().map(|(place, _)| place)).collect();
         Ok(Self { out, row_length: 1 + stats.len(), written })
     }

@@ -1,5 +1,7 @@
 //! The parts of a request, each either read whole or refused with a cause.
 
+use std::sync::Arc;
+
 use axum::body::Bytes;
 use axum::extract::{FromRequest, FromRequestParts, Path, Query, Request};
 use axum::http::header;
@@ -11,7 +13,7 @@ use utoipa::IntoParams;
 
 use super::{App, body};
 use crate::formats::kind::Kind;
-use crate::formats::text;
+use crate::formats::{Loaded, script, text};
 use crate::limits::LIMITS;
 use crate::live::Handle;
 use crate::refusal::{Code, Refusal, Result, quoted};
@@ -135,11 +137,23 @@ impl Upload {
             && !text::is_packed(&self.bytes)
             && !is_whole(&text::decode(&self.bytes)?.value)
         {
-            let detail = "The body has no line end. Send a file with --data-binary @FILE, including the @. curl -d strips line ends.";
-            return Err(Code::BadFile.because(detail).on_line(1));
+            return Err(no_line_end());
         }
         Ok(())
     }
+
+    /// Without line ends, a script's first comment would swallow the rest of it.
+    pub fn script(&self) -> Result<Loaded<Arc<str>>> {
+        let source = script::read(&self.bytes)?;
+        let is_stripped = self.form_encoded && source.value.contains("//") && !source.value.contains('\n');
+        if is_stripped { Err(no_line_end()) } else { Ok(source) }
+    }
+}
+
+fn no_line_end() -> Refusal {
+    let detail =
+        "The body has no line end. Send a file with --data-binary @FILE, including the @. curl -d strips line ends.";
+    Code::BadFile.because(detail).on_line(1)
 }
 
 impl FromRequest<App> for Upload {

@@ -2,12 +2,14 @@
 //!
 //! A route is the host's unless [`least_role`] says otherwise, so a new one is closed until someone opens it.
 
-use axum::extract::{FromRequestParts, MatchedPath, Request, State};
+use axum::extract::rejection::PathRejection;
+use axum::extract::{FromRequestParts, MatchedPath, Path, Request, State};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, Method, header};
 use axum::middleware::Next;
 use axum::response::Response;
 
+use super::extract::Named;
 use super::{App, site};
 use crate::access::{Pass, Role};
 use crate::refusal::{Code, Refusal, Result};
@@ -25,13 +27,43 @@ pub fn least_role(method: &Method, route: &str) -> Option<Role> {
         }
         ("POST", "/api/join", _) => None,
         ("GET", "/api/presets" | "/api/worlds" | "/api/access" | "/api/invitations", _) => Some(Role::Viewer),
-        ("GET", "/api/patterns", _) | ("GET", _, Some("/events" | "/image.png")) => Some(Role::Viewer),
+        ("GET", "/api/patterns" | "/api/examples", _) | ("GET", _, Some("/events" | "/image.png" | "/species")) => {
+            Some(Role::Viewer)
+        }
         ("GET", _, Some("" | "/live" | "/cells/{x}/{y}" | "/grid" | "/rule" | "/agents" | "/stats")) => {
             Some(Role::Viewer)
         }
-        ("POST", "/api/preview", _) | ("POST", _, Some("/cells" | "/stamp")) => Some(Role::Player),
+        ("POST", "/api/preview" | "/api/players", _) | ("POST", _, Some("/cells" | "/stamp")) => Some(Role::Player),
         _ => Some(Role::Host),
     }
+}
+
+/// What a personal key opens beyond its role. Whose species is whose, only the world knows: see `live/guests.rs`.
+fn opens_for_a_player(method: &Method, route: &str, is_own_world: impl Fn() -> bool) -> bool {
+    match (method.as_str(), route, route.strip_prefix(WORLD)) {
+        ("POST", "/api/worlds" | "/api/check", _) | (_, _, Some("/species/{species}")) => true,
+        (_, _, Some("" | "/step" | "/restart" | "/randomize" | "/clear" | "/seek" | "/edits" | "/undo" | "/redo")) => {
+            is_own_world()
+        }
+        _ => false,
+    }
+}
+
+/// Whether the caller may see a species' source, errors, log and fields.
+pub fn may_read(pass: &Pass, owner: Option<&String>) -> bool {
+    pass.role == Role::Host || (owner.is_some() && pass.player.as_ref() == owner)
+}
+
+fn check(pass: &Pass, least: Role, opens: impl Fn(Option<&String>) -> bool) -> Result<()> {
+    if pass.role >= least || (pass.player.is_some() && opens(pass.player.as_ref())) {
+        return Ok(());
+    }
+    let (needed, held) = (least.name(), pass.role.name());
+    Err(Code::Forbidden.because(if opens(None) {
+        "This takes a personal key. POST /api/players trades the player key for one.".to_owned()
+    } else {
+        format!("This takes the {needed} key, and yours is the {held} key.")
+    }))
 }
 
 /// A pointer on everyone's screen is as good as drawing.
@@ -39,23 +71,28 @@ pub fn may_point(role: Role) -> bool {
     least_role(&Method::POST, &format!("{WORLD}/cells")).is_none_or(|least| role >= least)
 }
 
-pub async fn guard(State(app): State<App>, mut request: Request, next: Next) -> Result<Response> {
+pub async fn guard(
+    State(app): State<App>,
+    named: std::result::Result<Path<Named>, PathRejection>,
+    mut request: Request,
+    next: Next,
+) -> Result<Response> {
     site::check(&app, &request)?;
     // What matches no route is a file of the page or the manual, or nothing.
-    let route = request.extensions().get::<MatchedPath>();
-    if let Some(least) = route.and_then(|route| least_role(request.method(), route.as_str())) {
+    let (route, method) = (request.extensions().get::<MatchedPath>().map(MatchedPath::as_str), request.method());
+    if let Some((route, least)) = route.and_then(|route| Some((route, least_role(method, route)?))) {
         let pass = identify(&app, request.headers())?;
-        if pass.role < least {
-            let (needed, held) = (least.name(), pass.role.name());
-            return Err(Code::Forbidden.because(format!("This takes the {needed} key, and yours is the {held} key.")));
-        }
+        let owner = || app.worlds.get(&named.as_ref().ok()?.name).ok()?.owner();
+        check(&pass, least, |player| {
+            opens_for_a_player(method, route, || player.is_some() && owner().as_ref() == player)
+        })?;
         request.extensions_mut().insert(pass);
     }
     Ok(next.run(request).await)
 }
 
 fn identify(app: &App, headers: &HeaderMap) -> Result<Pass> {
-    let Some(keys) = &app.keys else { return Ok(Pass { role: Role::Host, ended: app.stop.clone() }) };
+    let Some(keys) = &app.keys else { return Ok(Pass { role: Role::Host, player: None, ended: app.stop.clone() }) };
     let offered = offered_key(headers).ok_or_else(|| {
         Code::Unauthorized.because(
             "This server needs a key. Send it in the header Authorization: Bearer KEY, never in a query or a cookie.",
@@ -95,7 +132,8 @@ impl FromRequestParts<App> for Author {
     type Rejection = Refusal;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
-        let Pass { role, .. } = Pass::from_request_parts(parts, app).await?;
-        Ok(Self(Origin { author: role.name().to_owned(), is_guest: role != Role::Host, stroke: None }))
+        let Pass { role, player, .. } = Pass::from_request_parts(parts, app).await?;
+        let author = player.clone().unwrap_or_else(|| role.name().to_owned());
+        Ok(Self(Origin { author, is_guest: role != Role::Host, player, stroke: None }))
     }
 }

@@ -48,7 +48,7 @@ pub async fn load_snapshot(
     }
     let add = move || {
         let _room = app.worlds.make_room_for(&name, Weight::of_state(&state).bytes())?;
-        worlds::add(&app, &name, app.worlds.timeline(Engine::restore(&state)?)?, Playback::default())
+        worlds::add(&app, &name, app.worlds.timeline(Engine::open(&state)?)?, Playback::default())
     };
     let mut created = blocking(add).await?;
     created.summary.notes = notes;
@@ -115,6 +115,9 @@ pub async fn fork(State(app): State<App>, World(world): World, Arguments(fork): 
         world.query(|timeline| Ok(timeline.engine().weight().bytes() + timeline.history().bytes())).await?;
     let _room = app.worlds.make_room_for(&name, bytes)?;
     let (_, timeline) = world.query(Timeline::fork).await?;
-    let Summary { fps, locked, .. } = world.glance();
-    blocking(move || worlds::add(&app, &name, timeline, Playback { running: false, fps, locked: Some(locked) })).await
+    let Summary { fps, locked, entries_closed, .. } = world.glance();
+    blocking(move || {
+        worlds::add(&app, &name, timeline, Playback { running: false, fps, locked: Some(locked), entries_closed })
+    })
+    .await
 }

@@ -13,6 +13,7 @@ mod page;
 mod patterns;
 mod pictures;
 mod places;
+mod players;
 mod problem;
 mod rates;
 mod reference;
@@ -21,8 +22,10 @@ mod session;
 mod sharing;
 mod site;
 mod socket;
+mod species;
 mod turns;
 mod wire;
+mod workshop;
 mod worlds;
 
 use std::ops::Deref;
@@ -155,11 +158,21 @@ fn router(app: App) -> Router {
         .routes(routes!(history::undo))
         .routes(routes!(history::redo))
         .routes(routes!(history::fork))
+        .routes(routes!(species::list))
+        .routes(routes!(species::source, species::enter, species::remove))
+        .routes(routes!(species::bench))
+        .routes(routes!(species::sources))
+        .routes(routes!(species::all_sources))
+        .routes(routes!(workshop::examples))
+        .routes(routes!(workshop::check))
         .routes(routes!(socket::live))
         .routes(routes!(sharing::access))
         .routes(routes!(sharing::invitations))
         .routes(routes!(sharing::join))
         .routes(routes!(sharing::replace_key))
+        .routes(routes!(players::list, players::add))
+        .routes(routes!(players::replace_key))
+        .routes(routes!(players::remove))
         .routes(routes!(metrics::metrics))
         .routes(routes!(health))
         .split_for_parts();

@@ -36,15 +36,18 @@ fn status_of(code: Code) -> StatusCode {
         | Code::BadRule
         | Code::BadFile
         | Code::BadSnapshot
+        | Code::BadScript
         | Code::UnknownName
         | Code::OutsideGrid
         | Code::OutsideHistory
         | Code::DoesNotFit => StatusCode::UNPROCESSABLE_ENTITY,
         Code::Unauthorized => StatusCode::UNAUTHORIZED,
-        Code::Forbidden | Code::DrawingLocked => StatusCode::FORBIDDEN,
+        Code::Forbidden | Code::DrawingLocked | Code::EntriesClosed => StatusCode::FORBIDDEN,
         Code::NotFound => StatusCode::NOT_FOUND,
         Code::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
-        Code::NameTaken | Code::NotInModel | Code::InThePast | Code::FixedKey => StatusCode::CONFLICT,
+        Code::NameTaken | Code::NotInModel | Code::InThePast | Code::FixedKey | Code::Unsaveable => {
+            StatusCode::CONFLICT
+        }
         Code::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
         Code::TooSlow => StatusCode::REQUEST_TIMEOUT,
         Code::RateLimited => StatusCode::TOO_MANY_REQUESTS,

@@ -1,4 +1,4 @@
-//! How fast a player may draw, and how fast anyone may guess the join code.
+//! How fast a player may draw and upload, and how fast anyone may guess the join code.
 
 use std::hash::Hash;
 use std::net::{IpAddr, SocketAddr};
@@ -55,6 +55,8 @@ pub struct Rates {
     drawing: Buckets<Drawer>,
     joins_from_one: Buckets<IpAddr>,
     joins_from_all: Buckets<()>,
+    sign_ups: Buckets<IpAddr>,
+    uploads: Buckets<String>,
 }
 
 impl Rates {
@@ -63,6 +65,8 @@ impl Rates {
             drawing: Buckets::new((LIMITS.player_burst, LIMITS.player_cells_per_second)),
             joins_from_one: Buckets::new(LIMITS.joins_from_one),
             joins_from_all: Buckets::new(LIMITS.joins_from_all),
+            sign_ups: Buckets::new(LIMITS.sign_ups),
+            uploads: Buckets::new(LIMITS.uploads),
         }
     }
 
@@ -80,6 +84,17 @@ impl Rates {
         // Or a loop around curl, with a new connection each time, could wipe the board.
         let advice = " Those at one address share that, unless each sends a name of its own as Biotope-Viewer.";
         self.drawing.take(&Drawer::Unnamed(caller.address), cells).map_err(|wait| too_fast(wait, advice))
+    }
+
+    pub fn sign_up(&self, caller: &Caller) -> Result<()> {
+        let too_fast =
+            |wait| Code::RateLimited.because("Too many players have joined from this address.").retry_in(wait);
+        self.sign_ups.take(&caller.address, 1).map_err(too_fast)
+    }
+
+    pub fn upload(&self, player: &String) -> Result<()> {
+        let limit = format!("A player may upload or check {} critter a second.", LIMITS.uploads.1);
+        self.uploads.take(player, 1).map_err(|wait| Code::RateLimited.because(limit).retry_in(wait))
     }
 
     pub fn join(&self, caller: &Caller) -> Result<()> {

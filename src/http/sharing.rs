@@ -21,13 +21,15 @@ pub struct Access {
     role: Role,
     /// Without keys, every request is the host's.
     keys: bool,
+    /// Whose personal key it is, or null.
+    player: Option<String>,
 }
 
 /// Says which role the caller has
 #[utoipa::path(get, path = "/api/access", tag = "sharing",
     responses((status = OK, description = "The role", body = Access)))]
 pub async fn access(State(app): State<App>, pass: Pass, _: InQuery<Nothing>) -> Json<Access> {
-    Json(Access { role: pass.role, keys: app.keys.is_some() })
+    Json(Access { role: pass.role, keys: app.keys.is_some(), player: pass.player })
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -120,7 +122,7 @@ pub async fn replace_key(
     Ok(Json(Granted { role, key: blocking(move || keys.replace(role)).await? }))
 }
 
-fn keys_of(app: &App) -> Result<Arc<Keys>> {
+pub fn keys_of(app: &App) -> Result<Arc<Keys>> {
     app.keys
         .clone()
         .ok_or_else(|| Code::NotFound.because("This server has no keys. Start it with --share to get some."))

@@ -45,6 +45,8 @@ pub struct Lanes {
     large_looks: Lane,
     /// Pages ask for these again and again.
     replays: Lane,
+    /// Of users' critters.
+    pub trials: Lane,
     /// Spelling out frames for scripts.
     pub small_frames: Lane,
     pub large_frames: Lane,
@@ -58,6 +60,7 @@ impl Lanes {
             large_files: Lane::new(1, 3),
             large_looks: Lane::new(1, 1),
             replays: Lane::new(cores.div_ceil(2), 1),
+            trials: Lane::new(cores.max(2), 0),
             small_frames: Lane::new(cores, 0),
             large_frames: Lane::new(cores.div_ceil(4), 0),
         }
@@ -65,7 +68,8 @@ impl Lanes {
 
     fn for_request(&self, under_world: &str, cells: u64) -> Option<&Lane> {
         match (under_world, cells > LIMITS.large_world_cells) {
-            ("/live", _) | ("" | "/cells" | "/cells/{x}/{y}" | "/rule", false) => None,
+            ("/live" | "/step" | "/seek" | "/species/{species}", _)
+            | ("" | "/cells" | "/cells/{x}/{y}" | "/rule", false) => None,
             ("" | "/cells" | "/cells/{x}/{y}" | "/rule", true) => Some(&self.large_looks),
             ("/events", false) => Some(&self.replays),
             (_, false) => Some(&self.small_files),
@@ -106,7 +110,7 @@ pub async fn take_turns(
     answer.await.map_err(|_| problem::panicked())
 }
 
-async fn wait_for(lane: &Lane) -> Result<OwnedSemaphorePermit> {
+pub async fn wait_for(lane: &Lane) -> Result<OwnedSemaphorePermit> {
     timeout(LIMITS.wait_for_turn, lane.enter()).await.map_err(|_| {
         let wait = LIMITS.wait_for_turn;
         let detail = format!("Guests take turns at this, and yours did not come within {} s.", wait.as_secs());

@@ -8,12 +8,13 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::extract::{Arguments, InPath, InQuery, Named, Nothing, Tick, World};
-use super::guard::Author;
+use super::guard::{Author, may_read};
 use super::{App, blocking, problem};
+use crate::access::Pass;
 use crate::engine::{Engine, fresh_seed};
 use crate::formats::preset::Preset;
-use crate::live::{Change, Control, Fps, Order, Playback, Summary, WorldName};
-use crate::refusal::Result;
+use crate::live::{Change, Control, Fps, Order, Playback, Summary, WorldName, check_practice};
+use crate::refusal::{Code, Result};
 use crate::sim::{Edit, ModelName, Params};
 use crate::timeline::Timeline;
 
@@ -39,11 +40,12 @@ pub async fn presets(_: InQuery<Nothing>) -> Json<Vec<PresetInfo>> {
     Json(Preset::all().iter().map(info).collect())
 }
 
-/// Lists the worlds
+/// Lists the worlds. Only the host sees other people's practice worlds
 #[utoipa::path(get, path = "/api/worlds", tag = "worlds", operation_id = "list_worlds",
     responses((status = OK, description = "Their summaries, oldest first", body = [Summary])))]
-pub async fn list(State(app): State<App>, _: InQuery<Nothing>) -> Json<Vec<Summary>> {
-    Json(app.worlds.list())
+pub async fn list(State(app): State<App>, pass: Pass, _: InQuery<Nothing>) -> Json<Vec<Summary>> {
+    let is_listed = |world: &Summary| world.owner.is_none() || may_read(&pass, world.owner.as_ref());
+    Json(app.worlds.list().into_iter().filter(is_listed).collect())
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -52,7 +54,7 @@ pub async fn list(State(app): State<App>, _: InQuery<Nothing>) -> Json<Vec<Summa
 pub struct NewWorld {
     /// 1 to 64 letters, digits, - or _.
     name: String,
-    /// "life" if left out.
+    /// "life" if left out, or "critters" for practice.
     preset: Option<String>,
     /// A whole number below 2^53. A new one if left out.
     seed: Option<u64>,
@@ -68,20 +70,37 @@ pub struct NewWorld {
     fps: Fps,
     /// Players may not draw. As the model has it if left out.
     locked: Option<bool>,
+    /// It is the caller's one practice world: small, and ticking only while it is watched. A player's always is.
+    #[serde(default)]
+    practice: bool,
 }
 
 /// Creates a world
 #[utoipa::path(post, path = "/api/worlds", tag = "worlds", operation_id = "create_world", request_body = NewWorld,
     responses((status = CREATED, description = "The new world", body = Summary)))]
-pub async fn create(State(app): State<App>, Arguments(new): Arguments<NewWorld>) -> Result<Created> {
+pub async fn create(
+    State(app): State<App>,
+    Author(origin): Author,
+    Arguments(new): Arguments<NewWorld>,
+) -> Result<Created> {
     let name = WorldName::new(&new.name)?;
-    let preset = Preset::named(new.preset.as_deref().unwrap_or("life"))?;
-    let playback = Playback { running: new.running, fps: new.fps, locked: new.locked };
+    let owner = (new.practice || origin.is_guest).then_some(origin.author);
+    let preset = Preset::named(new.preset.as_deref().unwrap_or(if owner.is_some() { "critters" } else { "life" }))?;
+    let playback = Playback { running: new.running, fps: new.fps, locked: new.locked, entries_closed: false };
     let create = move || {
         let seed = new.seed.unwrap_or_else(fresh_seed);
-        let weight = Engine::start(preset, &[], seed)?.weight_at_start(&new.params);
+        let plain = Engine::start(preset, &[], seed)?;
+        let weight = plain.weight_at_start(&new.params);
+        if owner.is_some() {
+            let no_critters =
+                || Code::Forbidden.because("A practice world is for critters. Choose the preset critters.");
+            plain.describe().takes_scripts.then_some(()).ok_or_else(no_critters)?;
+            check_practice(weight, Some(new.fps))?;
+        }
         let _room = app.worlds.make_room_for(&name, weight.bytes())?;
-        add(&app, &name, app.worlds.timeline(Engine::start(preset, &[Edit::SetParams(new.params)], seed)?)?, playback)
+        let mut timeline = app.worlds.timeline(Engine::start(preset, &[Edit::SetParams(new.params)], seed)?)?;
+        timeline.shelf.owner = owner;
+        add(&app, &name, timeline, playback)
     };
     blocking(create).await
 }
@@ -122,13 +141,15 @@ pub struct Patch {
     fps: Option<Fps>,
     /// Players may not draw.
     locked: Option<bool>,
+    /// Players may not enter, change or remove their species.
+    entries_closed: Option<bool>,
     /// Only the parameters to change.
     #[serde(default)]
     #[schema(value_type = Object)]
     params: Params,
 }
 
-/// Plays, pauses, locks drawing, or sets the tick rate or parameters
+/// Plays, pauses, locks drawing, closes entries, or sets the tick rate or parameters
 #[utoipa::path(patch, path = "/api/worlds/{name}", tag = "worlds", operation_id = "change_world", params(Named),
     request_body = Patch, responses((status = OK, description = "The changed world", body = Summary)))]
 pub async fn change(
@@ -136,7 +157,8 @@ pub async fn change(
     Author(origin): Author,
     Arguments(patch): Arguments<Patch>,
 ) -> Result<Json<Summary>> {
-    let control = Control { running: patch.running, fps: patch.fps, locked: patch.locked };
+    let control =
+        Control { running: patch.running, fps: patch.fps, locked: patch.locked, entries_closed: patch.entries_closed };
     if patch.params.is_empty() {
         return world.order(Order::Control(control)).await.map(Json);
     }

@@ -102,6 +102,8 @@ impl Broadcast {
             "running": playback.running,
             "fps": playback.fps,
             "locked": playback.is_locked(&description),
+            "entries_closed": playback.entries_closed,
+            "owner": timeline.shelf.owner,
             "player_area": player_area(engine.shape().cells() as u64),
             "params": engine.params(),
             "defaults": description.model.defaults(),
@@ -130,7 +132,7 @@ fn curve(timeline: &Timeline, description: &Description) -> Bytes {
     let line = |thing: &Thing| {
         let counts = log.sample(thing.stats.first()?, (0..=steps).map(|step| first + (last - first) * step / steps));
         let peak = counts.iter().copied().max().filter(|&peak| peak > 0)?;
-        Some((thing.name.to_owned(), counts.iter().map(|count| (count * 100).div_ceil(peak)).collect()))
+        Some((thing.name.to_string(), counts.iter().map(|count| (count * 100).div_ceil(peak)).collect()))
     };
     let lines: Params = description.legend.iter().filter_map(line).collect();
     json!({"type": "curve", "first": first, "last": last, "lines": lines}).to_string().into()

@@ -18,10 +18,11 @@ pub struct Control {
     pub running: Option<bool>,
     pub fps: Option<Fps>,
     pub locked: Option<bool>,
+    pub entries_closed: Option<bool>,
 }
 
 impl Control {
-    pub const PAUSE: Self = Self { running: Some(false), fps: None, locked: None };
+    pub const PAUSE: Self = Self { running: Some(false), fps: None, locked: None, entries_closed: None };
 }
 
 /// An edit, and the control that goes with it. If the edit is refused, the control is too.
@@ -70,6 +71,11 @@ impl Handle {
 
     pub fn tick(&self) -> u64 {
         self.latest.borrow().tick
+    }
+
+    /// Whose practice world it is, if it is one.
+    pub fn owner(&self) -> Option<String> {
+        self.latest.borrow().owner.clone()
     }
 
     pub fn cells(&self) -> u64 {

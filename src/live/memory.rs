@@ -101,6 +101,8 @@ impl Allowance {
     /// Never refused: a stored world must open, however little memory there is.
     pub fn new(memory: &Arc<Memory>, timeline: &Timeline, budget: usize) -> Self {
         let (mut claim, allowed) = (memory.claim(), timeline.engine().weight().bytes());
+        let least = LIMITS.least_history_mib as usize * MIB;
+        let budget = if timeline.shelf.owner.is_some() { least } else { budget };
         claim.set(allowed + timeline.history().bytes());
         Self { claim, allowed, budget, frozen_budget: None, next_review: Instant::now() }
     }

@@ -17,7 +17,7 @@ mod summary;
 mod task;
 
 pub use feed::Viewer;
-pub use guests::check_area;
+pub use guests::{check_area, check_entry, check_practice};
 pub use handle::{Change, Control, Handle, Order};
 pub use memory::{Claim, Memory};
 pub use name::WorldName;

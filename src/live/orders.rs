@@ -1,5 +1,6 @@
 //! What an owner does with edits and orders. Nobody is answered before the store has what they are told.
 
+use super::guests::check_practice;
 use super::handle::{Change, Order, Reply};
 use super::keeper::cannot_store;
 use super::owner::{Job, Owner};
@@ -25,8 +26,8 @@ impl Owner {
         // An edit ends a job, and must not show in the job's answer.
         let interrupted = self.job.is_some().then(|| self.summary_after(Some(Stopped::Interrupted)));
         let mut accepted = Vec::new();
-        for (change, reply) in changes {
-            match self.admit(&change).and_then(|()| self.timeline.apply(&change.edit, &change.origin)) {
+        for (mut change, reply) in changes {
+            match self.admit(&mut change).and_then(|()| self.timeline.apply(&change.edit, &change.origin)) {
                 Ok(notes) => {
                     self.notes.clear();
                     self.control(change.control);
@@ -51,12 +52,14 @@ impl Owner {
         Ok(())
     }
 
-    fn admit(&mut self, Change { edit, origin, .. }: &Change) -> Result<()> {
-        if origin.is_guest {
-            self.admit_guest()?;
-        }
+    fn admit(&mut self, Change { edit, origin, control }: &mut Change) -> Result<()> {
+        self.admit_author(edit, origin)?;
         let engine = self.timeline.engine();
-        self.allowance.admit(engine.weight(), engine.weight_after(edit))
+        let (now, after) = (engine.weight(), engine.weight_after(edit));
+        if self.is_for_practice() {
+            check_practice(after, control.fps)?;
+        }
+        self.allowance.admit(now, after)
     }
 
     pub(super) fn obey(&mut self, order: Order, reply: Reply) -> Result<()> {
@@ -64,6 +67,12 @@ impl Owner {
             Order::Summarize => answer(reply, self.summary()),
             Order::Delete => answer(reply, self.delete()),
             Order::Control(control) => {
+                if let (true, Err(why)) =
+                    (self.is_for_practice(), check_practice(self.timeline.engine().weight(), control.fps))
+                {
+                    answer(reply, Err(why));
+                    return Ok(());
+                }
                 self.end_job(Some(Stopped::Interrupted));
                 self.control(control);
                 self.store_and_answer(reply, self.summary());
@@ -78,8 +87,8 @@ impl Owner {
     }
 
     fn goal(&self, ticks: u64, until: Option<String>) -> Result<Goal> {
-        if ticks > LIMITS.step_ticks {
-            let most = LIMITS.step_ticks;
+        let most = if self.is_for_practice() { LIMITS.practice_step_ticks } else { LIMITS.step_ticks };
+        if ticks > most {
             return Err(Code::BadRequest.because(format!("One step takes at most {most} ticks, not {ticks}.")));
         }
         let until = until.map(|text| Condition::parse(&text, &self.timeline.engine().stats())).transpose()?;

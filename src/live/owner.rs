@@ -89,7 +89,8 @@ impl Owner {
     }
 
     pub fn appetite(&self) -> Appetite {
-        match (&self.job, self.pace.next_due()) {
+        let is_wanted = !self.is_for_practice() || self.broadcast.feed.viewers() > 0;
+        match (&self.job, self.pace.next_due().filter(|_| is_wanted)) {
             (Some(_), _) => Appetite::Greedy(Instant::now()),
             (None, Some(due)) if self.tick_cost * 2 >= self.pace.period() => Appetite::Greedy(due),
             (None, Some(due)) => Appetite::At(due),
@@ -152,7 +153,7 @@ impl Owner {
     /// One slice of the job, or of the ticks that are due.
     pub(super) fn work(&mut self) -> Result<()> {
         self.job.take_if(|(_, reply)| reply.is_closed());
-        let (started, first) = (Instant::now(), self.timeline.engine().tick());
+        let (started, first) = (Instant::now(), self.timeline.now());
         let stopped = match &mut self.job {
             Some((Job::Travel(replay, _), _)) => {
                 if replay.run(self.timeline.history(), SLICE, None)? {
@@ -163,12 +164,14 @@ impl Owner {
             Some((Job::Step(goal), _)) => self.timeline.advance(goal, SLICE)?,
             None => self.timeline.advance(&mut Goal::ticks(self.pace.due(started)), SLICE)?,
         };
-        let played = self.timeline.engine().tick() - first;
+        let played = self.timeline.engine().tick() - first.tick;
         if played > 0 {
             self.tick_cost = started.elapsed().div_f64(played as f64);
             if self.job.is_none() {
                 self.pace.played(played, Instant::now());
             }
+        }
+        if self.timeline.now() != first {
             self.changed();
         }
         if stopped.is_some() {
@@ -207,11 +210,12 @@ impl Owner {
     }
 
     pub(super) fn control(&mut self, control: Control) {
-        let Playback { running, fps, locked } = self.pace.playback();
+        let Playback { running, fps, locked, entries_closed } = self.pace.playback();
         self.play(Playback {
             running: control.running.unwrap_or(running),
             fps: control.fps.unwrap_or(fps),
             locked: control.locked.or(locked),
+            entries_closed: control.entries_closed.unwrap_or(entries_closed),
         });
     }
 
@@ -234,6 +238,7 @@ impl Owner {
             reached_fps: self.pace.reached(),
             viewers: self.broadcast.feed.viewers(),
             history: self.timeline.span(),
+            owner: self.timeline.shelf.owner.clone(),
             notes: self.notes.clone(),
             ..Summary::of(&self.name, self.timeline.engine(), self.pace.playback())
         }

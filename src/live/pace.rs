@@ -54,6 +54,8 @@ pub struct Playback {
     pub fps: Fps,
     /// Players may not draw. None until the host has chosen.
     pub locked: Option<bool>,
+    /// Players may not enter, change or remove their species.
+    pub entries_closed: bool,
 }
 
 impl Playback {
@@ -63,16 +65,17 @@ impl Playback {
 }
 
 impl From<Playback> for Play {
-    fn from(Playback { running, fps, locked }: Playback) -> Self {
-        Self { running, locked, fps: if let Fps::Rate(rate) = fps { Some(rate) } else { None } }
+    fn from(Playback { running, fps, locked, entries_closed }: Playback) -> Self {
+        Self { running, locked, entries_closed, fps: if let Fps::Rate(rate) = fps { Some(rate) } else { None } }
     }
 }
 
 impl From<Play> for Playback {
-    fn from(Play { running, fps, locked }: Play) -> Self {
+    fn from(Play { running, fps, locked, entries_closed }: Play) -> Self {
         Self {
             running,
             locked,
+            entries_closed,
             fps: fps.map_or(Fps::Max, |rate| Fps::Rate(rate.clamp(LIMITS.slowest_fps, LIMITS.fastest_fps))),
         }
     }

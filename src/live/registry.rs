@@ -130,6 +130,11 @@ impl Registry {
     pub fn add(&self, name: &WorldName, timeline: Timeline, playback: Playback) -> Result<Summary> {
         let _adding = lock(&self.adding);
         self.check_room_for(name)?;
+        let owner = timeline.shelf.owner.as_ref();
+        if let Some(own) = owner.and_then(|_| self.list().into_iter().find(|world| world.owner.as_ref() == owner)) {
+            let detail = format!("You have the practice world {} already. Use that, or delete it first.", own.name);
+            return Err(Code::NameTaken.because(detail));
+        }
         let file = self.folder.as_ref().map(|folder| folder.create(name, &timeline, playback.into()));
         let keeper = file.transpose().map_err(|why| cannot_store(&why))?.map(|file| Keeper::new(name, file));
         tracing::info!(world = &**name, seed = timeline.engine().seed(), "created");

@@ -22,6 +22,10 @@ pub struct Summary {
     pub reached_fps: Option<f64>,
     /// Players may not draw.
     pub locked: bool,
+    /// Players may not enter, change or remove their species.
+    pub entries_closed: bool,
+    /// Whose practice world it is, or null. A practice world ticks only while it is watched.
+    pub owner: Option<String>,
     pub seed: u64,
     /// Equal seeds give equal runs as long as this stays the same.
     pub engine_version: u32,
@@ -53,6 +57,8 @@ impl Summary {
             fps: playback.fps,
             reached_fps: None,
             locked: playback.is_locked(&description),
+            entries_closed: playback.entries_closed,
+            owner: None,
             seed: engine.seed(),
             engine_version: ENGINE_VERSION,
             hash: None,

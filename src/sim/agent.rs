@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Color, Point};
 
+/// A species' name. Only those that users have written need memory of their own.
+pub type Name = std::borrow::Cow<'static, str>;
+
 /// The part of an agent's state that an agents file holds. What is missing starts afresh.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Traits {
@@ -62,7 +65,7 @@ pub struct Arrival {
 pub struct Agent {
     /// Stays the same for as long as the agent lives.
     pub id: u64,
-    pub species: &'static str,
+    pub species: Name,
     #[serde(flatten)]
     pub at: Point,
     #[serde(flatten)]

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
+use serde::{Deserialize, Serialize};
+
 use super::Stat;
 use crate::refusal::{Code, Result, find, quoted};
 
@@ -9,10 +11,11 @@ use crate::refusal::{Code, Result, find, quoted};
 const SIGNS: [(&str, &[Ordering]); 5] =
     [("<=", &[Less, Equal]), (">=", &[Greater, Equal]), ("<", &[Less]), (">", &[Greater]), ("=", &[Equal])];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Condition {
     stat: usize,
-    accepts: &'static [Ordering],
+    /// Its place in [`SIGNS`].
+    sign: usize,
     number: f64,
 }
 
@@ -26,15 +29,15 @@ impl Condition {
             ))
         };
         let (name, rest) = text.split_at(text.find(['<', '=', '>', '!']).ok_or_else(refuse)?);
-        let &(sign, accepts) = SIGNS.iter().find(|(sign, _)| rest.starts_with(sign)).ok_or_else(refuse)?;
-        let number = rest[sign.len()..].trim().parse().ok().filter(|number: &f64| number.is_finite());
+        let sign = SIGNS.iter().position(|(sign, _)| rest.starts_with(sign)).ok_or_else(refuse)?;
+        let number = rest[SIGNS[sign].0.len()..].trim().parse().ok().filter(|number: &f64| number.is_finite());
         let number = number.ok_or_else(refuse)?;
         let names: Vec<&str> = stats.iter().map(|stat| stat.name.as_str()).collect();
-        Ok(Self { stat: find("stat", name.trim(), &names)?, accepts, number })
+        Ok(Self { stat: find("stat", name.trim(), &names)?, sign, number })
     }
 
     /// `counts` are in the order of the stats that it was parsed with.
     pub fn holds(&self, counts: &[u64]) -> bool {
-        (counts[self.stat] as f64).partial_cmp(&self.number).is_some_and(|order| self.accepts.contains(&order))
+        (counts[self.stat] as f64).partial_cmp(&self.number).is_some_and(|order| SIGNS[self.sign].1.contains(&order))
     }
 }

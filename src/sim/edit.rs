@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use super::agent::Arrival;
+use super::critters::{Critters, Script};
 use super::life::{Rule, Rules};
-use super::{Border, Grid, Params, Placement, Point, Rng, State, World, crowd};
+use super::model::AnyModel;
+use super::{Border, Grid, Name, Params, Placement, Point, Rng, State, World, crowd};
 use crate::limits::LIMITS;
-use crate::refusal::{Code, Result, find};
+use crate::refusal::{Code, Refusal, Result, find};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
@@ -41,6 +43,15 @@ pub enum Edit {
     },
     /// Replaces the whole world, even with one of another model.
     Restore(Arc<State>),
+    /// A user's species joins, or replaces the one of its name.
+    Enter(Script),
+    Remove {
+        species: String,
+    },
+    Bench {
+        species: String,
+        why: String,
+    },
 }
 
 impl Edit {
@@ -60,6 +71,17 @@ fn check_states(cells: &Grid, rules: &Rules) -> Result<()> {
     }
     let detail = format!("The pattern has the state {highest}, and {} goes up to {most}.", rules.trimmed());
     Err(Code::BadFile.because(detail).at_item(0))
+}
+
+fn critters(model: &mut AnyModel) -> Result<&mut Critters> {
+    match model {
+        AnyModel::Critters(critters) => Ok(critters),
+        _ => Err(no_scripts()),
+    }
+}
+
+pub(super) fn no_scripts() -> Refusal {
+    Code::NotInModel.because("Only Critters worlds have species that users write.")
 }
 
 /// What was assumed or left out, in sentences for the user.
@@ -82,12 +104,16 @@ impl World {
             Edit::Clear => model.clear(rng),
             Edit::Restart { seed } => self.restart(*seed)?,
             Edit::Restore(state) => *self = Self::restore(state)?,
+            Edit::Enter(script) => critters(&mut self.model)?.enter(script, &mut self.rng)?,
+            Edit::Remove { species } => critters(&mut self.model)?.remove(species, &mut self.rng)?,
+            Edit::Bench { species, why } => critters(&mut self.model)?.bench(species, why)?,
         }
         Ok(Notes::new())
     }
 
     fn paint(&mut self, brush: &str, cells: &[Point]) -> Result<()> {
-        let brushes: Vec<&str> = self.describe().legend.iter().map(|thing| thing.name).chain([ERASE]).collect();
+        let brushes: Vec<Name> =
+            self.describe().legend.into_iter().map(|thing| thing.name).chain([ERASE.into()]).collect();
         let brush = find("brush", brush, &brushes)?;
         let shape = self.shape();
         cells.iter().try_for_each(|&at| shape.check(at))?;
@@ -95,7 +121,7 @@ impl World {
         // A stroke that crosses itself touches a cell once.
         let mut touched = std::collections::BTreeSet::new();
         let cells: Vec<Point> = cells.iter().copied().filter(|&at| touched.insert(at)).collect();
-        match brushes[brush] {
+        match &*brushes[brush] {
             ERASE => self.model.get_mut().erase(&cells, &mut self.rng),
             _ => self.model.get_mut().paint(brush, &cells, &mut self.rng),
         }

@@ -1,10 +1,10 @@
 //! What happens in a tick, in words. A step tells an observer, and by default that is one which costs nothing.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::Point;
+use super::{Name, Point};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Deed {
     Move,
@@ -14,20 +14,21 @@ pub enum Deed {
     Mating,
     Birth,
     Death,
-    /// Only told of an agent that is followed.
+    /// These two are only told of an agent that is followed.
     Rest,
+    Answer,
 }
 
 /// An agent, where the deed has left it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Who {
     pub id: u64,
-    pub species: &'static str,
+    pub species: Name,
     #[serde(flatten)]
     pub at: Point,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     pub tick: u64,
     #[serde(flatten)]
@@ -49,7 +50,7 @@ impl Observer for Nobody {
     fn see(&mut self, _: Deed, _: impl FnOnce() -> Who, _: impl FnOnce() -> String) {}
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct EventLog {
     pub events: Vec<Event>,
     /// How many came after the log was full.
@@ -64,12 +65,22 @@ impl EventLog {
     pub fn new(followed: Option<u64>, room: usize) -> Self {
         Self { followed, room, ..Self::default() }
     }
+
+    /// An empty log for what comes next, to be handed to [`Self::join`].
+    pub fn sequel(&self) -> Self {
+        Self::new(self.followed, self.room - self.events.len())
+    }
+
+    pub fn join(&mut self, sequel: Self) {
+        self.events.extend(sequel.events);
+        self.left_out += sequel.left_out;
+    }
 }
 
 impl Observer for EventLog {
     fn see(&mut self, kind: Deed, who: impl FnOnce() -> Who, what: impl FnOnce() -> String) {
         let who = who();
-        if self.followed.map_or(kind == Deed::Rest, |id| id != who.id) {
+        if self.followed.map_or(matches!(kind, Deed::Rest | Deed::Answer), |id| id != who.id) {
             return;
         }
         if self.events.len() < self.room {

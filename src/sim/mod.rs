@@ -17,7 +17,7 @@ pub mod state;
 mod view;
 mod world;
 
-pub use agent::{Agent, Column, Looks, Placement, Traits};
+pub use agent::{Agent, Column, Looks, Name, Placement, Traits};
 pub use condition::Condition;
 pub use edit::{Edit, Notes};
 pub use event::{Deed, Event, EventLog};

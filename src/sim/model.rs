@@ -10,7 +10,7 @@ use super::fingerprint::Fingerprint;
 use super::life::{Life, Rules};
 use super::nature::Nature;
 use super::state::Contents;
-use super::{Agent, Description, EventLog, Figure, Grid, Params, Point, Rng, Shape, Traits, Window};
+use super::{Agent, Description, EventLog, Figure, Grid, Name, Params, Point, Rng, Shape, Traits, Window};
 use crate::refusal::{Code, Refusal, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,7 +85,7 @@ pub trait Model {
     fn load_grid(&mut self, grid: &Grid, rng: &mut Rng);
 
     /// The names that an agents file may use.
-    fn species(&self) -> Vec<&'static str>;
+    fn species(&self) -> Vec<Name>;
     fn check_traits(&self, species: usize, traits: Traits) -> Result<()>;
     fn remove_agents(&mut self, rng: &mut Rng);
     /// The cell is free.

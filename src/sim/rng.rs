@@ -46,6 +46,11 @@ impl Rng {
         ((self.0.next_u64() >> 11) as f64) < chance * (1u64 << 53) as f64
     }
 
+    /// A number in `0..1`.
+    pub fn fraction(&mut self) -> f64 {
+        (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
     /// Keeps each set bit of `candidates` with the given chance.
     ///
     /// Every bit stands for a random fraction that is compared with `chance` one binary digit at a

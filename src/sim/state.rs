@@ -6,8 +6,10 @@
 use std::collections::BTreeMap;
 
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use super::agent::Ids;
+use super::critters::{Critters, SavedScript, Script};
 use super::model::AnyModel;
 use super::{Grid, ModelName, Params, Point, Rng, Shape, World};
 use crate::limits::LIMITS;
@@ -15,7 +17,7 @@ use crate::refusal::{Code, Refusal, Result, quoted};
 
 pub type Columns = BTreeMap<String, Vec<u8>>;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct State {
     pub model: ModelName,
     pub params: Params,
@@ -26,17 +28,18 @@ pub struct State {
 }
 
 /// What a model holds.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Contents {
     /// The little that is neither a cell nor an agent.
     pub facts: Params,
     pub cells: Columns,
     pub agents: AgentTable,
+    pub scripts: Vec<SavedScript>,
 }
 
 /// A column has the lowest byte of every agent's number, then the next byte of each, and so on for
 /// as long as any number needs. That is small, and deflates well.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct AgentTable {
     pub count: usize,
     pub last_id: u64,
@@ -47,7 +50,13 @@ impl State {
     /// About how much memory it takes.
     pub fn bytes(&self) -> usize {
         const REST: usize = 4096;
-        REST + self.contents.cells.values().chain(self.contents.agents.columns.values()).map(Vec::len).sum::<usize>()
+        let Contents { cells, agents, scripts, .. } = &self.contents;
+        let scripts = scripts.iter().map(|saved| size_of_val(saved) + saved.script.source.len() + saved.memory.len());
+        REST + cells.values().chain(agents.columns.values()).map(Vec::len).chain(scripts).sum::<usize>()
+    }
+
+    pub fn scripts(&self) -> impl Iterator<Item = &Script> {
+        self.contents.scripts.iter().map(|saved| &saved.script)
     }
 
     /// The same world, with other luck from here on.
@@ -66,14 +75,33 @@ pub fn ensure(holds: bool, otherwise: &str) -> Result<()> {
 
 impl World {
     pub fn save(&self) -> State {
-        let (model, contents) = (self.describe().model, self.model.get().save());
+        self.state_with(self.model.get().save())
+    }
+
+    /// See [`Critters::outline`].
+    pub fn outline(&self) -> State {
+        self.state_with(self.critters().map_or_else(|_| self.model.get().save(), Critters::outline))
+    }
+
+    fn state_with(&self, contents: Contents) -> State {
+        let model = self.describe().model;
         State { model, params: self.params(), seed: self.seed, tick: self.tick, generator: self.rng.state(), contents }
     }
 
+    /// Users' species come back dormant.
     pub fn restore(state: &State) -> Result<Self> {
+        Self::restore_into(AnyModel::new(state.model), state)
+    }
+
+    /// As [`Self::restore`], for new Critters with an interpreter.
+    pub fn restore_critters(critters: Critters, state: &State) -> Result<Self> {
+        Self::restore_into(AnyModel::Critters(critters), state)
+    }
+
+    fn restore_into(mut model: AnyModel, state: &State) -> Result<Self> {
+        ensure(state.contents.scripts.is_empty() || state.model == ModelName::Critters, "its model takes no scripts")?;
         ensure(state.seed.max(state.tick) < LIMITS.exact_number, "its seed or its tick is too large")?;
         let rng = Rng::from_state(state.generator).ok_or_else(|| damaged("its generator is all zeros"))?;
-        let mut model = AnyModel::new(state.model);
         let params = model.get_mut().set_params(&state.params, &mut rng.clone());
         params.map_err(|why| damaged(why.detail.trim_end_matches('.')))?;
         model.get_mut().restore(&state.contents)?;

@@ -1,9 +1,9 @@
 //! What a world looks like: ground (a palette index per cell), figures on it, and a legend.
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::model::Model;
-use super::{Column, Grid, Looks, ModelName, Param, Point};
+use super::{Column, Grid, Looks, ModelName, Name, Param, Point};
 
 /// 0xRRGGBB.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,6 +29,14 @@ impl Color {
 impl Serialize for Color {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         out.collect_str(&format_args!("#{:06x}", self.0))
+    }
+}
+
+impl<'de> Deserialize<'de> for Color {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(input)?;
+        let number = text.strip_prefix('#').and_then(|digits| u32::from_str_radix(digits, 16).ok());
+        number.map(Self).ok_or_else(|| serde::de::Error::custom("a color is written as #rrggbb"))
     }
 }
 
@@ -85,10 +93,10 @@ impl Shade {
 /// A kind of thing on the board. It is a brush, and a row of the legend.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Thing {
-    pub name: &'static str,
+    pub name: Name,
     pub icon: Icon,
     pub tint: Tint,
-    pub glyph: &'static str,
+    pub glyph: super::critters::Glyph,
     /// The stats that count it. Where there are several, the last one ranks it.
     pub stats: Vec<String>,
     /// Worth a row even while there are none.
@@ -102,10 +110,10 @@ pub struct Thing {
 impl Thing {
     pub fn new(name: &'static str, icon: Icon, tint: Tint, stat: &str) -> Self {
         Self {
-            name,
+            name: name.into(),
             icon,
             tint,
-            glyph: "",
+            glyph: "".into(),
             stats: vec![stat.to_owned()],
             expected: true,
             value: None,
@@ -130,6 +138,8 @@ pub struct Description {
     pub columns: &'static [Column],
     /// It is a contest, which drawing would spoil. So players may not, until the host allows it.
     pub locked_at_first: bool,
+    /// Users may write species for it.
+    pub takes_scripts: bool,
 }
 
 /// An agent that is drawn on top of the ground.

@@ -1,6 +1,7 @@
 //! A model with its clock and its dice: a function of parameters, a seed and edits.
 
 use super::critters::Critters;
+use super::edit::no_scripts;
 use super::fingerprint::Fingerprint;
 use super::life::Rules;
 use super::model::AnyModel;
@@ -20,7 +21,7 @@ impl World {
         Self::start(AnyModel::new(model), params, seed)
     }
 
-    /// As [`Self::new`], for Critters that know more species than the built-in ones.
+    /// As [`Self::new`], for Critters with an interpreter or with guests.
     pub fn of_critters(critters: Critters, params: &Params, seed: u64) -> Result<Self> {
         Self::start(AnyModel::Critters(critters), params, seed)
     }
@@ -123,6 +124,14 @@ impl World {
 
     pub fn rules(&self) -> Result<Rules> {
         self.model.get().rules()
+    }
+
+    /// For what only a world with users' species has.
+    pub fn critters(&self) -> Result<&Critters> {
+        match &self.model {
+            AnyModel::Critters(critters) => Ok(critters),
+            _ => Err(no_scripts()),
+        }
     }
 
     fn values(&self, window: Window) -> Grid {

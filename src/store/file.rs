@@ -15,7 +15,7 @@ use crate::timeline::Timeline;
 pub const LOG_SUFFIX: &str = "-wal";
 /// A file that is still being made.
 pub const DRAFT_SUFFIX: &str = "-new";
-const SCHEMA_VERSION: u32 = 1;
+const SCHEMA_VERSION: u32 = 2;
 /// The write-ahead log is folded into the file once it is this long.
 const LOG_BYTES: u64 = 256 * 1024;
 
@@ -60,6 +60,9 @@ impl WorldFile {
     pub fn write(&mut self, update: Update) -> Result<()> {
         let mut connection = self.connection.take().map_or_else(|| connect(&self.path), Ok)?;
         let transaction = connection.transaction()?;
+        if schema_version(&transaction)? == 1 {
+            transaction.execute_batch(include_str!("schema-2.sql"))?;
+        }
         update.write(&transaction)?;
         transaction.commit()?;
         (self.connection, self.held) = (Some(connection), update.afterwards);
@@ -84,13 +87,17 @@ impl WorldFile {
     }
 }
 
+pub(super) fn schema_version(connection: &Connection) -> Result<u32> {
+    Ok(connection.pragma_query_value(None, "user_version", |row| row.get(0))?)
+}
+
 pub(super) fn connect(path: &Path) -> Result<Connection> {
     let connection =
         Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
     // Exclusive locking needs no shared memory, which network drives and full disks cannot give.
     connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE")?;
-    match connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))? {
-        SCHEMA_VERSION => {}
+    match schema_version(&connection)? {
+        1..=SCHEMA_VERSION => {}
         0 => return Err(Error::Damaged("it is empty, or not a world".to_owned())),
         _ => return Err(Error::Newer),
     }

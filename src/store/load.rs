@@ -5,14 +5,15 @@ use std::path::Path;
 
 use rusqlite::Connection;
 
-use super::file::{LOG_SUFFIX, WorldFile, connect, with_suffix};
-use super::records::{CheckpointRecord, EditRecord, Head, Play, StatsRecord, from_text};
+use super::file::{LOG_SUFFIX, WorldFile, connect, schema_version, with_suffix};
+use super::records::{CheckpointRecord, EditRecord, Head, Play, SourceRecord, StatsRecord, from_text};
 use super::update::Held;
 use super::{Error, Result};
 use crate::formats::packing::inflate;
 use crate::formats::snapshot;
 use crate::sim::ENGINE_VERSION;
-use crate::timeline::{Checkpoint, Era, History, Moment, Timeline};
+use crate::sim::critters::Script;
+use crate::timeline::{Checkpoint, Era, History, Moment, Shelf, Timeline};
 
 pub struct Stored {
     pub file: WorldFile,
@@ -54,16 +55,18 @@ fn read(source: &Path, home: &Path, budget: usize) -> Result<Stored> {
     let head: Head = from_text(&about, &[], checksum)?;
     let mut held = Held { last_seq: Moment::from(head.end).seq, ..Held::default() };
     let history = read_history(&connection, &head, &mut held)?;
+    held.shelf = read_shelf(&connection, &head)?;
 
     let (now, play) = (head.now.into(), head.play);
     let other_engine = (engine_version != ENGINE_VERSION).then_some(engine_version);
-    let timeline = if other_engine.is_some() {
+    let mut timeline = if other_engine.is_some() {
         Timeline::resume_present(history, now, budget)?
     } else {
         let counted = held.stats.values().next_back().map_or(now, |&(_, counted)| counted);
         held.head = Some(head);
         Timeline::resume(history, now, counted, budget)?
     };
+    timeline.shelf = held.shelf.clone();
     Ok(Stored { file: WorldFile { path: home.to_owned(), connection: None, held }, timeline, play, other_engine })
 }
 
@@ -89,6 +92,19 @@ fn read_history(connection: &Connection, head: &Head, held: &mut Held) -> Result
     ensure(history.end.seq == end.seq, "the latest edits are missing")?;
     history.end = end;
     Ok(history)
+}
+
+fn read_shelf(connection: &Connection, head: &Head) -> Result<Shelf> {
+    let mut shelf = Shelf::of(head.owner.clone());
+    if schema_version(connection)? >= 2 {
+        let mut statement = connection.prepare("SELECT about, source, checksum FROM sources")?;
+        for row in statement.query_map([], |row| row.try_into())? {
+            let (about, source, checksum): (String, String, i64) = row?;
+            let SourceRecord { name, owner } = from_text(&about, source.as_bytes(), checksum)?;
+            shelf.put(Script { name, owner, source: source.into() });
+        }
+    }
+    Ok(shelf)
 }
 
 fn read_checkpoints(connection: &Connection) -> Result<Vec<Checkpoint>> {

@@ -47,6 +47,8 @@ impl From<rusqlite::Error> for Error {
 
 impl From<crate::refusal::Refusal> for Error {
     fn from(refusal: crate::refusal::Refusal) -> Self {
-        Self::Damaged(refusal.detail)
+        // Such as no process for its scripts: that is the machine's trouble, not the file's.
+        let is_passing = refusal.code == crate::refusal::Code::Unavailable;
+        if is_passing { Self::Disk(refusal.detail) } else { Self::Damaged(refusal.detail) }
     }
 }

@@ -34,6 +34,8 @@ pub struct Play {
     /// None until the host has chosen.
     #[serde(default)]
     pub locked: Option<bool>,
+    #[serde(default)]
+    pub entries_closed: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,6 +47,15 @@ pub struct Head {
     pub next_seq: u64,
     /// Each one's start and last tick.
     pub eras: Vec<(At, u64)>,
+    /// Of a practice world.
+    #[serde(default)]
+    pub owner: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SourceRecord {
+    pub name: String,
+    pub owner: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,5 +1,5 @@
 -- A world's file, schema 1. `about` is JSON, as records.rs lays it out, and `checksum` covers its row.
--- A change to any of this raises the version, and needs a migration and a new fixture.
+-- Later versions are steps from this one, each with a file and a fixture of its own.
 
 PRAGMA auto_vacuum = FULL;
 PRAGMA user_version = 1;

@@ -9,12 +9,13 @@ use std::sync::Arc;
 use rusqlite::{Transaction, params};
 
 use super::Result;
-use super::records::{CheckpointRecord, EditRecord, Head, Play, StatsRecord, checksum, to_text};
+use super::records::{CheckpointRecord, EditRecord, Head, Play, SourceRecord, StatsRecord, checksum, to_text};
 use crate::formats::packing::deflate;
 use crate::formats::snapshot;
 use crate::limits::LIMITS;
 use crate::sim::ENGINE_VERSION;
-use crate::timeline::{Checkpoint, Entry, History, Moment, Role, Timeline};
+use crate::sim::critters::Script;
+use crate::timeline::{Checkpoint, Entry, History, Moment, Role, Shelf, Timeline};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Depth {
@@ -34,6 +35,7 @@ pub struct Held {
     pub checkpoints: BTreeMap<Moment, Role>,
     /// For each era, by the seq that it starts at: the revision of its stats, and where they end.
     pub stats: BTreeMap<u64, (u64, Moment)>,
+    pub shelf: Shelf,
 }
 
 /// Holds no borrow, so it can be written on another thread while the world goes on.
@@ -43,13 +45,14 @@ pub struct Update {
     new_checkpoints: Vec<Checkpoint>,
     recast_checkpoints: Vec<Checkpoint>,
     stats: Vec<(u64, StatsRecord)>,
+    sources: Vec<Script>,
     pub(super) afterwards: Held,
 }
 
 impl Update {
     /// None if the file lacks nothing.
     pub(super) fn between(held: &Held, timeline: &Timeline, play: Play, depth: Depth) -> Option<Self> {
-        let history = timeline.history();
+        let (history, shelf) = (timeline.history(), &timeline.shelf);
         let head = Head {
             play,
             now: timeline.now().into(),
@@ -57,19 +60,29 @@ impl Update {
             end: history.end.into(),
             next_seq: history.next_seq,
             eras: history.eras.iter().map(|era| (era.start.into(), era.last_tick)).collect(),
+            owner: timeline.shelf.owner.clone(),
         };
         let mut update = Self {
             entries: history.entries_after(held.last_seq).cloned().collect(),
             new_checkpoints: Vec::new(),
             recast_checkpoints: Vec::new(),
             stats: Vec::new(),
-            afterwards: Held { head: Some(head.clone()), last_seq: history.end.seq, ..Held::default() },
+            sources: shelf.scripts().filter(|script| held.shelf.get(&script.name) != Some(script)).cloned().collect(),
+            afterwards: Held {
+                head: Some(head.clone()),
+                last_seq: history.end.seq,
+                shelf: shelf.clone(),
+                ..Held::default()
+            },
             head,
         };
         update.compare_checkpoints(held, history, depth);
         update.compare_stats(held, history, depth);
         let after = &update.afterwards;
-        (after.head != held.head || after.checkpoints != held.checkpoints || after.stats != held.stats)
+        (after.head != held.head
+            || after.checkpoints != held.checkpoints
+            || after.stats != held.stats
+            || after.shelf != held.shelf)
             .then_some(update)
     }
 
@@ -120,7 +133,21 @@ impl Update {
         ])?;
         self.write_edits(transaction)?;
         self.write_checkpoints(transaction)?;
+        self.write_sources(transaction)?;
         self.write_stats(transaction)
+    }
+
+    fn write_sources(&self, transaction: &Transaction) -> Result<()> {
+        let staying =
+            to_text(&Vec::from_iter(self.afterwards.shelf.scripts().map(|script| script.name.to_ascii_lowercase())));
+        let statement = "DELETE FROM sources WHERE species NOT IN (SELECT value FROM json_each(?))";
+        transaction.prepare_cached(statement)?.execute([staying])?;
+        for Script { name, owner, source } in &self.sources {
+            let about = to_text(&SourceRecord { name: name.clone(), owner: owner.clone() });
+            let row = params![name.to_ascii_lowercase(), about, source, checksum(&about, source.as_bytes())];
+            transaction.execute("REPLACE INTO sources VALUES (?, ?, ?, ?)", row)?;
+        }
+        Ok(())
     }
 
     fn write_edits(&self, transaction: &Transaction) -> Result<()> {

@@ -92,7 +92,7 @@ impl JsonCursor {
             .filter(|figure| self.view.window().contains(figure.at))
             .map(|figure| Figure {
                 at: figure.at,
-                species: legend[usize::from(figure.thing)].name,
+                species: &legend[usize::from(figure.thing)].name,
                 looks: figure.looks.as_ref(),
             })
             .collect()

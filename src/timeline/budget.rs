@@ -40,7 +40,9 @@ impl History {
     /// The budget, unless the world is too large for it.
     fn room(&self, budget: usize) -> usize {
         let largest = self.checkpoints.iter().map(|checkpoint| checkpoint.state.bytes()).max().unwrap_or(0);
-        budget.max(FEWEST_CHECKPOINTS * largest)
+        // Hundreds of species have stats that fill a budget by themselves.
+        let stats = self.eras.last().map_or(0, |era| era.stats.bytes());
+        budget.max(FEWEST_CHECKPOINTS * largest).max(stats + budget / 4)
     }
 
     /// For a world that stands at its end. May lose the oldest moments.

@@ -5,6 +5,10 @@ use utoipa::ToSchema;
 
 use crate::sim::Edit;
 
+/// The author and the kind of an edit that nobody asked for.
+pub const REFEREE: &str = "biotope";
+const VERDICT: &str = "benched";
+
 /// A point in a history. Moments sort in the order in which the world went through them.
 ///
 /// Sequence numbers are never used twice, so a moment always stands for one state of the world.
@@ -21,6 +25,8 @@ pub struct Origin {
     pub author: String,
     /// Anyone but the host.
     pub is_guest: bool,
+    /// Whose personal key it was.
+    pub player: Option<String>,
     /// Paintings with the same value are parts of one stroke, and count as one edit.
     pub stroke: Option<String>,
 }
@@ -30,13 +36,18 @@ pub struct Origin {
 pub struct Label {
     pub id: u64,
     pub author: String,
-    /// cells, stamp, params, rule, grid, agents, randomize, clear, restart or snapshot.
+    /// cells, stamp, params, rule, grid, agents, randomize, clear, restart, snapshot, species, or benched for what biotope did itself.
     pub kind: String,
     /// What was done, in words.
     pub what: String,
 }
 
 impl Label {
+    /// Undo and redo pass over it: without it, the world would only stall again.
+    pub fn is_verdict(&self) -> bool {
+        self.kind == VERDICT
+    }
+
     pub fn new(id: u64, origin: &Origin, edit: &Edit) -> Self {
         let (kind, what) = match edit {
             Edit::Paint { brush, .. } if brush.eq_ignore_ascii_case("erase") => ("cells", "erased".to_owned()),
@@ -55,6 +66,10 @@ impl Label {
             Edit::Clear => ("clear", "cleared the board".to_owned()),
             Edit::Restart { seed } => ("restart", format!("restarted with seed {seed}")),
             Edit::Restore(state) => ("snapshot", format!("loaded a snapshot of tick {}", state.tick)),
+            Edit::Enter(script) => ("species", format!("entered {}", script.name)),
+            Edit::Remove { species } => ("species", format!("removed {species}")),
+            Edit::Bench { species, .. } if origin.author == REFEREE => (VERDICT, format!("benched {species}")),
+            Edit::Bench { species, .. } => ("species", format!("benched {species}")),
         };
         Self { id, author: origin.author.clone(), kind: kind.to_owned(), what }
     }
@@ -92,7 +107,7 @@ pub fn begins_era(edit: &Edit) -> bool {
 /// Whether the edit clears or loads, so that the state before it is worth keeping longest.
 pub fn is_sweeping(edit: &Edit) -> bool {
     match edit {
-        Edit::Paint { .. } | Edit::Stamp { .. } => false,
+        Edit::Paint { .. } | Edit::Stamp { .. } | Edit::Enter(_) | Edit::Bench { .. } => false,
         Edit::SetParams(params) => params.contains_key("width") || params.contains_key("height"),
         _ => true,
     }

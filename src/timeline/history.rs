@@ -161,7 +161,7 @@ impl History {
 
     pub fn span(&self, now: Moment) -> Span {
         let (first, last) = self.stretch(now).map_or((now.tick, now.tick), |(first, last)| (first.tick, last));
-        Span { first, last, can_undo: self.latest_edit(now).is_some(), can_redo: now.seq < self.end.seq }
+        Span { first, last, can_undo: self.latest_edit(now).is_some(), can_redo: self.next_edit(now).is_some() }
     }
 
     /// The first moment and the last tick that can be replayed in the era of `now`, if any can.
@@ -196,14 +196,14 @@ impl History {
     }
 
     fn latest_edit(&self, now: Moment) -> Option<u64> {
-        let entry = self.entries.range(..self.entries_through(now.seq)).next_back();
+        let entry = self.entries.range(..self.entries_through(now.seq)).rfind(|entry| !entry.label.is_verdict());
         let island = || self.islands().rfind(|&(moment, _)| moment < now).map(|(_, label)| label);
         Some(entry.map(|entry| &entry.label).or_else(island)?.id)
     }
 
     fn next_edit(&self, now: Moment) -> Option<u64> {
         let island = self.islands().find(|&(moment, _)| moment >= now).map(|(_, label)| label);
-        Some(island.or_else(|| Some(&self.entries_after(now.seq).next()?.label))?.id)
+        Some(island.or_else(|| Some(&self.entries_after(now.seq).find(|entry| !entry.label.is_verdict())?.label))?.id)
     }
 
     /// The moments before and after an edit. After an island comes the next moment that is held.

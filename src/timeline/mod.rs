@@ -7,22 +7,24 @@ mod entry;
 mod history;
 mod recap;
 mod replay;
+mod shelf;
 mod stats;
 mod table;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-pub use entry::{Entry, Label, Moment, Origin};
+pub use entry::{Entry, Label, Moment, Origin, REFEREE};
 pub use history::{Checkpoint, Destination, Era, History, ListedEdit, Role, Span};
 pub use replay::Replay;
+pub use shelf::Shelf;
 pub use stats::StatsLog;
 
 use crate::engine::{Engine, Goal, Stopped};
 use crate::formats::logged;
 use crate::limits::LIMITS;
-use crate::refusal::Result;
-use crate::sim::{Edit, Notes};
+use crate::refusal::{Code, Result};
+use crate::sim::{Edit, Notes, State};
 
 /// Checkpoints may take one part in this many of a world's time, and of its budget for each stretch of edits.
 const THRIFT: u32 = 20;
@@ -34,6 +36,7 @@ pub struct Timeline {
     /// Where the engine stands.
     now: Moment,
     history: History,
+    pub shelf: Shelf,
     /// Bytes of memory for the history.
     budget: usize,
     /// What replaying from the last checkpoint to now would take, and the bytes of the edits on the way.
@@ -48,6 +51,15 @@ pub struct Mark {
     now: Moment,
     /// Only needed if the edits would cut a future.
     history: Option<History>,
+    shelf: Shelf,
+}
+
+/// None while a species remembers what cannot be saved. Such a moment can still be reached by replaying.
+fn saved(engine: &Engine) -> Result<Option<Arc<State>>> {
+    match engine.save() {
+        Err(why) if why.code == Code::Unsaveable => Ok(None),
+        state => Ok(Some(Arc::new(state?))),
+    }
 }
 
 impl Timeline {
@@ -55,12 +67,16 @@ impl Timeline {
         let start = Moment { seq: 0, tick: engine.tick() };
         let first =
             Checkpoint { moment: start, state: Arc::new(engine.save()?), work: Duration::ZERO, role: Role::Anchor };
+        let mut shelf = Shelf::default();
+        shelf.add_missing(first.state.scripts());
         let history = History::new(vec![first], vec![Self::era(start, &engine)], start, 1);
-        Ok(Self::standing(engine, start, history, budget))
+        Ok(Self { shelf, ..Self::standing(engine, start, history, budget) })
     }
 
-    fn standing(engine: Engine, now: Moment, history: History, budget: usize) -> Self {
-        Self { engine, now, history, budget, unsaved: (Duration::ZERO, 0), save_cost: Duration::ZERO, rows: Vec::new() }
+    fn standing(mut engine: Engine, now: Moment, history: History, budget: usize) -> Self {
+        engine.is_replaying = false;
+        let (shelf, unsaved, save_cost, rows) = Default::default();
+        Self { engine, now, history, shelf, budget, unsaved, save_cost, rows }
     }
 
     fn era(start: Moment, engine: &Engine) -> Era {
@@ -100,7 +116,8 @@ impl Timeline {
     pub fn fork(&self) -> Result<Self> {
         let mut fork =
             Self::standing(Engine::restore(&self.engine.save()?)?, self.now, self.history.clone(), self.budget);
-        fork.unsaved = self.unsaved;
+        (fork.unsaved, fork.shelf) = (self.unsaved, self.shelf.clone());
+        fork.shelf.owner = None;
         fork.cut_future();
         fork.checkpoint(Role::Anchor)?;
         Ok(fork)
@@ -149,9 +166,10 @@ impl Timeline {
             return Ok(Some(Stopped::Ticks));
         }
         self.cut_future();
+        self.enforce()?;
         let started = Instant::now();
         self.rows.clear();
-        let stopped = self.engine.advance(goal, time, Some(&mut self.rows))?;
+        let stopped = self.engine.try_advance(goal, time, Some(&mut self.rows))?;
         self.unsaved.0 += started.elapsed();
         self.now.tick = self.engine.tick();
         self.history.end = self.now;
@@ -162,16 +180,40 @@ impl Timeline {
         if era.stats.bytes() > bytes || self.is_checkpoint_due() {
             self.tidy()?;
         }
+        self.enforce()?;
         Ok(stopped)
+    }
+
+    /// Benches the species that the engine has a verdict on, as an edit in the log. Says whether there was one.
+    fn enforce(&mut self) -> Result<bool> {
+        let Some(verdict) = self.engine.take_verdict() else { return Ok(false) };
+        self.apply_once(&verdict, &Origin { author: REFEREE.to_owned(), ..Origin::default() })?;
+        Ok(true)
     }
 
     /// Call [`Self::tidy`] once the edits are safe. Until then they can be rolled back.
     pub fn apply(&mut self, edit: &Edit, origin: &Origin) -> Result<Notes> {
-        let state_before = entry::is_sweeping(edit).then(|| self.engine.save()).transpose()?;
+        self.shelf.check_room(edit)?;
+        if self.unshelve(edit) {
+            return Ok(Notes::new());
+        }
+        loop {
+            let applied = self.apply_once(edit, origin);
+            if applied.is_ok() || !self.enforce()? {
+                return applied;
+            }
+        }
+    }
+
+    fn apply_once(&mut self, edit: &Edit, origin: &Origin) -> Result<Notes> {
+        let state_before = entry::is_sweeping(edit).then(|| saved(&self.engine)).transpose()?.flatten();
+        // It was about the world before this edit. If it still holds, the next save finds that out.
+        self.engine.take_verdict();
         let present = self.has_future().then(|| StatsLog::new(&self.engine));
         let started = Instant::now();
-        let notes = self.engine.apply(edit)?;
+        let notes = self.engine.try_apply(edit)?;
         let took = started.elapsed();
+        self.shelf.follow(edit);
 
         let (before, after) = (self.now, Moment { seq: self.history.next_seq, tick: self.engine.tick() });
         if let Some(present) = present {
@@ -180,7 +222,7 @@ impl Timeline {
         let label = Label::new(self.stroke_id(origin).unwrap_or(after.seq), origin, edit);
         if let Some(state) = state_before {
             let role = Role::Landmark(label.clone());
-            self.history.insert(Checkpoint { moment: before, state: Arc::new(state), work: self.work(), role });
+            self.history.insert(Checkpoint { moment: before, state, work: self.work(), role });
             self.unsaved = (Duration::ZERO, 0);
         }
         let entry = Entry { before, after, label, stroke: origin.stroke.clone(), edit: logged::write(edit).into() };
@@ -213,12 +255,12 @@ impl Timeline {
     }
 
     pub fn mark(&self) -> Mark {
-        Mark { now: self.now, history: self.has_future().then(|| self.history.clone()) }
+        Mark { now: self.now, history: self.has_future().then(|| self.history.clone()), shelf: self.shelf.clone() }
     }
 
     /// Takes back the edits since the mark, as if they had never been made.
     pub fn roll_back(&mut self, mark: Mark) -> Result<()> {
-        self.now = mark.now;
+        (self.now, self.shelf) = (mark.now, mark.shelf);
         let Some(history) = mark.history else {
             self.recover()?;
             self.cut_future();
@@ -251,7 +293,9 @@ impl Timeline {
 
     fn settle(&mut self, replay: Replay) {
         replay.waypoints.into_iter().for_each(|waypoint| self.history.insert(waypoint));
+        let reports = std::mem::take(&mut self.engine.reports);
         (self.engine, self.now, self.unsaved) = (replay.engine, replay.at, (replay.unsaved, 0));
+        (self.engine.reports, self.engine.is_replaying) = (reports, false);
     }
 
     fn is_checkpoint_due(&self) -> bool {
@@ -282,7 +326,7 @@ impl Timeline {
         let state = if nearest.moment == self.now {
             nearest.state.clone()
         } else {
-            let state = Arc::new(self.engine.save()?);
+            let Some(state) = saved(&self.engine)? else { return Ok(()) };
             // One slow save may only mean that the thread was put aside.
             self.save_cost = started.elapsed().min(self.save_cost * 2 + LIMITS.checkpoint_spacing / THRIFT);
             state

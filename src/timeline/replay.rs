@@ -2,11 +2,11 @@
 //!
 //! A replay has an engine of its own, so it can be given up at any point with nothing changed.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::entry::Moment;
 use super::history::{Checkpoint, History, Role};
+use super::saved;
 use super::stats::StatsLog;
 use crate::engine::{Engine, Goal};
 use crate::formats::logged;
@@ -31,14 +31,9 @@ impl Replay {
     /// The target must be a moment that the history holds.
     pub fn new(history: &History, target: Moment) -> Result<Self> {
         let Checkpoint { moment, state, work, .. } = history.checkpoint_for(target);
-        Ok(Self {
-            engine: Engine::restore(state)?,
-            at: *moment,
-            target,
-            unsaved: Duration::ZERO,
-            work: *work,
-            waypoints: Vec::new(),
-        })
+        let mut engine = Engine::restore(state)?;
+        engine.is_replaying = true;
+        Ok(Self { engine, at: *moment, target, unsaved: Duration::ZERO, work: *work, waypoints: Vec::new() })
     }
 
     /// Goes all the way, however long that takes.
@@ -80,7 +75,7 @@ impl Replay {
         }
         if self.at.tick < stop.tick {
             let mut rows = Vec::new();
-            self.engine.advance(
+            self.engine.try_advance(
                 &mut Goal::ticks(stop.tick - self.at.tick),
                 time,
                 stats.is_some().then_some(&mut rows),
@@ -89,7 +84,7 @@ impl Replay {
             self.at.tick = self.engine.tick();
         } else {
             let entry = entry.ok_or_else(broken)?;
-            self.engine.apply(&logged::read(&entry.edit)?)?;
+            self.engine.try_apply(&logged::read(&entry.edit)?)?;
             stats.into_iter().for_each(|stats| stats.end_with(StatsLog::new(&self.engine)));
             self.at = entry.after;
         }
@@ -103,15 +98,14 @@ impl Replay {
         }
         let next = history.checkpoints.get(history.checkpoints_through(self.at));
         self.work = (self.work + std::mem::take(&mut self.unsaved)).min(next.map_or(Duration::MAX, |next| next.work));
+        let saved = saved(&self.engine)?;
+        // If anyone was benched for this, the log has it.
+        self.engine.take_verdict();
+        let Some(state) = saved else { return Ok(()) };
         if self.waypoints.len() == WAYPOINTS {
             self.waypoints.remove(0);
         }
-        self.waypoints.push(Checkpoint {
-            moment: self.at,
-            state: Arc::new(self.engine.save()?),
-            work: self.work,
-            role: Role::Plain,
-        });
+        self.waypoints.push(Checkpoint { moment: self.at, state, work: self.work, role: Role::Plain });
         Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 import { isProblem, request } from "./api.js";
 import { byId } from "./dom.js";
-import { currentKey, keepKey, keyIn, takeKeyFromAddress, useKey } from "./key.js";
+import { currentKey, keepKey, keyIn, personalKey, takeKeyFromAddress, useKey } from "./key.js";
 import { messageOf } from "./messages.js";
 
 /** @import { Role } from "./types.js" */
@@ -15,6 +15,22 @@ export function role() {
   return /** @type {Role | undefined} */ (document.body.dataset.role);
 }
 
+/** @returns {string} The name that goes with a personal key, or nothing. */
+export function player() {
+  return document.body.dataset.player ?? "";
+}
+
+/** @returns {Promise<{role: Role, player: string | null}>} A player is who they were before, if that key still works. */
+async function askAccess() {
+  const [access, brought] = [await request("GET", "api/access"), currentKey()];
+  if (access.role !== "player" || access.player || !personalKey()) return access;
+  useKey(personalKey());
+  return request("GET", "api/access").catch(() => {
+    useKey(brought);
+    return access;
+  });
+}
+
 /**
  * Finds out the role. Fails only if the server cannot be reached.
  * @returns {Promise<boolean>} False if there is no valid key, and the user is being asked for one.
@@ -23,8 +39,9 @@ export async function identify() {
   takeKeyFromAddress();
   const gate = byId("gate", HTMLDialogElement);
   try {
-    document.body.dataset.role = (await request("GET", "api/access")).role;
-    if (role() !== "host") keepKey();
+    const access = await askAccess();
+    Object.assign(document.body.dataset, { role: access.role, player: access.player ?? "" });
+    if (role() !== "host") keepKey(Boolean(player()));
     gate.close();
     return true;
   } catch (error) {

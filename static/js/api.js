@@ -8,11 +8,13 @@ const VIEWER = crypto.getRandomValues(new Uint32Array(3)).join("-");
 /** A refusal by the server, in its own words. */
 export class Problem extends Error {
   /**
-   * @param {string} message
-   * @param {{code?: string, retry_after?: number}} answer
+   * @param {string} detail
+   * @param {{code?: string, retry_after?: number, line?: number | null}} answer
    */
-  constructor(message, { code = "", retry_after = 0 } = {}) {
-    super(message);
+  constructor(detail, { code = "", retry_after = 0, line = null } = {}) {
+    super(line ? `Line ${line}: ${detail}` : detail);
+    this.detail = detail;
+    this.line = line;
     this.code = code;
     this.retryMs = 1000 * retry_after;
   }
@@ -51,8 +53,7 @@ export async function send(method, url, body) {
   if (response.ok) return response;
   // A proxy's own refusal is not JSON.
   const answer = await response.json().catch(() => ({}));
-  const detail = answer.detail ?? `The server answered ${response.status}.`;
-  throw new Problem(answer.line ? `Line ${answer.line}: ${detail}` : detail, answer);
+  throw new Problem(answer.detail ?? `The server answered ${response.status}.`, answer);
 }
 
 /**

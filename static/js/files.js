@@ -8,6 +8,7 @@ import { theme } from "./theme.js";
 
 /** @import { Stamps } from "./stamps.js" */
 /** @import { Preview } from "./types.js" */
+/** @import { Workshop } from "./workshop.js" */
 /** @import { World } from "./world.js" */
 
 /** Time for the browser to start saving, even if it asks where. */
@@ -17,8 +18,9 @@ const PASTED = "The pasted text";
 /**
  * @param {World} world
  * @param {Stamps} stamps
+ * @param {Workshop} workshop
  */
-export function setUpFiles(world, stamps) {
+export function setUpFiles(world, stamps, workshop) {
   const menu = byId("files", HTMLElement);
   for (const row of menu.querySelectorAll("p")) {
     const { file: route = "", format } = row.dataset;
@@ -30,10 +32,15 @@ export function setUpFiles(world, stamps) {
   };
   byId("save-chart", HTMLButtonElement).onclick = () => save(world.name, "stats").catch(complain);
 
+  /** @param {File} file */
+  async function sort(file) {
+    const isCritter = /\.m?js$/i.test(file.name) && !byId("tab-code", HTMLElement).hidden;
+    await (isCritter ? workshop.open(await file.text(), file.name) : receive(world, stamps, file));
+  }
   const take = (/** @type {File | undefined} */ file) =>
-    file && receive(world, stamps, file).catch((why) => toast(`${file.name}: ${messageOf(why)}`, "problem"));
+    file && sort(file).catch((why) => toast(`${file.name}: ${messageOf(why)}`, "problem"));
   addEventListener("paste", (event) => {
-    if (!document.activeElement?.closest("input:not([type=range], [type=checkbox]), dialog"))
+    if (!document.activeElement?.closest("input:not([type=range], [type=checkbox]), #source, dialog"))
       void take(fileIn(event.clipboardData, PASTED));
   });
   for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
@@ -78,16 +85,25 @@ async function receive(world, stamps, file) {
 }
 
 /**
- * A plain link could not carry the key.
  * @param {string} name
  * @param {string} route
  * @param {string} [format]
  */
 async function save(name, route, format) {
   const query = route === "image.png" ? `?theme=${theme()}&size=1600` : format ? `?format=${format}` : "";
-  const href = URL.createObjectURL(await (await send("GET", worldUrl(name, route) + query)).blob());
   const extension = { snapshot: "json", "image.png": "png" }[route] ?? format;
-  make("a", { href, download: extension ? `${name}.${extension}` : `${name}-${route}.csv` }).click();
+  const answer = await send("GET", worldUrl(name, route) + query);
+  await download(answer, extension ? `${name}.${extension}` : `${name}-${route}.csv`);
+}
+
+/**
+ * A plain link could not carry the key.
+ * @param {Response} answer
+ * @param {string} name
+ */
+export async function download(answer, name) {
+  const href = URL.createObjectURL(await answer.blob());
+  make("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
 }
 

@@ -6,9 +6,9 @@ import { complain, messageOf } from "./messages.js";
 import { theme } from "./theme.js";
 
 /** @import { Switcher } from "./switcher.js" */
+/** @import { Listed } from "./types.js" */
 
 /** @typedef {{name: string, title: string, description: string}} Preset */
-/** @typedef {{name: string, tick: number, running: boolean}} Listed */
 
 const PICTURE_PX = 400;
 

@@ -108,7 +108,12 @@ export class Inspector {
     if (subject !== this.#subject) return;
     byId("inspect-error", HTMLElement).textContent = "";
     subject.isGone = Boolean(subject.agent && !answer.agent);
-    if (subject.agent) this.#showAgent(subject.agent, answer.agent, answer.events);
+    /** @type {Deed[]} */
+    const events = answer.events ?? [];
+    const deeds = events.filter(({ kind }) => kind !== "answer");
+    showCode("fields", Object.entries(answer.fields ?? {}));
+    showCode("last-answers", lastAnswers(events));
+    if (subject.agent) this.#showAgent(subject.agent, answer.agent, deeds);
     else this.#showCell(subject.cell, answer.value);
   }
 
@@ -174,4 +179,27 @@ export class Inspector {
 function inWords(value) {
   if (typeof value === "boolean") return value ? "yes" : "no";
   return String(typeof value === "number" ? Number(value.toFixed(2)) : value);
+}
+
+/**
+ * The latest answer of each method, such as `eat() = true`.
+ * @param {Deed[]} events
+ * @returns {[string, string][]}
+ */
+function lastAnswers(events) {
+  const answers = events.filter(({ kind }) => kind === "answer").map(({ what }) => what);
+  const latest = new Map(answers.map((what) => [what.split("(")[0], what]));
+  const split = (/** @type {string} */ what, at = what.lastIndexOf(" = ")) =>
+    /** @type {[string, string]} */ ([what.slice(0, at), what.slice(at + 3)]);
+  return [...latest.values()].sort().map((what) => split(what));
+}
+
+/**
+ * @param {string} id
+ * @param {[name: string, value: string][]} pairs
+ */
+function showCode(id, pairs) {
+  byId(id, HTMLElement).replaceChildren(
+    ...pairs.flatMap(([name, value]) => [make("dt", {}, name), make("dd", {}, value)]),
+  );
 }

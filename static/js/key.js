@@ -1,9 +1,10 @@
 // This page's key. A link brings it, and it leaves the address bar at once, since that may be on a wall.
 
-import { recall, remember } from "./storage.js";
+import { HERE, recall, remember } from "./storage.js";
 
-/** Servers under different paths of one site have different keys. */
-const NAME = `key ${location.pathname.replace(/[^/]*$/, "")}`;
+const NAME = `key ${HERE}`;
+/** Kept apart, so that opening the class's link again does not lose it. */
+const PERSONAL = `personal key ${HERE}`;
 
 let key = recall("sessionStorage", NAME) || recall("localStorage", NAME);
 
@@ -18,9 +19,23 @@ export function useKey(fresh) {
   remember("sessionStorage", NAME, key);
 }
 
-/** For later visits too. The host's key must not stay behind on a classroom's computer. */
-export function keepKey() {
+/**
+ * For later visits too. The host's key must not stay behind on a classroom's computer.
+ * @param {boolean} isPersonal
+ */
+export function keepKey(isPersonal) {
   remember("localStorage", NAME, key);
+  if (isPersonal) remember("localStorage", PERSONAL, key);
+}
+
+/** @returns {string} Empty if this browser has none. */
+export function personalKey() {
+  return recall("localStorage", PERSONAL);
+}
+
+export function forgetKeys() {
+  useKey("");
+  keepKey(true);
 }
 
 /**

@@ -1,6 +1,5 @@
 // Keyboard shortcuts. Most press the same buttons that a pointer would, and so none that the role forbids.
 
-import { role } from "./access.js";
 import { byId } from "./dom.js";
 
 /** @import { Board } from "./board.js" */
@@ -19,8 +18,8 @@ let typedInto = null;
 export function setUpKeys(dock, board) {
   const press = (/** @type {string} */ id) => () => {
     const button = byId(id, HTMLButtonElement);
-    // On the projector, the host's are hidden and still work.
-    if ("host" in button.dataset ? role() === "host" : button.checkVisibility()) button.click();
+    // On the projector, the transport is hidden and still works.
+    if ("charge" in button.dataset ? document.body.matches(".in-charge") : button.checkVisibility()) button.click();
   };
   const pan =
     (/** @type {number[]} */ ...way) =>

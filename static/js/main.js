@@ -2,6 +2,7 @@
 
 import { Board } from "./board.js";
 import { Chart } from "./chart.js";
+import { setUpClass } from "./class.js";
 import { setUpDebug } from "./debug.js";
 import { Dock } from "./dock.js";
 import { setUpFiles } from "./files.js";
@@ -24,6 +25,7 @@ import { Switcher } from "./switcher.js";
 import { setUpTheme } from "./theme.js";
 import { setUpTimeline } from "./timeline.js";
 import { setUpTransport } from "./transport.js";
+import { Workshop } from "./workshop.js";
 import { World } from "./world.js";
 
 setUpTheme();
@@ -35,7 +37,7 @@ const dock = new Dock(world);
 new Strokes(world, board, dock);
 new Inspector(world, board, dock);
 setUpSelection(world, board, dock);
-setUpFiles(world, new Stamps(world, board, dock));
+const stamps = new Stamps(world, board, dock);
 new Gestures(board, dock);
 setUpKeys(dock, board);
 setUpPeople(world, board);
@@ -52,3 +54,7 @@ setUpPresenting(world);
 const switcher = new Switcher(world);
 setUpGallery(switcher);
 setUpForking(world, switcher);
+
+const workshop = new Workshop(world, switcher);
+setUpClass(world, workshop);
+setUpFiles(world, stamps, workshop);

@@ -2,6 +2,9 @@
 
 /** @typedef {"localStorage" | "sessionStorage"} Place For good, or for this tab. */
 
+/** Servers under different paths of one site keep their things apart by this. */
+export const HERE = location.pathname.replace(/[^/]*$/, "");
+
 /**
  * @param {Place} place
  * @param {string} name

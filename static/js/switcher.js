@@ -42,7 +42,7 @@ export class Switcher {
     return this.#connect();
   }
 
-  /** @returns {Promise<{name: string, tick: number, running: boolean}[]>} */
+  /** @returns {Promise<import("./types.js").Listed[]>} */
   async refresh() {
     const worlds = await request("GET", "api/worlds");
     const names = worlds.map((/** @type {{name: string}} */ world) => world.name);

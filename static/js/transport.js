@@ -1,17 +1,17 @@
 // The bar under the board: play, speed and the tick.
 
-import { role } from "./access.js";
 import { byId, formatCount, formatShort, icon, setText } from "./dom.js";
 
 /** @import { World } from "./world.js" */
 
 /** @type {(number | "max")[]} */
 const SPEEDS = [0.5, 1, 2, 5, 10, 20, 30, 60, 120, 250, 1000, "max"];
+const FASTEST_PRACTICE = 60;
 
 /** @param {World} world */
 export function setUpTransport(world) {
   const play = byId("play", HTMLButtonElement);
-  const speed = Object.assign(byId("speed", HTMLInputElement), { max: SPEEDS.length - 1 });
+  const speed = byId("speed", HTMLInputElement);
   let isDragging = false;
 
   function showSpeed() {
@@ -23,10 +23,11 @@ export function setUpTransport(world) {
     speed.ariaValueText = fps === "max" ? "As fast as possible" : `${fps} ticks a second`;
     const rate = fallsShort ? `${asked} (${formatShort(reached)}/s)` : asked;
     // Guests have no play button to tell them.
-    setText(byId("speed-value", HTMLElement), role() === "host" || world.heading?.running ? rate : "Paused");
+    setText(byId("speed-value", HTMLElement), world.isInCharge || world.heading?.running ? rate : "Paused");
   }
 
-  world.on("heading", ({ running, fps }) => {
+  world.on("heading", ({ running, fps, owner }) => {
+    speed.max = String(SPEEDS.indexOf(owner ? FASTEST_PRACTICE : "max"));
     const label = running ? "Pause" : "Play";
     if (play.ariaLabel !== label) play.replaceChildren(icon(label.toLowerCase()));
     play.ariaLabel = label;

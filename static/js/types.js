@@ -29,13 +29,15 @@
  */
 
 /** @typedef {number | string | string[]} Value */
-/** @typedef {{params: Param[], palette: Shade[], legend: Thing[]}} Description */
+/** @typedef {{params: Param[], palette: Shade[], legend: Thing[], takes_scripts: boolean}} Description */
 
 /**
  * @typedef {object} Heading What changes seldom.
  * @property {boolean} running
  * @property {number | "max"} fps
  * @property {boolean} locked Players may not draw.
+ * @property {boolean} entries_closed
+ * @property {string | null} owner Whose practice world it is.
  * @property {number} player_area The most cells in one edit by a player.
  * @property {{width: number, height: number, border: string} & Record<string, Value>} params
  * @property {{first: number, can_undo: boolean, can_redo: boolean}} history
@@ -91,6 +93,13 @@
  */
 
 /** @typedef {{name: string, tick: number, stopped?: string, params: Heading["params"]}} Summary The parts of REST's answer that are used. */
+
+/** @typedef {{name: string, model: string, tick: number, running: boolean, owner: string | null}} Listed A world. */
+
+/** @typedef {{line: number | null, message: string}} Mistake */
+/** @typedef {{errors?: Mistake[], log?: {tick: number, text: string}[]}} Report For a species' author and the host. */
+/** @typedef {Report & {name: string, owner: string | null, built_in: boolean, playing: boolean, benched: boolean, why_benched?: string}} Species */
+/** @typedef {Required<Report> & {warnings: Mistake[], wrong_answer: string | null, budget: Record<string, number>}} Findings */
 
 /** @typedef {"viewer" | "player" | "host"} Role */
 /** @typedef {{role: Role, page: string, link: string, code: string | null, qr: string[]}} Invitation */

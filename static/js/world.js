@@ -1,6 +1,6 @@
 // The world that the page shows: what is known of it, who wants to hear, and how to change it.
 
-import { role } from "./access.js";
+import { player, role } from "./access.js";
 import { isProblem, request, worldUrl } from "./api.js";
 import { pause } from "./dom.js";
 import { Link } from "./link.js";
@@ -141,9 +141,14 @@ export class World {
     return "rule" in (this.heading?.params ?? {});
   }
 
+  /** The host, and a player in their own practice world, may play, rewind and set the rules. */
+  get isInCharge() {
+    return role() === "host" || this.heading?.owner === player();
+  }
+
   /** @returns {string} Why a player cannot draw now, or nothing. */
   get obstacle() {
-    if (role() !== "player") return "";
+    if (role() !== "player" || this.isInCharge) return "";
     return this.heading?.locked ? "Drawing is locked" : this.hasFuture ? "The host has rewound this world" : "";
   }
 

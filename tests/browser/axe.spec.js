@@ -26,6 +26,16 @@ for (const colorScheme of ["dark", "light"]) {
     await button(page, "Inspect").click();
     await page.getByRole("switch", { name: "Debug" }).check();
     await expectNothingSerious(page);
+    await server.call("PUT", "/critters/species/Anna", "class Husky extends Critter {}");
+    await page.getByLabel("World", { exact: true }).selectOption("critters");
+    for (const [tab, sign] of [
+      ["Code", "#colored .string"],
+      ["Class", "#entries li"],
+    ]) {
+      await button(page, tab).click();
+      await expect(page.locator(sign)).toBeVisible();
+      await expectNothingSerious(page);
+    }
     await expectNothingSerious(await live(await visit(at("world=critters"), { ...PHONE, colorScheme })));
     for (const url of [at("world=critters&present"), server.page, `${server.page}docs/api.md`]) {
       await expectNothingSerious(await visit(url, { colorScheme }));

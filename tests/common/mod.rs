@@ -151,3 +151,21 @@ impl Travel for Timeline {
         self.engine().hash().unwrap()
     }
 }
+
+/// The source of one of `worlds/critters/`.
+pub fn example(name: &str) -> String {
+    std::fs::read_to_string(format!("worlds/critters/{name}.js")).unwrap()
+}
+
+/// A species with these members.
+pub fn husky(members: &str) -> String {
+    format!("class Husky extends Critter {{\n{members}\n}}")
+}
+
+/// Fills a data folder with a fixture's worlds.
+pub fn copy_worlds(fixture: &str, data: &std::path::Path) {
+    std::fs::create_dir(data.join("worlds")).unwrap();
+    for entry in std::fs::read_dir(format!("{fixture}/worlds")).unwrap().map(std::io::Result::unwrap) {
+        std::fs::copy(entry.path(), data.join("worlds").join(entry.file_name())).unwrap();
+    }
+}

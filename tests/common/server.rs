@@ -156,6 +156,26 @@ impl Server {
         problem
     }
 
+    /// The script processes that it has started. Linux only.
+    pub fn children(&self) -> Vec<u32> {
+        let parent = format!("PPid:\t{}\n", self.pid());
+        let all =
+            std::fs::read_dir("/proc").unwrap().filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
+        all.filter(|&pid| status_of(pid).contains(&parent)).collect()
+    }
+
+    /// The species' row of the list, as the host sees it.
+    #[track_caller]
+    pub fn species(&self, world: &str, name: &str) -> Value {
+        let list = self.ok("GET", &format!("{world}/species"), "");
+        list.as_array().unwrap().iter().find(|one| one["name"] == name).cloned().unwrap_or_default()
+    }
+
+    #[track_caller]
+    pub fn step(&self, world: &str, ticks: u64) -> Value {
+        self.ok("POST", &format!("{world}/step"), json!({"ticks": ticks}))
+    }
+
     pub fn pid(&self) -> u32 {
         self.process.id()
     }
@@ -166,15 +186,12 @@ impl Server {
 
     /// Linux only.
     pub fn memory_kib(&self, field: &str) -> f64 {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.pid())).unwrap_or_default();
-        let line = status.lines().find(|line| line.starts_with(field));
-        line.and_then(|line| line.split_whitespace().nth(1)?.parse().ok()).unwrap_or(f64::NAN)
+        memory_kib(self.pid(), field)
     }
 
     /// `name` is as `kill` takes it: TERM, INT or KILL.
     pub fn signal(&self, name: &str) {
-        let command = format!("kill -s {name} {}", self.process.id());
-        assert!(Command::new("sh").args(["-c", &command]).status().unwrap().success());
+        signal(self.pid(), name);
     }
 
     pub fn wait(&mut self) -> ExitStatus {
@@ -188,6 +205,21 @@ impl Drop for Server {
         let _ = self.process.kill();
         let _ = self.process.wait();
     }
+}
+
+/// Empty if there is no such process. Linux only.
+pub fn status_of(pid: u32) -> String {
+    std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap_or_default()
+}
+
+pub fn memory_kib(pid: u32, field: &str) -> f64 {
+    let status = status_of(pid);
+    let line = status.lines().find(|line| line.starts_with(field));
+    line.and_then(|line| line.split_whitespace().nth(1)?.parse().ok()).unwrap_or(f64::NAN)
+}
+
+pub fn signal(pid: u32, name: &str) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -s {name} {pid}")]).status().unwrap().success());
 }
 
 #[track_caller]

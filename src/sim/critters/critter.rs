@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::board::Board;
 use crate::sim::grid::Offset;
-use crate::sim::{Color, Point, Rng, Traits};
+use crate::sim::{Color, Params, Point, Rng, Traits};
 
 pub type Glyph = Cow<'static, str>;
 
@@ -92,7 +92,12 @@ pub trait Critter: Send {
         Traits::default()
     }
 
-    /// All that it remembers. Snapshots hold these bytes, so their meaning must not change.
+    /// What a user's critter remembers, for people to read.
+    fn fields(&self) -> Option<Params> {
+        None
+    }
+
+    /// All that a built-in critter remembers. Snapshots hold these bytes, so their meaning must not change.
     fn memory(&self) -> Memory {
         Memory::default()
     }
@@ -105,8 +110,10 @@ pub type Memory = [u8; 4];
 
 /// All that a critter may know about the world.
 pub struct Senses<'a> {
-    pub(super) board: &'a Board,
-    pub(super) at: Point,
+    board: &'a Board,
+    /// Its place among the bodies.
+    who: usize,
+    at: Point,
     pub dice: &'a mut Rng,
 }
 
@@ -114,6 +121,20 @@ impl<'a> Senses<'a> {
     pub const FOOD: &'static str = ".";
     pub const NOTHING: &'static str = " ";
     pub const WALL: &'static str = "#";
+
+    #[inline]
+    pub fn new(board: &'a Board, who: usize, dice: &'a mut Rng) -> Self {
+        Self { board, who, at: board.bodies[who].at, dice }
+    }
+
+    /// For an interpreter, whose critters may also ask one another what they see.
+    pub fn board(&self) -> &'a Board {
+        self.board
+    }
+
+    pub fn id(&self) -> u64 {
+        self.board.bodies[self.who].id
+    }
 
     pub fn position(&self) -> Point {
         self.at
@@ -124,13 +145,20 @@ impl<'a> Senses<'a> {
         self.board.shape.size()
     }
 
-    /// The last glyph of the critter there, or what else is there.
     pub fn neighbor(&self, direction: Direction) -> &'a str {
-        let Some(there) = self.board.shape.beside(self.at, direction.offset()) else { return Self::WALL };
-        match self.board.occupant(there) {
-            Some(other) => &self.board.bodies[other].glyph,
-            None if self.board.has_food(there) => Self::FOOD,
-            None => Self::NOTHING,
+        self.board.seen_from(self.at, direction)
+    }
+}
+
+impl Board {
+    /// The last glyph of the critter there, or what else is there.
+    #[inline]
+    pub fn seen_from(&self, at: Point, direction: Direction) -> &str {
+        let Some(there) = self.shape.beside(at, direction.offset()) else { return Senses::WALL };
+        match self.occupant(there) {
+            Some(other) => &self.bodies[other].glyph,
+            None if self.has_food(there) => Senses::FOOD,
+            None => Senses::NOTHING,
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::board::{Board, Body, Mating};
 use super::critter::{Attack, Critter, Glyph, News, Senses};
 use super::settings::Settings;
-use super::species::Species;
+use super::species::{Breed, Species};
 use crate::sim::agent::Ids;
 use crate::sim::event::{Deed, Observer, bearing};
 use crate::sim::grid::EIGHT_NEIGHBORS;
@@ -18,6 +18,10 @@ pub struct Team {
 }
 
 impl Team {
+    pub fn new(species: Species) -> Self {
+        Self { species, alive: 0, kills: 0, food: 0 }
+    }
+
     pub fn score(&self) -> u64 {
         self.alive + self.kills + self.food
     }
@@ -67,6 +71,7 @@ impl Game {
         }
         let (from, team) = (body.at, body.team);
         let direction = self.ask(who, rng, |mind, me| mind.get_move(me));
+        self.report_answer(observer, who, || "getMove()".into(), direction);
         if let Some(to) = self.board.shape.beside(from, direction.offset()).filter(|&to| to != from) {
             match self.board.occupant(to) {
                 None => {
@@ -80,14 +85,18 @@ impl Game {
             self.report(observer, who, Deed::Rest, || format!("chose {direction:?}, and stayed").to_lowercase());
         }
         let body = &self.board.bodies[who];
-        if body.alive && self.board.has_food(body.at) && self.ask(who, rng, |mind, me| mind.eat(me)) {
-            self.feed(who, settings, rng, observer);
+        if body.alive && self.board.has_food(body.at) {
+            let eats = self.ask(who, rng, |mind, me| mind.eat(me));
+            self.report(observer, who, Deed::Answer, || format!("eat() = {eats}"));
+            if eats {
+                self.feed(who, settings, rng, observer);
+            }
         }
     }
 
     fn fight(&mut self, mover: usize, defender: usize, rng: &mut Rng, observer: &mut impl Observer) {
-        let attack = self.ask_attack(mover, defender, rng);
-        let defense = self.ask_attack(defender, mover, rng);
+        let attack = self.ask_attack(mover, defender, rng, observer);
+        let defense = self.ask_attack(defender, mover, rng, observer);
         let helpless = self.board.bodies[defender].is_busy();
         let mover_wins = helpless || attack.beats(defense) || (attack == defense && rng.coin());
         let (winner, loser) = if mover_wins { (mover, defender) } else { (defender, mover) };
@@ -197,10 +206,22 @@ impl Game {
 
     /// The cell must be free.
     pub fn spawn(&mut self, team: usize, at: Point, traits: Traits, rng: &mut Rng) {
-        self.minds.push((self.teams[team].species.create)(traits, rng));
-        self.teams[team].alive += 1;
-        let who = self.board.add(Body::new(self.ids.fresh(), team, at));
+        let id = self.ids.fresh();
+        let who = self.board.add(Body::new(id, team, at));
+        self.minds.push(match &self.teams[team].species.breed {
+            Breed::BuiltIn(create) => create(traits, rng),
+            Breed::Written(written) => {
+                written.program.create(traits, &mut Senses::new(&self.board, who, rng));
+                written.program.clone().mind(id)
+            }
+        });
         self.ask_looks(who, rng);
+        let (Team { species, alive, .. }, body) = (&mut self.teams[team], &self.board.bodies[who]);
+        *alive += 1;
+        // The legend shows a user's species as its first critter looks.
+        if *alive == 1 && species.written().is_some() {
+            (species.glyph, species.color) = (body.glyph.clone(), body.color);
+        }
     }
 
     /// Takes a critter off the board. It stays in the lists until [`Self::bury`].
@@ -222,18 +243,19 @@ impl Game {
 
     #[inline]
     fn ask<T>(&mut self, who: usize, rng: &mut Rng, question: impl FnOnce(&mut dyn Critter, &mut Senses) -> T) -> T {
-        let mut senses = Senses { board: &self.board, at: self.board.bodies[who].at, dice: rng };
-        question(self.minds[who].as_mut(), &mut senses)
+        question(self.minds[who].as_mut(), &mut Senses::new(&self.board, who, rng))
     }
 
     pub fn tell(&mut self, who: usize, news: News, rng: &mut Rng) {
         self.ask(who, rng, |mind, me| mind.hear(news, me));
     }
 
-    fn ask_attack(&mut self, who: usize, opponent: usize, rng: &mut Rng) -> Attack {
+    fn ask_attack(&mut self, who: usize, opponent: usize, rng: &mut Rng, observer: &mut impl Observer) -> Attack {
         let glyph: Glyph = self.ask(opponent, rng, |mind, me| mind.glyph(me));
         self.board.bodies[opponent].glyph = glyph.clone();
-        self.ask(who, rng, |mind, me| mind.fight(&glyph, me))
+        let attack = self.ask(who, rng, |mind, me| mind.fight(&glyph, me));
+        self.report_answer(observer, who, || format!("fight({glyph:?})"), attack);
+        attack
     }
 
     fn ask_looks(&mut self, who: usize, rng: &mut Rng) {

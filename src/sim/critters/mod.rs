@@ -3,69 +3,67 @@
 mod board;
 mod critter;
 mod game;
+mod roster;
 mod saved;
 mod settings;
-mod species;
+pub mod species;
 mod story;
+mod written;
 
+use std::sync::Arc;
+
+pub use board::{Board, Body};
 pub use critter::{Attack, Critter, Direction, Glyph, News, Senses};
-use game::{Game, Team};
+use game::Game;
+pub use roster::{Member, is_built_in};
 use settings::Settings;
 pub use species::Species;
+pub use written::{Dormant, Interpreter, Program, SavedScript, Script};
 
 use super::agent::Arrival;
 use super::event::{EventLog, Nobody};
 use super::fingerprint::Fingerprint;
 use super::model::{Model, refuse_density};
 use super::state::Contents;
-use super::{Agent, Description, Figure, Grid, Params, Point, Rng, Shape, Stat, Traits, Window, params};
+use super::{Agent, Description, Figure, Grid, Name, Params, Point, Rng, Shape, Stat, Traits, Window, params};
 use crate::refusal::{Code, Result};
 
 pub struct Critters {
     settings: Settings,
-    /// Species beyond the built-in ones. They start in every game.
+    /// Species in Rust beyond the built-in ones. They start in every game.
     guests: Vec<Species>,
+    interpreter: Arc<dyn Interpreter>,
     game: Game,
 }
 
 impl Default for Critters {
     fn default() -> Self {
-        Self::with_guests(Vec::new())
+        Self::run_by(Arc::new(Dormant))
     }
 }
 
 impl Critters {
-    pub fn with_guests(guests: Vec<Species>) -> Self {
+    pub fn run_by(interpreter: Arc<dyn Interpreter>) -> Self {
         let settings = Settings::default();
-        Self { game: Game::new(&settings), settings, guests }
+        Self { game: Game::new(&settings), settings, guests: Vec::new(), interpreter }
     }
 
-    fn known(&self) -> impl Iterator<Item = &Species> {
-        species::BUILT_IN.iter().chain(&self.guests)
+    pub fn with_guests(guests: Vec<Species>) -> Self {
+        Self { guests, ..Self::default() }
     }
 
-    fn starters(&self) -> Vec<Species> {
-        let named = self.settings.species.iter().filter_map(|name| self.known().find(|known| known.name == name));
-        named.chain(&self.guests).cloned().collect()
+    /// As [`Model::save`], without scripts' source and memory. That is quick, and enough to show the world.
+    pub fn outline(&self) -> Contents {
+        saved::outline(&self.game)
     }
 
-    /// The species' team, which is founded if it has none yet.
-    fn team_of(&mut self, species: Species) -> usize {
-        let teams = &mut self.game.teams;
-        teams.iter().position(|team| team.species.name == species.name).unwrap_or_else(|| {
-            teams.push(Team { species, alive: 0, kills: 0, food: 0 });
-            teams.len() - 1
-        })
-    }
-
-    fn populate(&mut self, rng: &mut Rng) {
+    fn populate(&mut self, starters: Vec<Species>, rng: &mut Rng) {
         let Settings { shape, per_species, food_share, .. } = self.settings;
         // 0.29 x 100 is a hair under 29 in floating point, and must not round down to 28.
         let pieces = (food_share * shape.cells() as f64 + 1e-9) as usize;
         for _ in 0..pieces {
             self.game.board.set_food(shape.point(rng.below(shape.cells())), true);
         }
-        let starters = self.starters();
         let mut cells = shape.scatter(starters.len() * per_species, rng);
         for species in starters {
             let team = self.team_of(species);
@@ -123,7 +121,7 @@ impl Model for Critters {
         print.bytes(self.game.board.food().cells());
         print.count(self.game.teams.len());
         for team in &self.game.teams {
-            print.bytes(team.species.name);
+            print.bytes(team.species.name.as_bytes());
             print.number(team.kills);
             print.number(team.food);
         }
@@ -136,6 +134,12 @@ impl Model for Critters {
             print.point(body.mating.map_or(body.at, |mating| mating.partner));
             print.bytes(body.glyph.as_bytes());
             print.bytes(mind.memory());
+        }
+        for SavedScript { script, seed, benched, memory, .. } in saved::scripts(&self.game) {
+            print.bytes(script.source.as_bytes());
+            print.number(seed);
+            print.number(benched.is_some());
+            print.bytes(memory.as_bytes());
         }
     }
 
@@ -161,18 +165,16 @@ impl Model for Critters {
     }
 
     fn restart(&mut self, rng: &mut Rng) {
-        // Dice of their own, so that the new game does not depend on the old one.
-        let mut dice = rng.clone();
-        (0..self.game.minds.len()).for_each(|who| self.game.tell(who, News::Reset, &mut dice));
+        let starters = self.reset(rng);
         self.game = Game::new(&self.settings);
-        self.populate(rng);
+        self.populate(starters, rng);
     }
 
     fn randomize(&mut self, density: Option<f64>, rng: &mut Rng) -> Result<()> {
         refuse_density(density)?;
         self.check_start()?;
         self.clear(rng);
-        self.populate(rng);
+        self.populate(self.starters(), rng);
         Ok(())
     }
 
@@ -202,8 +204,8 @@ impl Model for Critters {
         self.game.board.lay_food(grid.clone());
     }
 
-    fn species(&self) -> Vec<&'static str> {
-        self.known().map(|species| species.name).collect()
+    fn species(&self) -> Vec<Name> {
+        self.known().map(|species| species.name.clone()).collect()
     }
 
     fn check_traits(&self, _species: usize, traits: Traits) -> Result<()> {
@@ -232,7 +234,7 @@ impl Model for Critters {
     fn agents(&self) -> Box<dyn ExactSizeIterator<Item = Agent> + '_> {
         Box::new(self.game.board.bodies.iter().zip(&self.game.minds).map(|(body, mind)| Agent {
             id: body.id,
-            species: self.game.teams[body.team].species.name,
+            species: self.game.teams[body.team].species.name.clone(),
             at: body.at,
             traits: mind.traits(),
             looks: Some(body.looks()),

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::board::{Board, Body, Mating};
 use super::game::{Game, Team};
-use super::{Critters, Species};
+use super::species::Breed;
+use super::{Critter, Critters, SavedScript, Script, Species};
 use crate::limits::LIMITS;
 use crate::refusal::{Result, quoted};
 use crate::sim::params::by_name;
@@ -32,6 +33,23 @@ struct Score {
 }
 
 pub fn save(game: &Game) -> Contents {
+    Contents { scripts: scripts(game), ..outline(game) }
+}
+
+/// Users' species with their memory, in the order of their teams.
+pub fn scripts(game: &Game) -> Vec<SavedScript> {
+    let save = |(place, Team { species, .. }): (usize, &Team)| {
+        let memory = species.written()?.program.memory(&members(&game.board.bodies, place));
+        Some(SavedScript { memory, ..species.at_rest()? })
+    };
+    game.teams.iter().enumerate().filter_map(save).collect()
+}
+
+fn members(bodies: &[Body], team: usize) -> Vec<u64> {
+    bodies.iter().filter(|body| body.team == team).map(|body| body.id).collect()
+}
+
+pub fn outline(game: &Game) -> Contents {
     let bodies = &game.board.bodies;
     let glyphs = Vec::from_iter(BTreeSet::from_iter(bodies.iter().map(|body| &*body.glyph)));
     let partner = |body: &Body| body.mating.map_or(Point::default(), |mating| mating.partner);
@@ -45,29 +63,33 @@ pub fn save(game: &Game) -> Contents {
         .with("glyph", bodies.iter().map(|body| glyphs.partition_point(|&glyph| *glyph < *body.glyph) as u64))
         .with("color", bodies.iter().map(|body| body.color.0))
         .with("memory", game.minds.iter().map(|mind| u32::from_le_bytes(mind.memory())));
-    let score = |team: &Team| Score { species: team.species.name.to_owned(), kills: team.kills, food: team.food };
+    let score = |team: &Team| Score { species: team.species.name.to_string(), kills: team.kills, food: team.food };
     let facts =
         Facts { teams: game.teams.iter().map(score).collect(), glyphs: glyphs.into_iter().map(String::from).collect() };
-    Contents { facts: by_name(&facts), cells: [(FOOD.to_owned(), game.board.food().cells().to_vec())].into(), agents }
+    let scripts = game.teams.iter().filter_map(|team| team.species.at_rest());
+    let scripts =
+        scripts.map(|saved| SavedScript { script: Script { source: "".into(), ..saved.script }, ..saved }).collect();
+    Contents {
+        facts: by_name(&facts),
+        cells: [(FOOD.to_owned(), game.board.food().cells().to_vec())].into(),
+        agents,
+        scripts,
+    }
 }
 
 pub fn restore(critters: &Critters, contents: &Contents) -> Result<Game> {
     let (shape, table) = (critters.settings.shape, &contents.agents);
     let facts: Facts = contents.facts()?;
     let mut game = Game::new(&critters.settings);
-    game.teams = read_teams(&facts.teams, &Vec::from_iter(critters.known()))?;
     game.board.lay_food(read_food(contents, shape)?);
 
     let (ids, identities) = table.identities(shape)?;
     game.ids = ids;
     let bodies = read_bodies(table, identities, shape, &facts)?;
+    game.teams = read_teams(critters, &facts.teams, &contents.scripts, &bodies)?;
     for (body, memory) in bodies.into_iter().zip(table.column("memory", 1u64 << 32)?) {
         let team = &mut game.teams[body.team];
-        // Whatever the new mind draws, its memory then overwrites.
-        let mut mind = (team.species.create)(Traits::default(), &mut Rng::new(0));
-        let memory = (memory as u32).to_le_bytes();
-        mind.recall(memory);
-        ensure(mind.memory() == memory, "a critter remembers something impossible")?;
+        let mind = read_mind(&team.species, body.id, memory as u32)?;
         team.alive += 1;
         game.minds.push(mind);
         game.board.add(body);
@@ -76,16 +98,44 @@ pub fn restore(critters: &Critters, contents: &Contents) -> Result<Game> {
     Ok(game)
 }
 
-fn read_teams(scores: &[Score], known: &[&Species]) -> Result<Vec<Team>> {
-    let mut teams: Vec<Team> = Vec::new();
+fn read_mind(species: &Species, id: u64, memory: u32) -> Result<Box<dyn Critter>> {
+    let mut mind = match &species.breed {
+        // Whatever the new mind draws, its memory then overwrites.
+        Breed::BuiltIn(create) => create(Traits::default(), &mut Rng::new(0)),
+        Breed::Written(written) => written.program.clone().mind(id),
+    };
+    mind.recall(memory.to_le_bytes());
+    ensure(mind.memory() == memory.to_le_bytes(), "a critter remembers something impossible")?;
+    Ok(mind)
+}
+
+fn read_teams(critters: &Critters, scores: &[Score], scripts: &[SavedScript], bodies: &[Body]) -> Result<Vec<Team>> {
+    ensure(scripts.len() <= LIMITS.scripts, "it has too many scripts")?;
+    // A critter finds another by its id.
+    ensure(scripts.is_empty() || bodies.is_sorted_by_key(|body| body.id), "its critters are out of order")?;
+    let (mut teams, mut scripts) = (Vec::<Team>::new(), scripts.iter().peekable());
     for Score { species: name, kills, food } in scores {
-        let species = known.iter().find(|known| known.name == name);
-        let species = species.ok_or_else(|| damaged(format!("there is no species {}", quoted(name))))?;
-        ensure(teams.iter().all(|team| team.species.name != name), "a species has two scores")?;
+        let built_in = critters.known().find(|known| known.name.eq_ignore_ascii_case(name));
+        ensure(built_in.is_none_or(|known| known.name == *name), "a species is misspelled")?;
+        let species = match scripts.next_if(|saved| saved.script.name == *name) {
+            Some(saved) => read_script(critters, saved, &members(bodies, teams.len()))?,
+            None => built_in.cloned().ok_or_else(|| damaged(format!("there is no species {}", quoted(name))))?,
+        };
+        ensure(teams.iter().all(|team| !team.species.name.eq_ignore_ascii_case(name)), "a species has two scores")?;
         ensure(*kills.max(food) < LIMITS.exact_number, "a score is too large")?;
-        teams.push(Team { species: (*species).clone(), alive: 0, kills: *kills, food: *food });
+        teams.push(Team { species, alive: 0, kills: *kills, food: *food });
     }
+    ensure(scripts.next().is_none(), "a script has no score")?;
     Ok(teams)
+}
+
+fn read_script(critters: &Critters, saved: &SavedScript, members: &[u64]) -> Result<Species> {
+    ensure(
+        saved.glyph.chars().count() <= LIMITS.glyph_chars && saved.color.0 < 1 << 24,
+        "a species has impossible looks",
+    )?;
+    let species = saved.script.check().and_then(|()| Species::load(saved, members, &*critters.interpreter));
+    species.map_err(|why| damaged(format!("{}: {}", quoted(&saved.script.name), why.to_string().trim_end_matches('.'))))
 }
 
 fn read_food(contents: &Contents, shape: Shape) -> Result<Grid> {

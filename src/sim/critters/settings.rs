@@ -63,10 +63,10 @@ pub fn stat_names(team: &Team) -> [String; 4] {
 /// The legend has the teams, then the food.
 pub fn describe(teams: &[Team]) -> Description {
     let things = teams.iter().map(|team| Thing {
-        name: team.species.name,
+        name: team.species.name.clone(),
         icon: Icon::Badge,
         tint: Tint { dark: team.species.color, light: team.species.color },
-        glyph: team.species.glyph,
+        glyph: team.species.glyph.clone(),
         stats: stat_names(team).to_vec(),
         expected: true,
         value: None,
@@ -80,5 +80,6 @@ pub fn describe(teams: &[Team]) -> Description {
         legend: things.chain([Thing::new("food", FOOD.icon, FOOD.tint, "food").on_the_ground(FOOD.value)]).collect(),
         columns: &[Column::WalkSouth, Column::Hunger],
         locked_at_first: true,
+        takes_scripts: true,
     }
 }

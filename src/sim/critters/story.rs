@@ -1,12 +1,19 @@
 //! Critters' deeds in words.
 
+use std::fmt::Debug;
+
 use super::critter::Attack;
 use super::game::Game;
+use crate::sim::Name;
 use crate::sim::event::{Deed, Observer, Who};
 
 impl Game {
     #[inline]
     pub(super) fn report(&self, observer: &mut impl Observer, who: usize, kind: Deed, what: impl FnOnce() -> String) {
+        // They are for an author. A built-in species' are in its table.
+        if kind == Deed::Answer && self.teams[self.board.bodies[who].team].species.written().is_none() {
+            return;
+        }
         observer.see(
             kind,
             || Who { id: self.board.bodies[who].id, species: self.name_of(who), at: self.board.bodies[who].at },
@@ -14,8 +21,22 @@ impl Game {
         );
     }
 
-    fn name_of(&self, who: usize) -> &'static str {
-        self.teams[self.board.bodies[who].team].species.name
+    /// As in `getMove() = NORTH`.
+    #[inline]
+    pub(super) fn report_answer(
+        &self,
+        observer: &mut impl Observer,
+        who: usize,
+        question: impl FnOnce() -> String,
+        answer: impl Debug,
+    ) {
+        self.report(observer, who, Deed::Answer, || {
+            format!("{} = {}", question(), format!("{answer:?}").to_uppercase())
+        });
+    }
+
+    fn name_of(&self, who: usize) -> Name {
+        self.teams[self.board.bodies[who].team].species.name.clone()
     }
 
     /// As in `Stone #12`.

@@ -33,7 +33,7 @@ pub struct Animal {
 
 impl Animal {
     fn who(&self) -> Who {
-        Who { id: self.id, species: Species::NAMES[self.species.index()], at: self.at }
+        Who { id: self.id, species: Species::NAMES[self.species.index()].into(), at: self.at }
     }
 }
 

@@ -25,7 +25,7 @@ use super::event::{EventLog, Nobody, Observer};
 use super::fingerprint::Fingerprint;
 use super::model::Model;
 use super::state::Contents;
-use super::{Agent, Description, Figure, Grid, Params, Point, Rng, Shape, Stat, Traits, Window, params};
+use super::{Agent, Description, Figure, Grid, Name, Params, Point, Rng, Shape, Stat, Traits, Window, params};
 use crate::limits::LIMITS;
 use crate::refusal::{Code, Result};
 
@@ -217,8 +217,8 @@ impl Model for Life {
         self.notice_colors();
     }
 
-    fn species(&self) -> Vec<&'static str> {
-        Species::NAMES.to_vec()
+    fn species(&self) -> Vec<Name> {
+        Species::NAMES.map(Name::from).to_vec()
     }
 
     fn check_traits(&self, _species: usize, traits: Traits) -> Result<()> {
@@ -246,7 +246,7 @@ impl Model for Life {
     fn agents(&self) -> Box<dyn ExactSizeIterator<Item = Agent> + '_> {
         Box::new(self.herd.animals().iter().map(|animal| Agent {
             id: animal.id,
-            species: Species::NAMES[animal.species.index()],
+            species: Species::NAMES[animal.species.index()].into(),
             at: animal.at,
             traits: Traits::hunger(animal.hunger),
             looks: None,

@@ -116,5 +116,6 @@ pub fn describe(settings: &Settings) -> Description {
         legend: colors.chain(animals).collect(),
         columns: &[Column::Hunger],
         locked_at_first: false,
+        takes_scripts: false,
     }
 }

@@ -15,7 +15,7 @@ pub struct Creature {
 
 impl Creature {
     fn who(&self) -> Who {
-        Who { id: self.id, species: Species::NAMES[self.species.index()], at: self.at }
+        Who { id: self.id, species: Species::NAMES[self.species.index()].into(), at: self.at }
     }
 }
 

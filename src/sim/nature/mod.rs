@@ -14,7 +14,7 @@ use super::event::{EventLog, Nobody};
 use super::fingerprint::Fingerprint;
 use super::model::{Model, refuse_density};
 use super::state::Contents;
-use super::{Agent, Description, Figure, Grid, Params, Point, Rng, Shape, Stat, Traits, Window, params};
+use super::{Agent, Description, Figure, Grid, Name, Params, Point, Rng, Shape, Stat, Traits, Window, params};
 use crate::refusal::{Code, Result};
 
 pub struct Nature {
@@ -131,8 +131,8 @@ impl Model for Nature {
         }
     }
 
-    fn species(&self) -> Vec<&'static str> {
-        Species::NAMES.to_vec()
+    fn species(&self) -> Vec<Name> {
+        Species::NAMES.map(Name::from).to_vec()
     }
 
     fn check_traits(&self, species: usize, traits: Traits) -> Result<()> {
@@ -158,7 +158,7 @@ impl Model for Nature {
     fn agents(&self) -> Box<dyn ExactSizeIterator<Item = Agent> + '_> {
         Box::new(self.field.creatures().iter().map(|creature| Agent {
             id: creature.id,
-            species: Species::NAMES[creature.species.index()],
+            species: Species::NAMES[creature.species.index()].into(),
             at: creature.at,
             traits: Traits { health: Some(self.field.health_at(creature.at)), ..Traits::default() },
             looks: None,

@@ -78,5 +78,6 @@ pub fn describe() -> Description {
         ],
         columns: &[Column::Health],
         locked_at_first: false,
+        takes_scripts: false,
     }
 }

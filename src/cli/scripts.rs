@@ -1,0 +1,52 @@
+//! Finding and reading users' critters.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::files::{has_extension, read};
+use crate::formats::{Loaded, script};
+use crate::limits::LIMITS;
+use crate::refusal::suits_a_name;
+use crate::script::Reports;
+use crate::sim::critters::Script;
+
+/// The species is named after the file, as nearly as a name allows.
+pub fn read_script(path: &Path) -> Result<Loaded<Script>> {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let name: String =
+        stem.chars().map(|symbol| if suits_a_name(symbol) { symbol } else { '_' }).take(LIMITS.name_chars).collect();
+    let mut loaded = script::read(&read(path)?)?;
+    loaded.notes.extend((name != stem).then(|| format!("The species is called {name}.")));
+    Ok(loaded.map(|source| Script { name, owner: None, source }))
+}
+
+/// The scripts in a folder and its subfolders, in the order of their paths.
+pub fn scripts_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let cannot = || format!("cannot read {}", folder.display());
+    let mut entries =
+        std::fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>).with_context(cannot)?;
+    entries.sort_by_key(std::fs::DirEntry::file_name);
+    let mut scripts = Vec::new();
+    for entry in entries {
+        // A zip file from a Mac brings hidden twins of everything.
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if name.starts_with('.') || name == "__MACOSX" || name == "node_modules" {
+            continue;
+        }
+        if entry.file_type().with_context(cannot)?.is_dir() {
+            scripts.extend(scripts_in(&entry.path())?);
+        } else if has_extension(&entry.path(), "js") {
+            scripts.push(entry.path());
+        }
+    }
+    Ok(scripts)
+}
+
+/// Prints the lines that were logged since the last time.
+pub fn tell_logs(reports: &mut Reports) {
+    let lines = reports.iter_mut().flat_map(|(species, report)| report.log.drain(..).map(move |line| (species, line)));
+    let mut lines = Vec::from_iter(lines);
+    lines.sort_by_key(|(_, line)| line.tick);
+    lines.iter().for_each(|(species, line)| eprintln!("{species}, after tick {}: {}", line.tick, line.text));
+}

@@ -1,0 +1,115 @@
+//! Starting a script process, talking to it, and ending it.
+
+use std::io::BufReader;
+use std::path::PathBuf;
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::OnceLock;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+use super::protocol::{Answer, Reply, Task, VERSION, receive, send};
+use crate::refusal::{Code, Refusal, Result};
+use crate::script::{Fault, Findings, Mode, Signal, Trial};
+
+/// The hidden command.
+pub const COMMAND: &str = "script-process";
+/// For a process that was stopped from outside, or hangs. They are counted, so that a laptop's sleep is just one.
+const SILENT_SECONDS: u32 = 120;
+
+static PROGRAM: OnceLock<PathBuf> = OnceLock::new();
+
+/// For a program other than `biotope`, such as a test, that runs scripts.
+pub fn run_scripts_with(program: impl Into<PathBuf>) {
+    PROGRAM.get_or_init(|| program.into());
+}
+
+pub enum Failure {
+    Refused(Refusal),
+    /// The process is gone after these two.
+    Fault(Fault),
+    Crash,
+}
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal)
+    }
+}
+
+pub type Outcome<T = Box<Answer>> = std::result::Result<T, Failure>;
+
+/// Tries once more after a crash, traced. Then it either works, or it is known whose crash it is.
+pub fn traced_after_a_crash<T>(mode: Mode, mut attempt: impl FnMut(Mode) -> Outcome<T>) -> Outcome<T> {
+    match attempt(mode) {
+        Err(Failure::Crash) => attempt(Mode { is_traced: true, ..mode }),
+        outcome => outcome,
+    }
+}
+
+pub fn keeps_dying() -> Refusal {
+    Code::Unavailable.because("The process that runs users' species keeps ending. Is the machine short of memory?")
+}
+
+pub struct Process {
+    child: Child,
+    requests: ChildStdin,
+    replies: Receiver<Reply>,
+}
+
+fn program() -> PathBuf {
+    let own = || std::env::current_exe().ok().filter(|path| path.exists());
+    // Linux still has a binary that was replaced.
+    PROGRAM.get().cloned().or_else(own).unwrap_or_else(|| "/proc/self/exe".into())
+}
+
+impl Process {
+    pub fn start() -> Result<Self> {
+        let cannot = |why| Code::Unavailable.because(format!("No process can be started for users' species: {why}."));
+        let mut command = Command::new(program());
+        command.args([COMMAND, VERSION]).env_clear().stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        // Ctrl+C is not for it: a server that stops still has to save its world.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let mut child = command.spawn().map_err(cannot)?;
+        let (requests, output) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
+        let (sender, replies) = mpsc::sync_channel(16);
+        let process = Self { child, requests, replies };
+        let mut output = BufReader::new(output);
+        let listen = move || while receive(&mut output).is_ok_and(|reply| sender.send(reply).is_ok()) {};
+        std::thread::Builder::new().spawn(listen).map_err(cannot)?;
+        Ok(process)
+    }
+
+    pub fn ask(&mut self, mode: Mode, task: &Task) -> Outcome {
+        // If it is gone, its last words are still to be read.
+        let _ = send(&mut self.requests, &(mode, task));
+        let (mut risk, mut silence) = (None, 0);
+        loop {
+            match self.replies.recv_timeout(Duration::from_secs(1)) {
+                Ok(Reply::Done(answer)) => return Ok(answer?),
+                Ok(Reply::Signal(Signal::Fault(fault))) => return Err(Failure::Fault(fault)),
+                Ok(Reply::Signal(Signal::Risk(fault))) => (risk, silence) = (Some(fault), 0),
+                Err(RecvTimeoutError::Timeout) if silence < SILENT_SECONDS => silence += 1,
+                Err(_) => return Err(risk.map_or(Failure::Crash, Failure::Fault)),
+            }
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// In a process of its own, so that no world waits for it.
+pub fn try_out(trial: Trial) -> Result<Findings> {
+    let task = Task::Try(trial);
+    match traced_after_a_crash(Mode::default(), |mode| Process::start()?.ask(mode, &task)) {
+        Ok(answer) => answer.findings.ok_or_else(keeps_dying),
+        Err(Failure::Refused(refusal)) => Err(refusal),
+        Err(Failure::Fault(fault)) => Err(fault.mistake.refusal()),
+        Err(Failure::Crash) => Err(keeps_dying()),
+    }
+}

@@ -1,0 +1,73 @@
+//! The loop that plays ticks, in whichever process has the world.
+
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::sim::{Condition, EventLog, World};
+
+/// How far to run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Goal {
+    pub ticks_left: u64,
+    /// Tested after each tick.
+    pub until: Option<Condition>,
+}
+
+impl Goal {
+    pub fn ticks(ticks_left: u64) -> Self {
+        Self { ticks_left, until: None }
+    }
+}
+
+/// Why a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Stopped {
+    Ticks,
+    Until,
+    Interrupted,
+}
+
+/// See [`super::Engine::advance`]. `before_each` is given the tick that the world stands at.
+pub fn play(
+    world: &mut World,
+    goal: &mut Goal,
+    time: Duration,
+    mut rows: Option<&mut Vec<u64>>,
+    mut log: Option<&mut EventLog>,
+    before_each: impl Fn(u64),
+) -> Option<Stopped> {
+    let started = Instant::now();
+    let mut counts = Vec::new();
+    // A small world ticks about as fast as the clock is read, so it is read ever more rarely.
+    let (mut done, mut next_look) = (0u64, 1);
+    while goal.ticks_left > 0 {
+        if done == next_look {
+            if started.elapsed() >= time {
+                return None;
+            }
+            next_look += 1 + done / 8;
+        }
+        before_each(world.tick());
+        match log.as_deref_mut() {
+            None => world.step(),
+            Some(log) => world.step_logged(log),
+        }
+        done += 1;
+        goal.ticks_left -= 1;
+        if let Some(rows) = rows.as_deref_mut() {
+            rows.push(world.tick());
+            world.count(rows);
+        }
+        if let Some(until) = &goal.until {
+            counts.clear();
+            world.count(&mut counts);
+            if until.holds(&counts) {
+                return Some(Stopped::Until);
+            }
+        }
+    }
+    Some(Stopped::Ticks)
+}

@@ -1,0 +1,31 @@
+//! Users' critters as files.
+
+use std::io::{Cursor, Write};
+use std::sync::Arc;
+
+use zip::write::SimpleFileOptions;
+
+use super::{Loaded, text};
+use crate::limits::LIMITS;
+use crate::refusal::Result;
+
+/// Its source.
+pub fn read(bytes: &[u8]) -> Result<Loaded<Arc<str>>> {
+    // In UTF-16 it is twice as long. Its own limit is checked with the rest of the script.
+    let text = text::decode_within(bytes, 4 * LIMITS.script_bytes)?;
+    // QuickJS would count no lines in a file from an old Mac.
+    Ok(text.map(|text| if text.contains('\n') { text.into() } else { text.replace('\r', "\n").into() }))
+}
+
+/// A zip file of sources, each with its path.
+pub fn write_zip(files: &[(String, Arc<str>)]) -> Vec<u8> {
+    let write = || -> zip::result::ZipResult<Vec<u8>> {
+        let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        for (path, source) in files {
+            archive.start_file(path, SimpleFileOptions::default())?;
+            archive.write_all(source.as_bytes())?;
+        }
+        Ok(archive.finish()?.into_inner())
+    };
+    write().expect("memory can be written to, and the paths differ")
+}

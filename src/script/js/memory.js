@@ -1,0 +1,137 @@
+// Saves and restores all that a species remembers, by walking from its variables and its critters.
+//
+// The top level runs again at every restore, with the same dice, and so makes the same things: classes,
+// functions, tables. They are numbered in the order in which a walk finds them, and only their changes are
+// saved. Snapshots depend on that order, and on this layout:
+//
+//   {variables: [value], critters: [value], changed: [[number, record]], made: [record]}
+//
+// A value is as in JSON, or [number] for a thing, or [tag, text]. Things that were made later go on counting.
+
+import { host } from "./api.js";
+import { builtIns } from "./realm.js";
+import { fill, recordOf, shellOf } from "./shapes.js";
+
+/** A top-level variable's name, and how to read and write it. @typedef {[string, () => unknown, (value: unknown) => void]} Variable */
+
+/** What cannot be saved, for the author. */
+class Unsaveable extends Error {
+  /** @param {string} message @param {any} culprit */
+  constructor(message, culprit) {
+    super(message);
+    this.name = "";
+    this.stack = typeof culprit === "function" ? `${culprit.fileName}:${culprit.lineNumber}` : "";
+  }
+}
+
+/** Numbers things as it meets them. */
+class Walk {
+  /** @param {Walk} [earlier] */
+  constructor(earlier) {
+    /** @type {any[]} */
+    this.things = [...(earlier?.things ?? [])];
+    /** @type {Map<unknown, number>} */
+    this.numbers = new Map(earlier?.numbers);
+    /** The field or variable that each was first found in. @type {PropertyKey[]} */
+    this.fields = [...(earlier?.fields ?? [])];
+    /** @type {PropertyKey} */
+    this.field = "";
+  }
+
+  /** @type {import("./shapes.js").Encode} */
+  encode = (value, field) => {
+    const type = typeof value;
+    if (type === "number") return Number.isFinite(value) && !Object.is(value, -0) ? value : ["number", spell(value)];
+    if (type === "string" || type === "boolean" || value === null) return value;
+    if (type === "undefined" || type === "bigint") return [type, String(value)];
+    if (builtIns.has(value)) return ["builtIn", builtIns.get(value)];
+    if (!this.numbers.has(value)) {
+      this.numbers.set(value, this.things.push(value) - 1);
+      this.fields.push(field ?? this.field);
+    }
+    return [this.numbers.get(value)];
+  };
+
+  /** @param {number} number */
+  record(number) {
+    this.field = this.fields[number];
+    const record = recordOf(this.things[number], this.encode);
+    if (record) return record;
+    throw this.refuse(number, "something that cannot be saved, such as an iterator. Keep an array or a Map instead");
+  }
+
+  /** @param {number} number @param {string} what */
+  refuse(number, what) {
+    const field = this.fields[number];
+    return new Unsaveable(
+      `${typeof field === "symbol" ? field.description : field} holds ${what}.`,
+      this.things[number],
+    );
+  }
+}
+
+/** @param {unknown} number */
+const spell = (number) => (Object.is(number, -0) ? "-0" : String(number));
+
+export class Memory {
+  /** To be made right after the top level has run. @param {Variable[]} variables */
+  constructor(variables) {
+    this.variables = variables;
+    this.start = new Walk();
+    for (const [name, read] of variables) this.start.encode(read(), name);
+    /** Each thing's record at the start, to tell whether it has changed. @type {string[]} */
+    this.records = [];
+    for (let number = 0; number < this.start.things.length; number++) {
+      const thing = this.start.things[number];
+      const hidden = typeof thing === "function" && host.hiddenIn(Walk.toString.call(thing));
+      if (hidden) throw this.start.refuse(number, hidden);
+      this.records.push(JSON.stringify(this.start.record(number)));
+    }
+  }
+
+  /** @param {unknown[]} critters */
+  save(critters) {
+    const walk = new Walk(this.start);
+    const saved = {
+      variables: this.variables.map(([name, read]) => walk.encode(read(), name)),
+      critters: critters.map((critter) => walk.encode(critter, "A critter")),
+      changed: this.records.flatMap((before, number) => {
+        const record = walk.record(number);
+        return JSON.stringify(record) === before ? [] : [[number, record]];
+      }),
+      made: /** @type {unknown[]} */ ([]),
+    };
+    for (let number = this.records.length; number < walk.things.length; number++) {
+      if (typeof walk.things[number] === "function") {
+        const advice = "Make it a method or a top-level function, and keep what it needs in fields";
+        throw walk.refuse(number, `a function that was made during the game, which cannot be saved. ${advice}`);
+      }
+      saved.made.push(walk.record(number));
+    }
+    return JSON.stringify(saved);
+  }
+
+  /** Returns the critters. @param {string} text @returns {any[]} */
+  restore(text) {
+    const { variables, critters, changed, made } = JSON.parse(text);
+    const things = [...this.start.things];
+    const byName = new Map(Array.from(builtIns, ([value, name]) => [name, value]));
+    /** @type {import("./shapes.js").Decode} */
+    const decode = (encoded) => {
+      if (!Array.isArray(encoded)) return encoded;
+      const [tag, text] = encoded;
+      if (typeof tag === "number") return (things[tag] ??= shellOf(made[tag - this.records.length], decode));
+      if (tag === "number") return Number(text);
+      if (tag === "bigint") return BigInt(text);
+      if (tag === "undefined" || byName.has(text)) return byName.get(text);
+      throw new Error(`There is no ${text}`);
+    };
+    for (const [number, record] of changed) fill(things[number], record, decode);
+    for (const [place, record] of made.entries()) fill(decode([this.records.length + place]), record, decode);
+    this.variables.forEach(([, read, write], place) => {
+      const value = decode(variables[place]);
+      if (!Object.is(value, read())) write(value);
+    });
+    return critters.map(decode);
+  }
+}

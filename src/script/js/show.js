@@ -1,0 +1,47 @@
+// Values in words. It runs none of a script's getters or methods, so looking changes nothing.
+
+import { Color } from "./api.js";
+
+const MOST_ITEMS = 12;
+const MOST_CHARS = 200;
+
+/** @param {object} object @param {PropertyKey} key */
+const peek = (object, key) => Reflect.getOwnPropertyDescriptor(object, key)?.value;
+
+/** @param {object} object @returns {string} */
+function classOf(object) {
+  const name = peek(peek(Object.getPrototypeOf(object) ?? {}, "constructor") ?? {}, "name");
+  return typeof name === "string" ? name : "";
+}
+
+/** An object's own fields, the private ones too. @param {object} object @returns {[string, unknown][]} */
+export function fieldsOf(object) {
+  const keys = Reflect.ownKeys(object).filter((key) => Reflect.getOwnPropertyDescriptor(object, key)?.enumerable);
+  return keys.map((key) => [typeof key === "symbol" ? (key.description ?? "") : key, peek(object, key)]);
+}
+
+/** @template T @param {Iterable<T>} items @param {(item: T) => string} words */
+function list(items, words) {
+  const shown = [];
+  for (const item of items) if (shown.push(shown.length < MOST_ITEMS ? words(item) : "…") > MOST_ITEMS) break;
+  return shown.join(", ");
+}
+
+/** @param {unknown} value @param {number} depth @returns {string} */
+export function show(value, depth = 2) {
+  if (typeof value === "string") return JSON.stringify(value.slice(0, MOST_CHARS));
+  if (typeof value === "function") return `function ${show(peek(value, "name")).slice(1, -1)}`.trim();
+  if (typeof value !== "object" || value === null) return String(value);
+  const inner = (/** @type {unknown} */ item) => show(item, depth - 1);
+  const kind = Object.getPrototypeOf(value);
+  if (kind === Color.prototype) return Color.prototype.toString.call(value);
+  if (depth === 0) return Array.isArray(value) ? "[…]" : `${classOf(value)} {…}`;
+  if (Array.isArray(value)) return `[${list(Array.prototype.keys.call(value), (place) => inner(peek(value, place)))}]`;
+  if (ArrayBuffer.isView(value)) return `[${list(Uint8Array.prototype.values.call(value), inner)}]`;
+  if (value instanceof Set) return `Set {${list(Set.prototype.values.call(value), inner)}}`;
+  if (value instanceof Map)
+    return `Map {${list(Map.prototype.entries.call(value), (pair) => pair.map(inner).join(": "))}}`;
+  if (value instanceof Error) return `${classOf(value)}: ${inner(peek(value, "message"))}`;
+  const fields = list(fieldsOf(value), ([name, field]) => `${name}: ${inner(field)}`);
+  return `${kind === Object.prototype ? "" : classOf(value)} {${fields}}`.trim();
+}

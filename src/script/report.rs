@@ -1,0 +1,86 @@
+//! What a species' author is told: its mistakes and its log. None of it is part of the world.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::limits::LIMITS;
+use crate::refusal::{Code, Refusal};
+
+/// By species.
+pub type Reports = BTreeMap<String, Report>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Mistake {
+    pub message: String,
+    pub line: Option<u64>,
+}
+
+impl std::fmt::Display for Mistake {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.clone().refusal().fmt(out)
+    }
+}
+
+impl Mistake {
+    pub fn new(message: impl AsRef<str>, line: Option<u64>) -> Self {
+        Self { message: one_line(message.as_ref()), line }
+    }
+
+    pub fn refusal(self) -> Refusal {
+        Refusal { line: self.line, ..Code::BadScript.because(self.message) }
+    }
+}
+
+/// A mistake that was made during a game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Incident {
+    #[serde(flatten)]
+    pub mistake: Mistake,
+    /// How often, and when last.
+    pub count: u64,
+    pub tick: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct LogLine {
+    pub tick: u64,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Report {
+    /// The first different ones.
+    pub errors: Vec<Incident>,
+    /// The latest lines of `console.log`.
+    #[schema(value_type = Vec<LogLine>)]
+    pub log: VecDeque<LogLine>,
+}
+
+impl Report {
+    pub fn add_error(&mut self, incident: Incident) {
+        if let Some(known) = self.errors.iter_mut().find(|known| known.mistake == incident.mistake) {
+            (known.count, known.tick) = (known.count + incident.count, incident.tick);
+        } else if self.errors.len() < LIMITS.script_errors {
+            self.errors.push(incident);
+        }
+    }
+
+    pub fn add_line(&mut self, tick: u64, text: &str) {
+        if self.log.len() == LIMITS.log_lines {
+            self.log.pop_front();
+        }
+        self.log.push_back(LogLine { tick, text: one_line(text) });
+    }
+
+    pub fn join(&mut self, later: Self) {
+        later.errors.into_iter().for_each(|incident| self.add_error(incident));
+        later.log.into_iter().for_each(|line| self.add_line(line.tick, &line.text));
+    }
+}
+
+/// Short, and with nothing that a terminal would obey.
+fn one_line(text: &str) -> String {
+    text.chars().take(LIMITS.log_line_chars).map(|symbol| if symbol.is_control() { ' ' } else { symbol }).collect()
+}

@@ -1,0 +1,157 @@
+//! Tries a script out before it meets anyone: plays it, saves it, restores it, and compares.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use utoipa::ToSchema;
+
+use super::exam::{Course, examine};
+use super::program::{Runner, tick_steps};
+use super::referee::Referee;
+use super::report::{Mistake, Report};
+use crate::limits::LIMITS;
+use crate::refusal::{Code, Result};
+use crate::sim::critters::{Critters, SavedScript, Script};
+use crate::sim::{Edit, World};
+
+const CRITTERS: u32 = 25;
+const SEED: u64 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Trial {
+    pub script: Script,
+    pub depth: Depth,
+    pub course: Option<Course>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Depth {
+    /// Someone is waiting to see it on the board.
+    Quick,
+    /// Also counts its steps.
+    Measured,
+    /// And plays a whole game.
+    Thorough,
+}
+
+impl Depth {
+    /// It ends at whichever comes first.
+    fn length(self) -> (u64, Duration) {
+        match self {
+            Self::Quick => (64, Duration::from_millis(60)),
+            Self::Measured => (200, Duration::from_millis(150)),
+            Self::Thorough => (1000, Duration::from_secs(2)),
+        }
+    }
+}
+
+/// Of a script that may be entered.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Findings {
+    pub class: String,
+    /// How many were played.
+    pub ticks: u64,
+    /// What is allowed, but hardly meant.
+    pub warnings: Vec<Mistake>,
+    #[serde(flatten)]
+    pub report: Report,
+    pub budget: Budget,
+    /// The first answer that differs from the table, if one was asked for.
+    pub wrong_answer: Option<String>,
+}
+
+/// In steps: calls, branches and rounds of loops.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Budget {
+    pub busiest_tick: u64,
+    pub per_tick: u64,
+    /// To the nearest 10,000, so 0 for most.
+    pub busiest_call: u64,
+    pub per_call: u64,
+    /// The most that it remembered, as it is saved.
+    pub saved_bytes: usize,
+}
+
+impl Findings {
+    /// In sentences.
+    pub fn notes(&self) -> Vec<String> {
+        let errors = self.report.errors.iter().map(|error| &error.mistake);
+        self.warnings.iter().chain(errors).map(ToString::to_string).collect()
+    }
+}
+
+impl Trial {
+    pub fn run(&self, referee: &Arc<Referee>) -> Result<Findings> {
+        self.script.check()?;
+        let Runner { class, warnings, .. } = self.load(referee)?;
+        let wrong_answer =
+            self.course.map(|course| examine(course, referee, || self.load(referee))).transpose()?.flatten();
+        referee.books().reports.clear();
+
+        let mut world = self.start(referee)?;
+        let (ticks, time) = self.depth.length();
+        let (started, mut saved_bytes) = (Instant::now(), 0);
+        // An endless loop is slow too, and must be given the ticks that get it benched.
+        let goes_on = |tick| tick < 16 || (tick < ticks && started.elapsed() < time);
+        while goes_on(world.tick()) {
+            let round = (world.tick() * 3).clamp(1, 100).min(ticks - world.tick());
+            saved_bytes = saved_bytes.max(self.play_twice(&mut world, round, referee)?);
+        }
+        let ticks = world.tick();
+        referee.next_turn(ticks);
+        world.apply(&Edit::Restart { seed: SEED })?;
+
+        let mut books = referee.books();
+        let (per_tick, per_call) = (tick_steps(CRITTERS), LIMITS.call_steps);
+        let budget =
+            Budget { busiest_tick: books.peaks.tick, per_tick, busiest_call: books.peaks.call, per_call, saved_bytes };
+        let report = books.reports.remove(&self.script.name).unwrap_or_default();
+        Ok(Findings { class, ticks, warnings, report, budget, wrong_answer })
+    }
+
+    fn load(&self, referee: &Arc<Referee>) -> Result<Runner> {
+        Runner::load(referee, &SavedScript::new(self.script.clone(), SEED), &[])
+    }
+
+    /// The usual board, with much food and quick mating, so that every method is soon called.
+    fn start(&self, referee: &Arc<Referee>) -> Result<World> {
+        let params = json!({"per_species": CRITTERS, "food_share": 0.2, "mating_ticks": 3, "max_sleep": 3});
+        let params = params.as_object().expect("it is an object");
+        let mut world = World::of_critters(Critters::run_by(Arc::new(referee.clone())), params, SEED)?;
+        referee.books().mode.is_measured = self.depth != Depth::Quick;
+        world.apply(&Edit::Enter(self.script.clone()))?;
+        Ok(world)
+    }
+
+    /// Plays on, beside a copy that was saved and restored. Returns the size of the memory.
+    fn play_twice(&self, world: &mut World, ticks: u64, referee: &Arc<Referee>) -> Result<usize> {
+        let play = |world: &mut World| {
+            for _ in 0..ticks {
+                referee.next_turn(world.tick());
+                world.step();
+            }
+            world.hash()
+        };
+        let state = world.save();
+        let hash = play(world);
+        let reports = referee.books().reports.clone();
+        let copy = play(&mut World::restore_critters(Critters::run_by(Arc::new(referee.clone())), &state)?);
+        referee.books().reports = reports;
+
+        if let Some(why) = world.critters()?.members().into_iter().find_map(|member| member.benched) {
+            let books = referee.books();
+            let mut errors = books.reports.values().flat_map(|report| &report.errors).map(|error| &error.mistake);
+            let cause = errors.find(|mistake| why.ends_with(&mistake.to_string())).cloned();
+            return Err(cause.unwrap_or_else(|| Mistake::new(&why, None)).refusal());
+        }
+        if hash != copy {
+            return Err(Code::BadScript.because(
+                "It plays differently after a save, so it remembers something where a save cannot see it. \
+                 Keep all that it remembers in fields, static fields or top-level variables.",
+            ));
+        }
+        Ok(state.contents.scripts.iter().map(|saved| saved.memory.len()).sum())
+    }
+}

@@ -1,0 +1,176 @@
+//! Which species are in a game: entering, benching and removing one, and starting them afresh.
+
+use serde::Serialize;
+
+use super::game::Team;
+use super::species::{BUILT_IN, Species};
+use super::written::{Dormant, SavedScript, Script};
+use super::{Critters, News};
+use crate::limits::LIMITS;
+use crate::refusal::{Code, Result, quoted};
+use crate::sim::{Params, Point, Rng, Traits};
+
+/// A species as it is listed.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Member {
+    pub name: String,
+    pub owner: Option<String>,
+    pub is_built_in: bool,
+    pub benched: Option<String>,
+}
+
+pub fn is_built_in(name: &str) -> bool {
+    BUILT_IN.iter().any(|species| species.name.eq_ignore_ascii_case(name))
+}
+
+fn fresh_seed(rng: &mut Rng) -> u64 {
+    rng.below(u32::MAX as usize) as u64
+}
+
+impl Critters {
+    pub fn members(&self) -> Vec<Member> {
+        let member = |Team { species, .. }: &Team| Member {
+            name: species.name.to_string(),
+            owner: species.written().and_then(|written| written.script.owner.clone()),
+            is_built_in: species.written().is_none(),
+            benched: species.written().and_then(|written| written.benched()),
+        };
+        self.game.teams.iter().map(member).collect()
+    }
+
+    /// Users' species. Each has a team, from its upload to its removal.
+    pub(super) fn written(&self) -> impl Iterator<Item = &Species> {
+        self.game.teams.iter().map(|team| &team.species).filter(|species| species.written().is_some())
+    }
+
+    pub fn script_count(&self) -> usize {
+        self.written().count()
+    }
+
+    /// What a user's critter remembers, for people to read.
+    pub fn fields(&self, id: u64) -> Option<Params> {
+        self.game.minds[self.game.board.bodies.iter().position(|body| body.id == id)?].fields()
+    }
+
+    /// A user's species stands in for the built-in one of its name.
+    pub(super) fn known(&self) -> impl Iterator<Item = &Species> {
+        let is_replaced = |other: &Species| self.written().any(|species| species.name == other.name);
+        BUILT_IN.iter().chain(&self.guests).filter(move |species| !is_replaced(species)).chain(self.written())
+    }
+
+    /// Those that the parameter names, and then all that were added.
+    pub(super) fn starters(&self) -> Vec<Species> {
+        let names = &self.settings.species;
+        let named = names.iter().filter_map(|name| self.known().find(|known| known.name == *name));
+        let added =
+            self.guests.iter().chain(self.written()).filter(|added| !names.iter().any(|name| *name == added.name));
+        named.chain(added).cloned().collect()
+    }
+
+    /// The species' team, which is founded if it has none yet.
+    pub(super) fn team_of(&mut self, species: Species) -> usize {
+        let teams = &mut self.game.teams;
+        teams.iter().position(|team| team.species.name == species.name).unwrap_or_else(|| {
+            teams.push(Team::new(species));
+            teams.len() - 1
+        })
+    }
+
+    fn team_named(&self, name: &str) -> Result<usize> {
+        let place = self.game.teams.iter().position(|team| team.species.name.eq_ignore_ascii_case(name));
+        place.ok_or_else(|| Code::NotFound.because(format!("This world has no species {}.", quoted(name))))
+    }
+
+    /// It joins at once, in place of any species of its name.
+    pub fn enter(&mut self, script: &Script, rng: &mut Rng) -> Result<()> {
+        self.check_entry(script)?;
+        let mut dice = rng.clone();
+        let saved = SavedScript::new(script.clone(), fresh_seed(&mut dice));
+        let species = Species::load(&saved, &[], &*self.interpreter)?;
+        *rng = dice;
+
+        let team = self.team_of(species.clone());
+        self.remove_team_members(team, rng);
+        self.game.teams[team] = Team::new(species);
+        let board = &self.game.board;
+        let free: Vec<Point> = board.shape.points().filter(|&at| board.is_free(at)).collect();
+        for place in rng.distinct(self.settings.per_species, free.len()) {
+            self.game.spawn(team, free[place as usize], Traits::default(), rng);
+        }
+        Ok(())
+    }
+
+    fn check_entry(&self, script: &Script) -> Result<()> {
+        script.check()?;
+        let namesake = self.known().find(|known| known.name.eq_ignore_ascii_case(&script.name));
+        if let Some(Species { name, .. }) = namesake.filter(|known| known.name != script.name) {
+            let detail =
+                format!("There is a species called {name}. Spell it the same to replace it, or choose another name.");
+            return Err(Code::NameTaken.because(detail));
+        }
+        let most = LIMITS.scripts;
+        if namesake.is_none_or(|known| known.written().is_none()) && self.script_count() >= most {
+            return Err(
+                Code::TooLarge.because(format!("A world holds at most {most} users' species. Remove one first."))
+            );
+        }
+        let leaving = self.team_named(&script.name).map_or(0, |team| self.game.teams[team].alive);
+        let after = (self.game.board.bodies.len() + self.settings.per_species) as u64 - leaving;
+        self.settings.shape.check_room(after, "critters")
+    }
+
+    fn remove_team_members(&mut self, team: usize, rng: &mut Rng) {
+        // Whatever is wrong with a script must not keep it from being replaced or removed.
+        self.silence(team);
+        let members = self.game.board.bodies.iter().filter(|body| body.team == team);
+        self.remove_at(&Vec::from_iter(members.map(|body| body.at)), rng);
+    }
+
+    /// Takes its critters and its score away, and keeps it out of later games.
+    pub fn remove(&mut self, name: &str, rng: &mut Rng) -> Result<()> {
+        let team = self.team_named(name)?;
+        let is_written = self.game.teams[team].species.written().is_some();
+        self.remove_team_members(team, rng);
+        let removed = self.game.teams.remove(team).species;
+        self.game.board.bodies.iter_mut().filter(|body| body.team > team).for_each(|body| body.team -= 1);
+        self.settings.species.retain(|name| is_written || *name != removed.name);
+        Ok(())
+    }
+
+    /// Its critters stay, and give default answers until it is entered again.
+    pub fn bench(&mut self, name: &str, why: &str) -> Result<()> {
+        let team = self.team_named(name)?;
+        let species = &mut self.game.teams[team].species;
+        let saved = species.at_rest().ok_or_else(|| {
+            Code::NotInModel
+                .because(format!("{} is built in, so it cannot be benched. It can be removed.", species.name))
+        })?;
+        *species = benched(saved, why);
+        self.silence(team);
+        Ok(())
+    }
+
+    fn silence(&mut self, team: usize) {
+        let members = self.game.board.bodies.iter().zip(&mut self.game.minds).filter(|(body, _)| body.team == team);
+        members.for_each(|(_, mind)| *mind = Box::new(Dormant));
+    }
+
+    /// Tells the old critters, and returns the new game's species, with users' static fields cleared.
+    pub(super) fn reset(&mut self, rng: &mut Rng) -> Vec<Species> {
+        // Dice of their own, so that the new game does not depend on the old one.
+        let mut dice = rng.clone();
+        (0..self.game.minds.len()).for_each(|who| self.game.tell(who, News::Reset, &mut dice));
+        let reload = |species: Species| {
+            let Some(old) = species.at_rest() else { return species };
+            let saved = SavedScript { benched: old.benched, ..SavedScript::new(old.script, fresh_seed(rng)) };
+            // A top level that draws lots may fail under one seed and not under another.
+            Species::load(&saved, &[], &*self.interpreter).unwrap_or_else(|why| benched(saved, &why.to_string()))
+        };
+        self.starters().into_iter().map(reload).collect()
+    }
+}
+
+fn benched(saved: SavedScript, why: &str) -> Species {
+    let saved = SavedScript { benched: Some(why.to_owned()), ..saved };
+    Species::load(&saved, &[], &Dormant).expect("a benched script is not run")
+}

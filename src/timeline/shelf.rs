@@ -1,0 +1,107 @@
+//! What belongs to a world and not to its history, so that no rewind takes it away: authors' latest sources.
+
+use std::collections::BTreeMap;
+
+use super::Timeline;
+use crate::limits::LIMITS;
+use crate::refusal::{Code, Result};
+use crate::sim::Edit;
+use crate::sim::critters::{Member, Script};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Shelf {
+    /// Whose practice world it is, if it is one.
+    pub owner: Option<String>,
+    /// By their names in lower case.
+    scripts: BTreeMap<String, Script>,
+}
+
+impl Shelf {
+    pub fn of(owner: Option<String>) -> Self {
+        Self { owner, scripts: BTreeMap::new() }
+    }
+
+    pub fn get(&self, species: &str) -> Option<&Script> {
+        self.scripts.get(&species.to_ascii_lowercase())
+    }
+
+    pub fn scripts(&self) -> impl Iterator<Item = &Script> {
+        self.scripts.values()
+    }
+
+    pub fn put(&mut self, script: Script) {
+        self.scripts.insert(script.name.to_ascii_lowercase(), script);
+    }
+
+    fn take(&mut self, species: &str) -> Option<Script> {
+        self.scripts.remove(&species.to_ascii_lowercase())
+    }
+
+    /// An older source, as from a snapshot, does not take a newer one's place.
+    pub(super) fn add_missing<'a>(&mut self, scripts: impl IntoIterator<Item = &'a Script>) {
+        for script in scripts {
+            self.scripts.entry(script.name.to_ascii_lowercase()).or_insert_with(|| script.clone());
+        }
+    }
+
+    /// Rewinds and snapshots can leave more sources behind than a world has species.
+    pub(super) fn check_room(&self, edit: &Edit) -> Result<()> {
+        let is_missing = |script: &&Script| self.get(&script.name).is_none();
+        let more = match edit {
+            Edit::Enter(script) => [script].into_iter().filter(is_missing).count(),
+            Edit::Restore(state) => state.scripts().filter(is_missing).count(),
+            _ => 0,
+        };
+        let most = LIMITS.shelved_scripts;
+        let full = || Code::TooLarge.because(format!("A world keeps at most {most} sources. Remove a species first."));
+        (self.scripts.len() + more <= most).then_some(()).ok_or_else(full)
+    }
+
+    /// After the edit has been applied.
+    pub(super) fn follow(&mut self, edit: &Edit) {
+        match edit {
+            Edit::Enter(script) => self.put(script.clone()),
+            Edit::Remove { species } => drop(self.take(species)),
+            Edit::Restore(state) => self.add_missing(state.scripts()),
+            _ => {}
+        }
+    }
+}
+
+impl Timeline {
+    /// The world's species, and then those that a rewind has left on the shelf. With each, whether it is in the world.
+    pub fn roster(&self) -> Result<Vec<(Member, bool)>> {
+        let members = self.engine.members()?;
+        let is_playing =
+            |name: &str| members.iter().any(|member| !member.is_built_in && member.name.eq_ignore_ascii_case(name));
+        let shelved = Vec::from_iter(self.shelf.scripts().filter(|script| !is_playing(&script.name)));
+        let member = |script: &Script| Member {
+            name: script.name.clone(),
+            owner: script.owner.clone(),
+            is_built_in: false,
+            benched: None,
+        };
+        Ok(members
+            .into_iter()
+            .map(|member| (member, true))
+            .chain(shelved.into_iter().map(|script| (member(script), false)))
+            .collect())
+    }
+
+    /// Its author's latest, or else the one that an undo has brought back.
+    pub fn script(&self, species: &str) -> Option<Script> {
+        self.shelf.get(species).cloned().or_else(|| self.engine.script(species))
+    }
+
+    /// Every [`Self::script`]. A world of another model may still have some on its shelf.
+    pub fn scripts(&self) -> Result<Vec<Script>> {
+        let members = self.engine.members().unwrap_or_default();
+        let unshelved = members.iter().filter(|member| !member.is_built_in && self.shelf.get(&member.name).is_none());
+        Ok(self.shelf.scripts().cloned().chain(unshelved.filter_map(|member| self.script(&member.name))).collect())
+    }
+
+    /// Removing a species that is only on the shelf does not touch the world. Says whether it was one.
+    pub(super) fn unshelve(&mut self, edit: &Edit) -> bool {
+        matches!(edit, Edit::Remove { species } if self.engine.script(species).is_none() && self.shelf.take(species).is_some())
+    }
+}

@@ -1,0 +1,88 @@
+//! What users' species cost. `cargo bench --bench scripts [-- class crowd upload]`
+
+#[path = "../common/mod.rs"]
+mod common;
+mod shared;
+
+use common::example;
+use common::server::{Server, memory_kib};
+use common::viewer::Viewer;
+use serde_json::{Value, json};
+use shared::{folder, median, only, percentile, timed};
+
+/// What a class hands in: three that think, and the starter.
+const ORDINARY: [&str; 4] = ["Scholar", "Mapper", "Pack", "Starter"];
+
+fn main() {
+    shared::run(&[("class", class), ("crowd", crowd), ("upload", upload)]);
+}
+
+/// As many cells for each critter as the usual game has.
+fn game(server: Server, species: usize, each: usize) -> Server {
+    let side = ((20 * species * each) as f64).sqrt().round() as u64;
+    let server = only(server, "critters", json!({"width": side, "height": side, "species": [], "per_species": each}));
+    for number in 0..species {
+        server.ok("PUT", &format!("w/species/S{number}"), example(ORDINARY[number % ORDINARY.len()]));
+    }
+    server
+}
+
+fn alive(summary: &Value) -> u64 {
+    let stats = summary["stats"].as_object().unwrap().iter();
+    stats.filter(|(name, _)| name.ends_with(".alive")).map(|(_, count)| count.as_u64().unwrap()).sum()
+}
+
+/// Only the start of each game, before fights have thinned the board.
+fn report_rate(server: &Server) {
+    let mut left = 0;
+    let round = |seed| {
+        server.ok("POST", "w/restart", json!({"seed": seed}));
+        100_000.0 / timed(|| left = alive(&server.step("w", 100)))
+    };
+    let rate = median((1..=7).map(round).collect());
+    let benched = server.text("w/species").matches("\"benched\":true").count();
+    println!("  {rate:.0} ticks a second over the first 100, with {left} alive then and {benched} species benched");
+}
+
+fn class() {
+    println!("30 species of 25");
+    report_rate(&game(Server::start(), 30, 25));
+}
+
+fn crowd() {
+    println!("200 species of 5");
+    let server = game(Server::start(), 200, 5);
+    report_rate(&server);
+    server.step("w", 12_000);
+    let (own, child) = (server.memory_kib("VmHWM"), memory_kib(server.children()[0], "VmHWM"));
+    println!(
+        "  after 12,000 ticks, at most {:.0} MiB in the server and {:.0} in its script process",
+        own / 1024.0,
+        child / 1024.0
+    );
+}
+
+/// Into a class's running world, with the store on, until a viewer has a frame that counts the newcomer.
+fn upload() {
+    let (data, runtime) = (folder(), tokio::runtime::Runtime::new().unwrap());
+    let server = game(Server::start_with(&["--data", data.path().to_str().unwrap()]), 30, 25);
+    server.ok("PATCH", "w", json!({"running": true, "fps": 10}));
+    let mut viewer = runtime.block_on(Viewer::join(&server, "w", "?format=json"));
+    let enter = |number: usize| {
+        let (name, source) = (format!("New{number}"), example(ORDINARY[number % ORDINARY.len()]));
+        let took = timed(|| {
+            server.ok("PUT", &format!("w/species/{name}"), source);
+            while !viewer.picture.figures.iter().any(|figure| format!("{figure:?}").contains(&name)) {
+                runtime.block_on(viewer.next_frame());
+            }
+        });
+        server.ok("DELETE", &format!("w/species/{name}"), "");
+        took
+    };
+    let times = Vec::from_iter((0..40).map(enter));
+    println!(
+        "From upload to a frame: a median of {:.0} ms, and at most {:.0}",
+        median(times.clone()),
+        percentile(times, 100)
+    );
+}

@@ -1,0 +1,64 @@
+// First each finds a partner, since a baby is a free point. Then they line up beside their leader
+// and sweep the board like a rake. A critter may ask any other of its species where it is.
+class Husky extends Critter {
+  static pack = [];
+  #hasMated = false;
+
+  constructor() {
+    super();
+    Husky.pack.push(this);
+  }
+
+  // How far it is to another, by the shorter way round the board.
+  offsetTo(other) {
+    const shorter = (gap, side) => ((gap + side * 1.5) % side) - side / 2;
+    return [
+      shorter(other.getX() - this.getX(), this.getWidth()),
+      shorter(other.getY() - this.getY(), this.getHeight()),
+    ];
+  }
+
+  toward([east, south]) {
+    if (Math.abs(east) > Math.abs(south)) return east > 0 ? Direction.EAST : Direction.WEST;
+    return south > 0 ? Direction.SOUTH : Direction.NORTH;
+  }
+
+  getMove() {
+    const food = Direction.values().find((way) => this.getNeighbor(way) === ".");
+    if (food) return food;
+
+    const singles = this.#hasMated ? [] : Husky.pack.filter((other) => other !== this && !other.#hasMated);
+    const ways = singles.map((other) => this.offsetTo(other));
+    ways.sort((one, other) => Math.hypot(...one) - Math.hypot(...other));
+    if (ways.length > 0) return this.toward(ways[0]);
+
+    // Each sees the rows above and below it, so they keep three rows apart.
+    const row = (Husky.pack[0].getY() + 3 * Husky.pack.indexOf(this)) % this.getHeight();
+    return row === this.getY() || Math.random() < 0.5 ? Direction.EAST : this.toward([0, row - this.getY()]);
+  }
+
+  mate() {
+    this.#hasMated = true;
+  }
+
+  lose() {
+    Husky.pack = Husky.pack.filter((other) => other !== this);
+  }
+
+  eat() {
+    return true;
+  }
+
+  fight(opponent) {
+    if (opponent === "S") return Attack.POUNCE;
+    return "%123456789".includes(opponent) ? Attack.ROAR : Attack.SCRATCH;
+  }
+
+  getColor() {
+    return this.#hasMated ? "#ff5d8f" : Color.PINK;
+  }
+
+  toString() {
+    return "W";
+  }
+}
