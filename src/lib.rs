@@ -5,6 +5,8 @@ mod cli;
 mod engine;
 mod formats;
 mod http;
+mod jobs;
+mod lab;
 mod limits;
 mod live;
 mod refusal;
@@ -27,6 +29,9 @@ pub mod internal {
     }
     pub mod formats {
         pub use crate::formats::*;
+    }
+    pub mod lab {
+        pub use crate::lab::*;
     }
     pub mod limits {
         pub use crate::limits::*;

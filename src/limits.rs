@@ -96,6 +96,22 @@ pub struct Limits {
     pub large_world_cells: u64,
     pub wait_for_turn: Duration,
     pub step_ticks: u64,
+    pub sweep_runs: u64,
+    pub rows_per_run: u64,
+    /// Notes about a sweep's combinations.
+    pub study_notes: usize,
+    /// Results that wait for an earlier run to end.
+    pub early_runs_bytes: usize,
+    /// A sweep keeps means of at most so many combinations, and so many in all.
+    pub plotted_points: u64,
+    pub plotted_means: u64,
+    pub tournament_games: u64,
+    /// A tournament's defaults.
+    pub usual_games: u64,
+    pub usual_game_ticks: u64,
+    /// Those that a server keeps, and the rows of each.
+    pub jobs: usize,
+    pub job_rows: u64,
     /// One answer's events, and how many ticks they reach back.
     pub events: usize,
     pub event_ticks: u64,
@@ -209,6 +225,17 @@ pub const LIMITS: Limits = Limits {
     large_world_cells: 512 * 512,
     wait_for_turn: Duration::from_secs(10),
     step_ticks: 1_000_000,
+    sweep_runs: 1_000_000_000,
+    rows_per_run: 100_000,
+    study_notes: 20,
+    early_runs_bytes: 16 * MIB,
+    plotted_points: 10_000,
+    plotted_means: 200_000,
+    tournament_games: 10_000,
+    usual_games: 50,
+    usual_game_ticks: 1000,
+    jobs: 100,
+    job_rows: 1_000_000,
     events: 100_000,
     event_ticks: 1000,
     picture_side: 4096,

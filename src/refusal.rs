@@ -77,6 +77,11 @@ impl Refusal {
         Self { detail, retry_after: Some(wait), ..self }
     }
 
+    /// Names the file, or the case, that it is about.
+    pub fn within(self, place: &str) -> Self {
+        Self { detail: format!("{place}: {self}"), line: None, ..self }
+    }
+
     pub fn at_item(self, item: usize) -> Self {
         Self { item: Some(item), ..self }
     }

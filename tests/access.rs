@@ -38,7 +38,7 @@ fn dot() -> Value {
 fn every_route_is_the_hosts_unless_it_is_listed_here() {
     let open = ["GET /healthz", "POST /api/join"];
     let for_viewers = "/api/presets /api/worlds /api/access /api/invitations \
-        W W/live W/cells/{x}/{y} W/grid W/rule W/agents W/stats W/events W/image.png W/species /api/patterns /api/examples";
+        W W/live W/cells/{x}/{y} W/grid W/rule W/agents W/stats W/events W/image.png W/species W/standings /api/patterns /api/examples";
     let for_players = ["POST W/cells", "POST W/stamp", "POST /api/preview", "POST /api/players"];
     let server = Server::shared(&["--ephemeral"]);
     let description = server.send_as("", "GET", "/api/openapi.json", "").json();

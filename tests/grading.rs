@@ -3,27 +3,9 @@
 mod common;
 
 use std::path::Path;
-use std::process::Command;
 
-use common::server::BINARY;
+use common::command::{biotope, folder_of};
 use common::{example, husky};
-use tempfile::TempDir;
-
-/// The exit status, and what it printed.
-fn biotope(folder: &Path, words: &str) -> (i32, String) {
-    let output = Command::new(BINARY).args(words.split(' ')).current_dir(folder).output().unwrap();
-    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
-}
-
-fn folder_of(files: &[(&str, &str)]) -> TempDir {
-    let folder = TempDir::new().unwrap();
-    for (name, text) in files {
-        let path = folder.path().join(name);
-        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(path, text).unwrap();
-    }
-    folder
-}
 
 #[test]
 fn the_examples_are_sound_and_the_course_species_follow_their_tables() {

@@ -246,9 +246,10 @@ fn openapi_describes_routes_that_exist() {
     let openapi = server.ok("GET", "/api/openapi.json", "");
     let mut operations = 0;
     server.ok("PUT", "critters/species/Anna", common::husky(""));
+    server.ok("POST", "/api/jobs", json!({"preset": "life", "ticks": 1}));
     for (path, methods) in openapi["paths"].as_object().unwrap() {
         let path = path.replace("{name}/species/{species}", "critters/species/Anna");
-        let path = path.replace("{name}", "life").replace("{x}", "0").replace("{y}", "0");
+        let path = path.replace("{name}", "life").replace("{x}", "0").replace("{y}", "0").replace("{id}", "1");
         for method in methods.as_object().unwrap().keys().filter(|method| *method != "delete") {
             let reply = server.send(&method.to_uppercase(), &path, "");
             assert!(![404, 405, 500].contains(&reply.status), "{method} {path}: {}", reply.text);

@@ -9,6 +9,9 @@ mod run;
 mod scripts;
 mod serve;
 mod source;
+mod study;
+mod sweep;
+mod tournament;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -35,6 +38,10 @@ enum Command {
     Serve(Box<serve::Args>),
     /// Run one world without a server, and print its stats
     Run(Box<run::Args>),
+    /// Run many worlds on all cores, through values and seeds, and write a row for each
+    Sweep(Box<sweep::Args>),
+    /// Rank critters over many games
+    Tournament(Box<tournament::Args>),
     /// Drive or watch a running server, here or elsewhere
     Ctl(Box<ctl::Args>),
     /// Print the links and the join code again
@@ -51,6 +58,8 @@ pub fn main() -> ExitCode {
     let done = match cli.command.unwrap_or(Command::Serve(Box::new(cli.serve))) {
         Command::Serve(args) => serve::main(&args),
         Command::Run(args) => run::main(&args),
+        Command::Sweep(args) => sweep::main(&args),
+        Command::Tournament(args) => tournament::main(&args),
         Command::Ctl(args) => ctl::main(&args),
         Command::Keys(args) => keys::main(&args),
         Command::Check(args) => check::main(&args),

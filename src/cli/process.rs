@@ -1,5 +1,6 @@
 //! What a long-running command needs from the system: signals, and enough open files.
 
+use tokio::runtime::{Builder, Runtime};
 #[cfg(unix)]
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
@@ -26,6 +27,11 @@ impl Signals {
             _ = terminate.recv() => {}
         }
     }
+}
+
+/// For the signals and the network of a command that works on other threads.
+pub fn background() -> std::io::Result<Runtime> {
+    Builder::new_multi_thread().worker_threads(1).enable_all().build()
 }
 
 /// Cancels `stop` on Ctrl+C or SIGTERM. The handlers are in place when this returns.

@@ -3,32 +3,35 @@
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use indicatif::{ProgressBar, ProgressStyle};
+use anyhow::{Context, Result};
 
-use super::files::{has_extension, write};
+use super::files::{self, has_extension, write};
 use super::scripts::tell_logs;
-use super::source::{Source, Started};
+use super::source::Flags;
+use super::study::Progress;
 use crate::engine::{Engine, Goal, Stopped};
 use crate::formats::grid::Format;
 use crate::formats::picture::{Animation, Theme, USUAL_SIDE};
 use crate::formats::stats::StatsWriter;
 use crate::formats::{agents, rule, snapshot};
+use crate::lab::Started;
+use crate::limits::LIMITS;
 use crate::live::{Playback, Summary};
-use crate::sim::{Condition, Event, EventLog, Grid};
+use crate::sim::{Condition, Event, EventLog, Grid, Params};
 
 /// How long a run goes between writing its stats and moving its progress bar.
 const BATCH: Duration = Duration::from_millis(20);
-/// A run that is over sooner shows no progress bar.
-const LONG_RUN: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
 #[group(id = "run")]
 pub struct Args {
     #[command(flatten)]
-    source: Source,
+    source: Flags,
+    /// Equal seeds give equal runs [default: a new one]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..LIMITS.exact_number))]
+    seed: Option<u64>,
     /// How many ticks to run
     #[arg(long, value_name = "N", default_value_t = 0)]
     ticks: u64,
@@ -70,7 +73,10 @@ fn grid_format(path: &Path) -> Option<Format> {
 }
 
 pub fn main(args: &Args) -> Result<()> {
-    let Started { name, mut engine, mut notes } = args.source.start()?;
+    let (source, mut notes) = args.source.read()?;
+    let starter = source.open()?;
+    let Started { mut engine, notes: assumed } = starter.start(args.seed, &Params::new())?;
+    notes.extend(assumed);
     let until = args.until.as_ref().map(|text| Condition::parse(text, &engine.stats())).transpose()?;
     if until.is_some() && args.ticks == 0 {
         notes.push("No tick was run: --until needs --ticks as its upper bound.".to_owned());
@@ -87,12 +93,11 @@ pub fn main(args: &Args) -> Result<()> {
     notes.extend(troubles);
     save(args, &engine, animation.as_ref())?;
 
-    let summary = Summary::of(&name, &engine, Playback::default());
+    let summary = Summary::of(starter.name(), &engine, Playback::default());
     let summary = Summary { hash: Some(engine.hash()?), notes, stopped: Some(stopped), ..summary };
     Ok(super::print(&if args.json { serde_json::to_string(&summary)? } else { in_words(&summary) })?)
 }
 
-/// A long run must not end with nowhere to put its results.
 fn check_outputs(args: &Args, engine: &Engine) -> Result<()> {
     if args.save_rule.is_some() {
         engine.rules()?;
@@ -101,15 +106,7 @@ fn check_outputs(args: &Args, engine: &Engine) -> Result<()> {
         let cells = if format == Format::Cells { engine.grid()? } else { Grid::new((1, 1)) };
         format.write(&cells, engine.rules(), Some(engine.shape().border))?;
     }
-    let paths: Vec<&PathBuf> =
-        args.save.iter().chain(&args.save_rule).chain(&args.save_agents).chain(&args.stats).collect();
-    for (place, path) in paths.iter().enumerate() {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        ensure!(folder.is_dir(), "cannot write {}: there is no folder {}", path.display(), folder.display());
-        ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
-        ensure!(!paths[..place].contains(path), "{} is named for two outputs; one would be lost", path.display());
-    }
-    Ok(())
+    files::check_outputs(args.save.iter().chain(&args.save_rule).chain(&args.save_agents).chain(&args.stats))
 }
 
 fn play(
@@ -125,8 +122,8 @@ fn play(
     let mut rows = Vec::new();
     engine.row(&mut rows);
 
-    let (started, first, ticks) = (Instant::now(), engine.tick(), args.ticks);
-    let (mut goal, mut bar) = (Goal { ticks_left: 0, until }, None::<ProgressBar>);
+    let (first, ticks) = (engine.tick(), args.ticks);
+    let (mut goal, mut progress) = (Goal { ticks_left: 0, until }, Progress::new(ticks, "ticks"));
     loop {
         // As far as the next scene, or else the end.
         if goal.ticks_left == 0 {
@@ -147,8 +144,8 @@ fn play(
         if let Some(stopped) = stopped.filter(|&why| why == Stopped::Until || done == ticks) {
             return Ok(stopped);
         }
-        if started.elapsed() >= LONG_RUN && !args.debug {
-            bar.get_or_insert_with(|| progress_bar(done, ticks)).set_position(done);
+        if !args.debug {
+            progress.show(done);
         }
     }
 }
@@ -170,14 +167,6 @@ fn tell(engine: &mut Engine, is_json: bool) -> std::io::Result<()> {
     let line = |Event { tick, who, what, .. }| format!("tick {tick}: {} #{} at {} {what}", who.species, who.id, who.at);
     let text = Vec::from_iter(log.events.drain(..).map(line)).join("\n");
     if is_json { super::unless_cut_off(writeln!(std::io::stderr(), "{text}")) } else { super::print(&text) }
-}
-
-/// It draws on standard error, only if that is a terminal, and clears itself when dropped.
-fn progress_bar(done: u64, ticks: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} ticks, {eta} left");
-    let bar = ProgressBar::new(ticks).with_style(style.expect("the template is valid")).with_position(done);
-    bar.reset_eta();
-    bar
 }
 
 fn save(args: &Args, engine: &Engine, animation: Option<&Animation>) -> Result<()> {

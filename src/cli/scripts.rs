@@ -14,11 +14,14 @@ use crate::sim::critters::Script;
 /// The species is named after the file, as nearly as a name allows.
 pub fn read_script(path: &Path) -> Result<Loaded<Script>> {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let name: String =
-        stem.chars().map(|symbol| if suits_a_name(symbol) { symbol } else { '_' }).take(LIMITS.name_chars).collect();
+    let name = as_name(&stem);
     let mut loaded = script::read(&read(path)?)?;
     loaded.notes.extend((name != stem).then(|| format!("The species is called {name}.")));
     Ok(loaded.map(|source| Script { name, owner: None, source }))
+}
+
+pub fn as_name(text: &str) -> String {
+    text.chars().map(|symbol| if suits_a_name(symbol) { symbol } else { '_' }).take(LIMITS.name_chars).collect()
 }
 
 /// The scripts in a folder and its subfolders, in the order of their paths.

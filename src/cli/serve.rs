@@ -18,6 +18,7 @@ use tracing_subscriber::prelude::*;
 use super::{files, keys, process};
 use crate::access::{Address, Keys, PublicUrl, Role};
 use crate::http::{self, App, Settings};
+use crate::jobs::Jobs;
 use crate::limits::LIMITS;
 use crate::live::{Capacity, Registry};
 use crate::store::Folder;
@@ -147,6 +148,8 @@ async fn serve(args: &Args, threads: Handle) -> Result<()> {
     let worlds =
         Registry::open(folder, args.capacity(), threads, stop.clone()).map_err(|why| unusable(data.as_deref(), why))?;
 
+    let jobs = Jobs::open(data.as_deref(), worlds.memory.clone(), None, stop.clone())?;
+
     let place = data.map_or("memory only".to_owned(), |folder| folder.display().to_string());
     tracing::info!("worlds are kept in {place}. Open this address, and press Ctrl+C to stop:");
     super::print(&format!("http://{}", address.direct()))?;
@@ -159,7 +162,7 @@ async fn serve(args: &Args, threads: Handle) -> Result<()> {
         )?;
     }
     let (viewers, connections) = (args.max_viewers as usize, args.max_connections as usize);
-    let app = App::new(worlds, Settings { address, keys, viewers, connections }, stop);
+    let app = App::new(worlds, jobs, Settings { address, keys, viewers, connections }, stop);
     http::serve(listener, app.clone()).await;
     finish(&app).await
 }

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::Engine;
 use crate::limits::LIMITS;
-use crate::sim::{Description, Edit, Params, State};
+use crate::sim::{Edit, Param, Params, State};
 
 /// These cover the world, the copy that a seek works on, and the one that a save makes.
 const BYTES_PER_CELL: u64 = 8;
@@ -42,9 +42,13 @@ impl Weight {
         }
     }
 
+    pub fn resized(self, params: &Params) -> Self {
+        Self { cells: cells(params), ..self }
+    }
+
     /// Where there is a list of species, a starting count is for each of them.
-    fn at_start(params: &Params, described: &Description, scripts: u64) -> Self {
-        let counts = described.params.iter().filter(|param| param.is_starting_count());
+    pub fn at_start(params: &Params, described: &[Param], scripts: u64) -> Self {
+        let counts = described.iter().filter(|param| param.is_starting_count());
         let species = params.values().filter_map(Value::as_array).map(Vec::len).max().unwrap_or(1);
         let agents: u64 = counts.map(|param| whole(params, param.name)).sum();
         Self { cells: cells(params), agents: agents * (species as u64 + scripts), scripts }
@@ -72,13 +76,13 @@ impl Engine {
 
     /// Of a world that starts from these changes to this one's parameters.
     pub fn weight_at_start(&self, changes: &Params) -> Weight {
-        Weight::at_start(&self.params_with(changes), &self.describe(), self.script_count() as u64)
+        Weight::at_start(&self.params_with(changes), self.describe().params, self.script_count() as u64)
     }
 
     pub fn weight_after(&self, edit: &Edit) -> Weight {
         let now = self.weight();
         match edit {
-            Edit::SetParams(changes) => Weight { cells: cells(&self.params_with(changes)), ..now },
+            Edit::SetParams(changes) => now.resized(&self.params_with(changes)),
             Edit::LoadGrid(grid) | Edit::LoadPattern { grid, .. } => Weight { cells: grid.cells().len() as u64, ..now },
             Edit::Paint { at, .. } => Weight { agents: now.agents + at.len() as u64, ..now },
             Edit::PlaceAgents { agents, replace } => {

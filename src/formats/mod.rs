@@ -66,6 +66,15 @@ pub fn as_text(text: &str) -> String {
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.to_owned() }
 }
 
+/// One line of CSV, in which every field stays text.
+pub fn csv_row(fields: impl IntoIterator<Item = String>) -> String {
+    let field = |text: String| match as_text(&text) {
+        text if text.contains([',', '"', '\n', '\r']) => format!("\"{}\"", text.replace('"', "\"\"")),
+        text => text,
+    };
+    Vec::from_iter(fields.into_iter().map(field)).join(",") + "\n"
+}
+
 fn bad_file(line: u64, detail: impl Into<String>) -> Refusal {
     Code::BadFile.because(detail).on_line(line)
 }

@@ -43,6 +43,11 @@ impl Preset {
         &PRESETS
     }
 
+    /// Its own, and the model's defaults for the others.
+    pub fn all_params(&self) -> Params {
+        self.model.defaults().clone().into_iter().chain(self.params.clone()).collect()
+    }
+
     pub fn named(name: &str) -> Result<&'static Self> {
         let names: Vec<&str> = PRESETS.iter().map(|preset| preset.name.as_str()).collect();
         Ok(&PRESETS[find("preset", name, &names)?])

@@ -22,7 +22,7 @@ use crate::refusal::{Code, Result};
 use crate::sim::{Edit, Point};
 use crate::stream::Rectangle;
 
-const CSV: &str = "text/csv; charset=utf-8";
+pub const CSV: &str = "text/csv; charset=utf-8";
 const TEXT: &str = "text/plain; charset=utf-8";
 pub const JSON: &str = "application/json";
 

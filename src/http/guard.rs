@@ -30,7 +30,7 @@ pub fn least_role(method: &Method, route: &str) -> Option<Role> {
         ("GET", "/api/patterns" | "/api/examples", _) | ("GET", _, Some("/events" | "/image.png" | "/species")) => {
             Some(Role::Viewer)
         }
-        ("GET", _, Some("" | "/live" | "/cells/{x}/{y}" | "/grid" | "/rule" | "/agents" | "/stats")) => {
+        ("GET", _, Some("" | "/live" | "/cells/{x}/{y}" | "/grid" | "/rule" | "/agents" | "/stats" | "/standings")) => {
             Some(Role::Viewer)
         }
         ("POST", "/api/preview" | "/api/players", _) | ("POST", _, Some("/cells" | "/stamp")) => Some(Role::Player),

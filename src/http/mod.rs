@@ -7,6 +7,7 @@ mod extract;
 mod files;
 mod guard;
 mod history;
+mod jobs;
 mod metrics;
 mod outlet;
 mod page;
@@ -48,6 +49,7 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use crate::access::{Address, Keys};
+use crate::jobs::Jobs;
 use crate::limits::LIMITS;
 use crate::live::{Memory, Registry};
 use crate::refusal::Result;
@@ -77,6 +79,7 @@ pub struct App(Arc<Shared>);
 
 pub struct Shared {
     pub worlds: Registry,
+    jobs: Jobs,
     /// A stopping server waits for these.
     pub tasks: TaskTracker,
     stop: CancellationToken,
@@ -91,9 +94,10 @@ pub struct Shared {
 }
 
 impl App {
-    pub fn new(worlds: Registry, settings: Settings, stop: CancellationToken) -> Self {
+    pub fn new(worlds: Registry, jobs: Jobs, settings: Settings, stop: CancellationToken) -> Self {
         Self(Arc::new(Shared {
             worlds,
+            jobs,
             tasks: TaskTracker::new(),
             stop,
             address: settings.address,
@@ -127,7 +131,7 @@ impl Deref for App {
         title = "biotope",
         description = "Living grid worlds. Bodies are JSON or a file's own bytes, whatever the Content-Type says."
     ),
-    components(schemas(problem::Problem))
+    components(schemas(problem::Problem, crate::lab::Means, crate::lab::Standings))
 )]
 struct Api;
 
@@ -165,6 +169,12 @@ fn router(app: App) -> Router {
         .routes(routes!(species::all_sources))
         .routes(routes!(workshop::examples))
         .routes(routes!(workshop::check))
+        .routes(routes!(jobs::list, jobs::start))
+        .routes(routes!(jobs::show, jobs::change, jobs::delete))
+        .routes(routes!(jobs::results))
+        .routes(routes!(jobs::inputs))
+        .routes(routes!(jobs::open))
+        .routes(routes!(jobs::standings))
         .routes(routes!(socket::live))
         .routes(routes!(sharing::access))
         .routes(routes!(sharing::invitations))

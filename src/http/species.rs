@@ -149,7 +149,7 @@ pub async fn bench(
 pub async fn sources(World(world): World, _: InQuery<Nothing>) -> Result<Response> {
     let (tick, scripts) = world.query(Timeline::scripts).await?;
     let files = scripts.into_iter().map(|script| (format!("{}/{}.js", folder_of(&script), script.name), script.source));
-    Ok((Tick(tick), zipped(files.collect()).await?).into_response())
+    Ok((Tick(tick), zipped("sources.zip", files.collect()).await?).into_response())
 }
 
 /// Saves the sources of all worlds, the practice worlds too
@@ -163,7 +163,7 @@ pub async fn all_sources(State(app): State<App>, _: InQuery<Nothing>) -> Result<
         let path = |script: &Script| format!("{}/{name}/{}.js", folder_of(script), script.name);
         files.extend(world.query(Timeline::scripts).await?.1.into_iter().map(|script| (path(&script), script.source)));
     }
-    zipped(files).await
+    zipped("sources.zip", files).await
 }
 
 /// A snapshot may name any owner, and no name may lead out of the folder.
@@ -172,8 +172,8 @@ fn folder_of(script: &Script) -> String {
     owner.replace(|symbol: char| !symbol.is_alphanumeric() && symbol != '-', "_")
 }
 
-async fn zipped(files: Vec<(String, std::sync::Arc<str>)>) -> Result<Response> {
-    let headers =
-        [(header::CONTENT_TYPE, "application/zip"), (header::CONTENT_DISPOSITION, "attachment; filename=sources.zip")];
+pub async fn zipped(name: &'static str, files: Vec<(String, std::sync::Arc<str>)>) -> Result<Response> {
+    let disposition = format!("attachment; filename={name}");
+    let headers = [(header::CONTENT_TYPE, "application/zip".to_owned()), (header::CONTENT_DISPOSITION, disposition)];
     Ok((headers, blocking(move || Ok(script::write_zip(&files))).await?).into_response())
 }

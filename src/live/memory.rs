@@ -40,7 +40,7 @@ impl Memory {
     }
 
     /// Holds room for a world that is about to be built.
-    pub(super) fn reserve(self: &Arc<Self>, bytes: usize) -> Result<Claim> {
+    pub fn reserve(self: &Arc<Self>, bytes: usize) -> Result<Claim> {
         let mut claim = self.claim();
         if claim.grow_to(bytes, self.total) { Ok(claim) } else { Err(self.no_room_for(bytes)) }
     }

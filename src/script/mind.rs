@@ -8,7 +8,7 @@ use super::natives::DIRECTIONS;
 use super::program::Runner;
 use crate::limits::LIMITS;
 use crate::sim::critters::{Attack, Critter, Direction, Dormant, Glyph, News, Senses};
-use crate::sim::{Color, Params};
+use crate::sim::{Color, Params, Point};
 
 /// These two are in the order of `js/api.js` and `js/driver.js`.
 const ATTACKS: [Attack; 4] = [Attack::Roar, Attack::Pounce, Attack::Scratch, Attack::Forfeit];
@@ -32,14 +32,17 @@ pub struct Mind {
 
 impl Mind {
     fn ask<T: for<'js> FromJs<'js>>(&self, call: usize, opponent: Option<&str>, me: &mut Senses) -> Option<T> {
-        let id = self.id as f64;
-        self.runner.call(METHODS[call], me, |driver| driver.call("ask", (call as u32, id, opponent))).flatten()
+        let arguments = (call as u32, self.id as f64, opponent);
+        self.runner.call(METHODS[call], me, |driver| driver.ask(arguments)).flatten()
     }
 }
 
 impl Critter for Mind {
     fn get_move(&mut self, me: &mut Senses) -> Direction {
-        let place = self.ask::<usize>(Call::GetMove as usize, None, me);
+        let (Point { x, y }, (width, height)) = (me.position(), me.size());
+        let arguments = (Call::GetMove as u32, self.id as f64, (), x, y, width, height);
+        let place: Option<usize> =
+            self.runner.call(METHODS[Call::GetMove as usize], me, |driver| driver.ask(arguments)).flatten();
         place.and_then(|place| DIRECTIONS.get(place).copied()).unwrap_or_else(|| Dormant.get_move(me))
     }
 

@@ -55,17 +55,25 @@ pub struct Sandbox {
     pub dice: Arc<Mutex<Rng>>,
 }
 
-/// The exports of `js/driver.js`.
-pub struct Driver<'js>(pub Object<'js>);
+/// Reaches the exports of `js/driver.js`.
+pub struct Driver<'a, 'js>(&'a Ctx<'js>);
 
-impl<'js> Driver<'js> {
+impl<'js> Driver<'_, 'js> {
+    fn get<T: FromJs<'js>>(&self, name: &str) -> rquickjs::Result<T> {
+        self.0.userdata::<Object>().ok_or(rquickjs::Error::Unknown)?.get(name)
+    }
+
     pub fn call<T: FromJs<'js>>(&self, name: &str, arguments: impl IntoArgs<'js>) -> rquickjs::Result<T> {
-        self.0.get::<_, Function>(name)?.call(arguments)
+        self.get::<Function>(name)?.call(arguments)
+    }
+
+    /// Nearly every call is to this one, so it is not looked up by its name.
+    pub fn ask<T: FromJs<'js>>(&self, arguments: impl IntoArgs<'js>) -> rquickjs::Result<T> {
+        self.0.userdata::<Function>().ok_or(rquickjs::Error::Unknown)?.call(arguments)
     }
 
     fn fatal_error(&self) -> Option<Value<'js>> {
-        let caught: Object = self.0.get("caught").ok()?;
-        caught.get::<_, Value>("fatal").ok().filter(|error| !error.is_undefined())
+        self.get::<Object>("caught").ok()?.get::<_, Value>("fatal").ok().filter(|error| !error.is_undefined())
     }
 }
 
@@ -108,13 +116,15 @@ impl Sandbox {
         ctx.globals().set("host", natives::host(ctx, species, referee, &self.dice, closures)?)?;
         let modules = PRELUDE.iter().map(|&(name, source)| Module::declare(ctx.clone(), name, source));
         let driver = modules.collect::<rquickjs::Result<Vec<_>>>()?.pop().expect("the driver comes last");
-        ctx.store_userdata(evaluate(driver)?).map(drop).map_err(|_| rquickjs::Error::Unknown)
+        let exports = evaluate(driver)?;
+        ctx.store_userdata(exports.get::<_, Function>("ask")?).map_err(|_| rquickjs::Error::Unknown)?;
+        ctx.store_userdata(exports).map(drop).map_err(|_| rquickjs::Error::Unknown)
     }
 
     /// Runs the top level, and returns the name of the species' class.
     pub fn start(&self, rewritten: &str, looks: u64) -> Result<String, Trouble> {
         self.run(looks, |driver| {
-            let exports = evaluate(Module::declare(driver.0.ctx().clone(), FILE, rewritten)?)?;
+            let exports = evaluate(Module::declare(driver.0.clone(), FILE, rewritten)?)?;
             self.allow(u64::MAX);
             driver.call("begin", (exports.get::<_, Value>("default")?,))
         })
@@ -122,7 +132,7 @@ impl Sandbox {
 
     /// Stops the work at the `looks`-th look from now.
     pub fn run<T>(&self, looks: u64, work: impl FnOnce(&Driver) -> rquickjs::Result<T>) -> Result<T, Trouble> {
-        self.within(looks, |ctx| work(&driver(ctx).ok_or(rquickjs::Error::Unknown)?))
+        self.within(looks, |ctx| work(&Driver(ctx)))
     }
 
     /// Goes to the next look. Only from there on are steps counted alike in a restored runtime.
@@ -131,10 +141,10 @@ impl Sandbox {
     pub fn realign(&self, is_counted: bool) -> Option<u64> {
         self.allow(1);
         self.context.with(|ctx| {
-            let driver = driver(&ctx)?;
+            let driver = Driver(&ctx);
             let _stopped: rquickjs::Result<()> = driver.call(if is_counted { "count" } else { "spin" }, ());
             ctx.catch();
-            let tally: Object = is_counted.then(|| driver.0.get("tally"))?.ok()?;
+            let tally: Object = is_counted.then(|| driver.get("tally"))?.ok()?;
             tally.get("steps").ok().filter(|_| tally.set("steps", 0).is_ok())
         })
     }
@@ -158,7 +168,7 @@ impl Sandbox {
         };
         // Reading what was thrown may run the script's own getters.
         self.allow(2);
-        let thrown = driver(ctx).and_then(|driver| driver.fatal_error()).unwrap_or(thrown);
+        let thrown = Driver(ctx).fatal_error().unwrap_or(thrown);
         let (message, line) = (message_of(&thrown), text_of(&thrown, "stack").and_then(|stack| line_in(&stack)));
         ctx.catch();
         // With no memory left for an error, null is thrown.
@@ -181,10 +191,6 @@ impl Sandbox {
         let message: String = message.chars().take(300).collect();
         Mistake::new(format!("{}. {hint}", message.trim_end_matches('.')).trim_end(), line)
     }
-}
-
-fn driver<'js>(ctx: &Ctx<'js>) -> Option<Driver<'js>> {
-    ctx.userdata::<Object>().map(|exports| Driver(exports.clone()))
 }
 
 /// Returns its exports.

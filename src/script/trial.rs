@@ -30,6 +30,8 @@ pub struct Trial {
 pub enum Depth {
     /// Someone is waiting to see it on the board.
     Quick,
+    /// As long as a quick one can be, and so the same on every machine.
+    Repeatable,
     /// Also counts its steps.
     Measured,
     /// And plays a whole game.
@@ -41,6 +43,7 @@ impl Depth {
     fn length(self) -> (u64, Duration) {
         match self {
             Self::Quick => (64, Duration::from_millis(60)),
+            Self::Repeatable => (64, Duration::MAX),
             Self::Measured => (200, Duration::from_millis(150)),
             Self::Thorough => (1000, Duration::from_secs(2)),
         }
@@ -120,7 +123,7 @@ impl Trial {
         let params = json!({"per_species": CRITTERS, "food_share": 0.2, "mating_ticks": 3, "max_sleep": 3});
         let params = params.as_object().expect("it is an object");
         let mut world = World::of_critters(Critters::run_by(Arc::new(referee.clone())), params, SEED)?;
-        referee.books().mode.is_measured = self.depth != Depth::Quick;
+        referee.books().mode.is_measured = matches!(self.depth, Depth::Measured | Depth::Thorough);
         world.apply(&Edit::Enter(self.script.clone()))?;
         Ok(world)
     }

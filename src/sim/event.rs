@@ -1,5 +1,7 @@
 //! What happens in a tick, in words. A step tells an observer, and by default that is one which costs nothing.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Name, Point};
@@ -38,9 +40,12 @@ pub struct Event {
     pub what: String,
 }
 
-/// Both closures are called only if they are wanted.
+/// The closures are called only if they are wanted.
 pub trait Observer {
     fn see(&mut self, kind: Deed, who: impl FnOnce() -> Who, what: impl FnOnce() -> String);
+
+    /// The killer's species, and the victim's.
+    fn see_kill(&mut self, _species: impl FnOnce() -> (Name, Name)) {}
 }
 
 pub struct Nobody;
@@ -58,6 +63,8 @@ pub struct EventLog {
     pub(super) tick: u64,
     followed: Option<u64>,
     room: usize,
+    /// If there are any, they are all that it keeps.
+    kills: Option<BTreeMap<(Name, Name), u64>>,
 }
 
 impl EventLog {
@@ -66,19 +73,39 @@ impl EventLog {
         Self { followed, room, ..Self::default() }
     }
 
+    /// It counts who killed whom, and keeps no events.
+    pub fn of_kills() -> Self {
+        Self { kills: Some(BTreeMap::new()), ..Self::default() }
+    }
+
+    /// How many of the second species the first has killed.
+    pub fn kills(&self) -> impl Iterator<Item = (String, String, u64)> {
+        self.kills.iter().flatten().map(|((killer, victim), &count)| (killer.to_string(), victim.to_string(), count))
+    }
+
+    fn add_kills(&mut self, species: (Name, Name), count: u64) {
+        if let Some(kills) = &mut self.kills {
+            *kills.entry(species).or_default() += count;
+        }
+    }
+
     /// An empty log for what comes next, to be handed to [`Self::join`].
     pub fn sequel(&self) -> Self {
-        Self::new(self.followed, self.room - self.events.len())
+        if self.kills.is_some() { Self::of_kills() } else { Self::new(self.followed, self.room - self.events.len()) }
     }
 
     pub fn join(&mut self, sequel: Self) {
         self.events.extend(sequel.events);
         self.left_out += sequel.left_out;
+        sequel.kills.into_iter().flatten().for_each(|(species, count)| self.add_kills(species, count));
     }
 }
 
 impl Observer for EventLog {
     fn see(&mut self, kind: Deed, who: impl FnOnce() -> Who, what: impl FnOnce() -> String) {
+        if self.kills.is_some() {
+            return;
+        }
         let who = who();
         if self.followed.map_or(matches!(kind, Deed::Rest | Deed::Answer), |id| id != who.id) {
             return;
@@ -88,6 +115,10 @@ impl Observer for EventLog {
         } else {
             self.left_out += 1;
         }
+    }
+
+    fn see_kill(&mut self, species: impl FnOnce() -> (Name, Name)) {
+        self.add_kills(species(), 1);
     }
 }
 

@@ -11,7 +11,7 @@ mod grid;
 pub mod life;
 mod model;
 pub mod nature;
-mod params;
+pub mod params;
 mod rng;
 pub mod state;
 mod view;

@@ -10,7 +10,7 @@ use super::fingerprint::Fingerprint;
 use super::life::{Life, Rules};
 use super::nature::Nature;
 use super::state::Contents;
-use super::{Agent, Description, EventLog, Figure, Grid, Name, Params, Point, Rng, Shape, Traits, Window};
+use super::{Agent, Description, EventLog, Figure, Grid, Name, Param, Params, Point, Rng, Shape, Traits, Window};
 use crate::refusal::{Code, Refusal, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,6 +26,10 @@ impl ModelName {
     pub fn defaults(self) -> &'static Params {
         static ALL: [OnceLock<Params>; 3] = [const { OnceLock::new() }; 3];
         ALL[self as usize].get_or_init(|| AnyModel::new(self).get().params())
+    }
+
+    pub fn params(self) -> &'static [Param] {
+        AnyModel::new(self).get().describe().params
     }
 }
 

@@ -12,6 +12,8 @@ import { Gestures } from "./gestures.js";
 import { Inspector } from "./inspector.js";
 import { Journeys } from "./journeys.js";
 import { setUpKeys } from "./keys.js";
+import { setUpLab } from "./lab/lab.js";
+import { setUpPodium } from "./lab/podium.js";
 import { setUpPanel } from "./panel.js";
 import { setUpPeople } from "./people.js";
 import { setUpPopulations } from "./populations.js";
@@ -54,6 +56,8 @@ setUpPresenting(world);
 const switcher = new Switcher(world);
 setUpGallery(switcher);
 setUpForking(world, switcher);
+setUpLab(world, switcher);
+setUpPodium(world);
 
 const workshop = new Workshop(world, switcher);
 setUpClass(world, workshop);

@@ -21,6 +21,7 @@ function display(name) {
     byId(`tab-${other}`, HTMLElement).ariaPressed = String(other === name);
     byId(`${other}-pane`, HTMLElement).hidden = other !== name;
   }
+  if (name === "code") byId("panel", HTMLElement).scrollTop = 0;
   changes.dispatchEvent(new Event("tab"));
 }
 

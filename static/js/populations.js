@@ -1,5 +1,6 @@
 // One row for each thing: the legend, the populations and the scoreboard in one.
 
+import { player } from "./access.js";
 import { byId, formatCount, make, press, setText } from "./dom.js";
 import { swatch } from "./sprites.js";
 import { onThemeChange } from "./theme.js";
@@ -92,7 +93,8 @@ function rowOf(thing) {
     swatch(thing),
     make("span", {}, label),
   );
-  return { thing, element: make("tr", {}, make("th", { scope: "row" }, button), ...cells), button, cells };
+  const className = thing.name === player() ? "own" : "";
+  return { thing, element: make("tr", { className }, make("th", { scope: "row" }, button), ...cells), button, cells };
 }
 
 /**

@@ -101,6 +101,29 @@
 /** @typedef {Report & {name: string, owner: string | null, built_in: boolean, playing: boolean, benched: boolean, why_benched?: string}} Species */
 /** @typedef {Required<Report> & {warnings: Mistake[], wrong_answer: string | null, budget: Record<string, number>}} Findings */
 
+/** @typedef {{mean: number, low: number | null, high: number | null}} Estimate With its 95% interval. */
+/** @typedef {{axes: [name: string, values: Value[]][], measures: string[], featured: number[], points: (Estimate | null)[][]}} Means */
+/** @typedef {{rank: number, species: string, score: Estimate, best_rank: number, worst_rank: number, wins: number, alive: number, kills: number, food: number, killed: Record<string, number>}} Standing */
+/** @typedef {{ranking: Standing[], games: {winners: string[], score: number}[]}} Standings */
+
+/**
+ * @typedef {object} Job
+ * @property {number} id
+ * @property {"sweep" | "tournament"} kind
+ * @property {string | null} world
+ * @property {"queued" | "running" | "done" | "cancelled" | "failed"} status
+ * @property {number} done
+ * @property {number} total
+ * @property {number} seeds
+ * @property {number | null} seconds_left
+ * @property {string | null} error
+ * @property {string[]} notes
+ * @property {string} command
+ * @property {boolean} inputs
+ * @property {boolean} shown
+ * @property {Means | Standings} [result]
+ */
+
 /** @typedef {"viewer" | "player" | "host"} Role */
 /** @typedef {{role: Role, page: string, link: string, code: string | null, qr: string[]}} Invitation */
 

@@ -10,19 +10,20 @@ use common::viewer::Viewer;
 use serde_json::{Value, json};
 use shared::{folder, median, only, percentile, timed};
 
-/// What a class hands in: three that think, and the starter.
-const ORDINARY: [&str; 4] = ["Scholar", "Mapper", "Pack", "Starter"];
+/// What a class hands in: every example, in turn.
+const ORDINARY: &[&str] = &["Scholar", "Ant", "Bird", "Mapper", "Hippo", "Vulture", "Pack", "Stone", "Starter"];
+const CLEVER: &[&str] = &["Scholar", "Mapper", "Pack"];
 
 fn main() {
     shared::run(&[("class", class), ("crowd", crowd), ("upload", upload)]);
 }
 
 /// As many cells for each critter as the usual game has.
-fn game(server: Server, species: usize, each: usize) -> Server {
+fn game(server: Server, examples: &[&str], species: usize, each: usize) -> Server {
     let side = ((20 * species * each) as f64).sqrt().round() as u64;
     let server = only(server, "critters", json!({"width": side, "height": side, "species": [], "per_species": each}));
     for number in 0..species {
-        server.ok("PUT", &format!("w/species/S{number}"), example(ORDINARY[number % ORDINARY.len()]));
+        server.ok("PUT", &format!("w/species/S{number}"), example(examples[number % examples.len()]));
     }
     server
 }
@@ -46,12 +47,14 @@ fn report_rate(server: &Server) {
 
 fn class() {
     println!("30 species of 25");
-    report_rate(&game(Server::start(), 30, 25));
+    report_rate(&game(Server::start(), ORDINARY, 30, 25));
+    println!("The same, with only the clever Huskies");
+    report_rate(&game(Server::start(), CLEVER, 30, 25));
 }
 
 fn crowd() {
     println!("200 species of 5");
-    let server = game(Server::start(), 200, 5);
+    let server = game(Server::start(), ORDINARY, 200, 5);
     report_rate(&server);
     server.step("w", 12_000);
     let (own, child) = (server.memory_kib("VmHWM"), memory_kib(server.children()[0], "VmHWM"));
@@ -65,7 +68,7 @@ fn crowd() {
 /// Into a class's running world, with the store on, until a viewer has a frame that counts the newcomer.
 fn upload() {
     let (data, runtime) = (folder(), tokio::runtime::Runtime::new().unwrap());
-    let server = game(Server::start_with(&["--data", data.path().to_str().unwrap()]), 30, 25);
+    let server = game(Server::start_with(&["--data", data.path().to_str().unwrap()]), ORDINARY, 30, 25);
     server.ok("PATCH", "w", json!({"running": true, "fps": 10}));
     let mut viewer = runtime.block_on(Viewer::join(&server, "w", "?format=json"));
     let enter = |number: usize| {

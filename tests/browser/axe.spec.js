@@ -17,7 +17,7 @@ for (const colorScheme of ["dark", "light"]) {
     const at = (query) => server.links.host.replace("#", `?${query}#`);
     const page = await live(await visit(at("world=pasture"), { colorScheme }));
     await expectNothingSerious(page);
-    for (const name of ["Gallery", "Share", "Files", "Keys", "Stamp"]) {
+    for (const name of ["Gallery", "Share", "Files", "Keys", "Stamp", "Lab"]) {
       await button(page, name).click();
       await expect(page.locator("dialog[open], :popover-open")).toBeVisible();
       await expectNothingSerious(page);

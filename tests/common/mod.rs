@@ -1,6 +1,7 @@
 //! What the tests share. Each test file uses a part of it.
 #![allow(dead_code)]
 
+pub mod command;
 pub mod properties;
 pub mod server;
 pub mod viewer;

@@ -176,6 +176,20 @@ impl Server {
         self.ok("POST", &format!("{world}/step"), json!({"ticks": ticks}))
     }
 
+    /// Starts a job, and returns its path.
+    #[track_caller]
+    pub fn start_job(&self, order: Value) -> String {
+        format!("/api/jobs/{}", self.ok("POST", "/api/jobs", order)["id"])
+    }
+
+    /// Waits until the job is neither queued nor running.
+    #[track_caller]
+    pub fn ended(&self, job: &str) -> Value {
+        let is_under_way = || ["queued", "running"].iter().any(|status| self.ok("GET", job, "")["status"] == *status);
+        eventually("the job ends", || !is_under_way());
+        self.ok("GET", job, "")
+    }
+
     pub fn pid(&self) -> u32 {
         self.process.id()
     }

@@ -1,6 +1,11 @@
 // The species keeps one map of where it has been. Each goes where nobody has looked for longest,
 // so together they comb the board for food instead of crossing their own tracks.
-const STEPS = { NORTH: [0, -1], EAST: [1, 0], SOUTH: [0, 1], WEST: [-1, 0] };
+const WAYS = [
+  [Direction.NORTH, 0, -1],
+  [Direction.EAST, 1, 0],
+  [Direction.SOUTH, 0, 1],
+  [Direction.WEST, -1, 0],
+].map(([direction, east, south]) => ({ direction, east, south }));
 
 function counter(glyph) {
   if (glyph === "S") return Attack.POUNCE;
@@ -8,31 +13,34 @@ function counter(glyph) {
 }
 
 class Husky extends Critter {
-  // When each cell was last seen. The clock is the number of moves that the species has made.
-  static seen = new Map();
+  // When each cell was last seen, row by row. The clock is the number of moves that the species has made.
+  static seen = new Uint32Array(0);
   static clock = 0;
 
-  // As one number. The board's sides are joined.
-  cell(way, steps) {
-    const x = (this.getX() + STEPS[way][0] * steps + this.getWidth()) % this.getWidth();
-    const y = (this.getY() + STEPS[way][1] * steps + this.getHeight()) % this.getHeight();
-    return y * this.getWidth() + x;
-  }
-
-  appeal(way) {
-    const glyph = this.getNeighbor(way);
-    if (glyph === ".") return Infinity;
-    if (glyph === "#" || glyph === this.toString()) return -Infinity;
-    const age = (steps) => Husky.clock - (Husky.seen.get(this.cell(way, steps)) ?? -1000);
-    return age(2) + age(3) + Math.random() * 10;
-  }
-
   getMove() {
-    const ways = Object.keys(STEPS);
-    const appeals = ways.map((way) => this.appeal(way));
+    const x = this.getX();
+    const y = this.getY();
+    const width = this.getWidth();
+    const height = this.getHeight();
+    if (Husky.seen.length !== width * height) Husky.seen = new Uint32Array(width * height);
     Husky.clock++;
-    for (const way of ways) Husky.seen.set(this.cell(way, 1), Husky.clock);
-    return ways[appeals.indexOf(Math.max(...appeals))];
+
+    let best = Direction.CENTER;
+    let oldest = Infinity;
+    for (const { direction, east, south } of WAYS) {
+      // The board's sides are joined.
+      const next = ((y + south + height) % height) * width + ((x + east + width) % width);
+      const beyond = ((y + 2 * south + height) % height) * width + ((x + 2 * east + width) % width);
+      const glyph = this.getNeighbor(direction);
+      if (glyph === ".") return direction;
+      Husky.seen[next] = Husky.clock;
+      const lastSeen = Husky.seen[beyond] + Math.random() * 10;
+      if (lastSeen < oldest && glyph !== "#" && glyph !== "M") {
+        best = direction;
+        oldest = lastSeen;
+      }
+    }
+    return best;
   }
 
   eat() {

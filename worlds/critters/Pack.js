@@ -1,5 +1,7 @@
 // First each finds a partner, since a baby is a free point. Then they line up beside their leader
 // and sweep the board like a rake. A critter may ask any other of its species where it is.
+const WAYS = [Direction.NORTH, Direction.EAST, Direction.SOUTH, Direction.WEST];
+
 class Husky extends Critter {
   static pack = [];
   #hasMated = false;
@@ -24,16 +26,16 @@ class Husky extends Critter {
   }
 
   getMove() {
-    const food = Direction.values().find((way) => this.getNeighbor(way) === ".");
+    const food = WAYS.find((way) => this.getNeighbor(way) === ".");
     if (food) return food;
 
-    const singles = this.#hasMated ? [] : Husky.pack.filter((other) => other !== this && !other.#hasMated);
-    const ways = singles.map((other) => this.offsetTo(other));
-    ways.sort((one, other) => Math.hypot(...one) - Math.hypot(...other));
-    if (ways.length > 0) return this.toward(ways[0]);
+    // The first pairs with the second, the third with the fourth, and so on.
+    const place = Husky.pack.indexOf(this);
+    const partner = Husky.pack[place % 2 === 0 ? place + 1 : place - 1];
+    if (partner && !this.#hasMated && !partner.#hasMated) return this.toward(this.offsetTo(partner));
 
     // Each sees the rows above and below it, so they keep three rows apart.
-    const row = (Husky.pack[0].getY() + 3 * Husky.pack.indexOf(this)) % this.getHeight();
+    const row = (Husky.pack[0].getY() + 3 * place) % this.getHeight();
     return row === this.getY() || Math.random() < 0.5 ? Direction.EAST : this.toward([0, row - this.getY()]);
   }
 

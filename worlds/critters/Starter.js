@@ -1,4 +1,4 @@
-// Your own critter. Change an answer, try it, and see what happens.
+// Your own critter. Change an answer, and try it.
 class Husky extends Critter {
   // Fields are what each critter remembers.
   steps = 0;
@@ -9,12 +9,12 @@ class Husky extends Critter {
     return Direction.EAST;
   }
 
-  // Asked when it stands on food. A meal scores, and may put it to sleep.
+  // Asked on food. A meal scores, and may bring sleep.
   eat() {
     return false;
   }
 
-  // Roar beats scratch, scratch beats pounce, and pounce beats roar.
+  // Roar beats scratch, scratch pounce, and pounce roar.
   fight(opponent) {
     return Attack.SCRATCH;
   }

@@ -20,6 +20,10 @@ export const host = Reflect.get(globalThis, "host");
 export const DIRECTIONS = ["NORTH", "EAST", "SOUTH", "WEST", "CENTER"];
 export const ATTACKS = ["ROAR", "POUNCE", "SCRATCH", "FORFEIT"];
 
+/** Each name's place. @param {string[]} names @returns {Record<string, number | undefined>} */
+export const places = (names) => Object.assign(Object.create(null), ...names.map((name, place) => ({ [name]: place })));
+export const DIRECTION_PLACES = places(DIRECTIONS);
+
 /** Each constant is its own name, so it can be printed, stored and used as a key. @param {string[]} names */
 function enumeration(names) {
   const constants = Object.fromEntries(names.map((name) => [name, name]));
@@ -84,7 +88,9 @@ for (const [name, rgb] of Object.entries(COLORS)) {
 export function rgbOf(color) {
   if (color instanceof Color) return color.rgb & 0xffffff;
   if (typeof color !== "string") return undefined;
-  if (/^#[\da-f]{6}$/i.test(color)) return parseInt(color.slice(1), 16);
+  // A pattern would take longer than most critters' moves.
+  const rgb = color.length === 7 && color[0] === "#" && color.trim() === color ? +`0x${color.slice(1)}` : NaN;
+  if (rgb >= 0) return rgb;
   if (/^#[\da-f]{3}$/i.test(color)) return parseInt(color.slice(1).replace(/./g, "$&$&"), 16);
   return COLORS[color.toUpperCase()];
 }
@@ -94,6 +100,9 @@ export const ids = new Map();
 
 /** While a critter is being made, so that its constructor can already look around. @type {{id: number, critter?: object}} */
 export const cradle = { id: 0 };
+
+/** The critter that is choosing its move, and what it is likely to ask. That saves many calls to the host. NaN is nobody, whatever `this` is. */
+export const mover = { critter: /** @type {unknown} */ (NaN), id: 0, x: 0, y: 0, width: 0, height: 0 };
 
 export class Critter {
   constructor() {
@@ -125,21 +134,22 @@ export class Critter {
   reset() {}
 
   getX() {
-    return host.x(ids.get(this) ?? 0);
+    return this === mover.critter ? mover.x : host.x(ids.get(this) ?? 0);
   }
   getY() {
-    return host.y(ids.get(this) ?? 0);
+    return this === mover.critter ? mover.y : host.y(ids.get(this) ?? 0);
   }
   getWidth() {
-    return host.width();
+    return mover.critter ? mover.width : host.width();
   }
   getHeight() {
-    return host.height();
+    return mover.critter ? mover.height : host.height();
   }
   /** @param {string} direction */
   getNeighbor(direction) {
-    const way = DIRECTIONS.indexOf(direction);
-    if (way < 0) throw new TypeError(`getNeighbor takes a Direction, such as Direction.NORTH, not ${direction}`);
-    return host.neighbor(ids.get(this) ?? 0, way);
+    const way = typeof direction === "string" ? DIRECTION_PLACES[direction] : undefined;
+    if (way === undefined)
+      throw new TypeError(`getNeighbor takes a Direction, such as Direction.NORTH, not ${direction}`);
+    return host.neighbor(this === mover.critter ? mover.id : (ids.get(this) ?? 0), way);
   }
 }

@@ -1,22 +1,25 @@
 // What the process calls. Whatever a script throws goes up to it.
 
-import { ATTACKS, Critter, DIRECTIONS, cradle, host, ids, rgbOf } from "./api.js";
+import { ATTACKS, Critter, DIRECTION_PLACES, cradle, host, ids, mover, places, rgbOf } from "./api.js";
 import { Memory } from "./memory.js";
 import { furnish, register } from "./realm.js";
 import { fieldsOf, show } from "./show.js";
 
-/** @param {string[]} choices @returns {(answer: any) => number | undefined} */
-const among = (choices) => (answer) => (choices.includes(answer) ? choices.indexOf(answer) : undefined);
+/** @param {Record<string, number | undefined>} choices @returns {(answer: any) => number | undefined} */
+const among = (choices) => (answer) => (typeof answer === "string" ? choices[answer] : undefined);
+
+/** @param {string} text */
+const glyphOf = (text) => (text.length === 1 && text < "\ud800" ? text : text.slice(0, 32).toWellFormed());
 
 /**
  * In the order of `Call` in `mind.rs`: a method, how to read its answer, and what that must be.
  * @type {[string, ((answer: any) => unknown)?, string?][]}
  */
 const CALLS = [
-  ["getMove", among(DIRECTIONS), "a Direction, such as Direction.NORTH"],
+  ["getMove", among(DIRECTION_PLACES), "a Direction, such as Direction.NORTH"],
   ["eat", (answer) => (typeof answer === "boolean" ? answer : undefined), "true or false"],
-  ["fight", among(ATTACKS), "an Attack, such as Attack.ROAR"],
-  ["toString", (answer) => (typeof answer === "string" ? answer.slice(0, 32).toWellFormed() : undefined), "a text"],
+  ["fight", among(places(ATTACKS)), "an Attack, such as Attack.ROAR"],
+  ["toString", (answer) => (typeof answer === "string" ? glyphOf(answer) : undefined), "a text"],
   ["getColor", rgbOf, 'a color, such as Color.RED or "#ff8800"'],
   ["win"],
   ["lose"],
@@ -27,8 +30,8 @@ const CALLS = [
   ["reset"],
 ];
 
-/** @type {Map<number, any>} */
-const critters = new Map();
+/** By id. A Map is slow with whole numbers as its keys. @type {Record<number, any>} */
+const critters = Object.create(null);
 /** @type {import("./memory.js").Variable[]} */
 let variables = [];
 /** @type {any} */
@@ -79,9 +82,10 @@ export function begin(exported) {
 /** @param {number} id @param {unknown} argument */
 export function create(id, argument) {
   Object.assign(cradle, { id, critter: undefined });
+  mover.critter = NaN;
   const critter = argument === undefined ? new Species() : new Species(argument);
   if (critter !== cradle.critter) throw mistake("A constructor must not return another object.", Species);
-  critters.set(id, critter);
+  critters[id] = critter;
   cradle.id = 0;
 }
 
@@ -93,14 +97,26 @@ export function miscarry() {
 
 /** @param {number} id */
 export function forget(id) {
-  ids.delete(critters.get(id));
-  critters.delete(id);
+  ids.delete(critters[id]);
+  delete critters[id];
 }
 
-/** Undefined stands for the default answer. @param {number} call @param {number} id @param {string} [opponent] */
-export function ask(call, id, opponent) {
-  const critter = critters.get(id);
+/**
+ * Undefined stands for the default answer. The last four come with a move.
+ * @param {number} call @param {number} id @param {string | undefined} opponent
+ * @param {number} x @param {number} y @param {number} width @param {number} height
+ */
+export function ask(call, id, opponent, x, y, width, height) {
+  const critter = critters[id];
   if (!critter) return undefined;
+  mover.critter = width ? critter : NaN;
+  if (width) {
+    mover.id = id;
+    mover.x = x;
+    mover.y = y;
+    mover.width = width;
+    mover.height = height;
+  }
   const entry = CALLS[call];
   const method = critter[entry[0]];
   if (typeof method !== "function")
@@ -124,21 +140,21 @@ export function count() {
 }
 
 /** @param {number[]} living */
-export const save = (living) => memory.save(living.map((id) => critters.get(id) ?? null));
+export const save = (living) => memory.save(living.map((id) => critters[id] ?? null));
 
 /** @param {string} text @param {number[]} living */
 export function restore(text, living) {
   const restored = memory.restore(text);
   if (restored.length !== living.length) throw mistake("Its memory is of other critters");
   restored.forEach((critter, place) => {
-    if (critter) ids.set(critter, living[place]) && critters.set(living[place], critter);
+    if (critter) ids.set((critters[living[place]] = critter), living[place]);
   });
 }
 
 /** Its own, and then its class's, as JSON. @param {number} id */
 export function fields(id) {
   const statics = fieldsOf(Species).map(([name, value]) => [`static ${name}`, value]);
-  const all = [...fieldsOf(critters.get(id) ?? {}), ...statics].filter(([, value]) => typeof value !== "function");
+  const all = [...fieldsOf(critters[id] ?? {}), ...statics].filter(([, value]) => typeof value !== "function");
   const words = (/** @type {unknown} */ text) => String(text).slice(0, 300).toWellFormed();
   return JSON.stringify(Object.fromEntries(all.slice(0, 50).map(([name, value]) => [words(name), words(show(value))])));
 }

@@ -26,16 +26,19 @@ class Unsaveable extends Error {
 
 /** Numbers things as it meets them. */
 class Walk {
+  /** @type {any[]} */
+  things = [];
+  /** @type {Map<unknown, number>} */
+  numbers = new Map();
+  /** The field or variable that each was first found in. @type {PropertyKey[]} */
+  fields = [];
+  /** @type {PropertyKey} */
+  field = "";
+
   /** @param {Walk} [earlier] */
   constructor(earlier) {
-    /** @type {any[]} */
-    this.things = [...(earlier?.things ?? [])];
-    /** @type {Map<unknown, number>} */
-    this.numbers = new Map(earlier?.numbers);
-    /** The field or variable that each was first found in. @type {PropertyKey[]} */
-    this.fields = [...(earlier?.fields ?? [])];
-    /** @type {PropertyKey} */
-    this.field = "";
+    if (!earlier) return;
+    [this.things, this.numbers, this.fields] = [[...earlier.things], new Map(earlier.numbers), [...earlier.fields]];
   }
 
   /** @type {import("./shapes.js").Encode} */

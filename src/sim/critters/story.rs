@@ -58,6 +58,7 @@ impl Game {
             () => format!("{how}: {:?} beats {:?}", winner.1, loser.1).to_lowercase(),
         };
         let told = |attack, other, how| format!("{} {}, {}", verb(attack), self.title_of(other), why(how));
+        observer.see_kill(|| (self.name_of(winner.0), self.name_of(loser.0)));
         self.report(observer, winner.0, Deed::Fight, || told(winner.1, loser.0, "won"));
         self.report(observer, loser.0, Deed::Death, || told(loser.1, winner.0, "lost"));
     }

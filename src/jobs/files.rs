@@ -1,0 +1,90 @@
+//! A job's folder.
+//!
+//! ```text
+//! jobs/7/brief.json     what was asked for, written once
+//! jobs/7/progress.json  how far it is, replaced whole
+//! jobs/7/results.csv    only as many bytes count as the progress says
+//! ```
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::lock;
+use crate::refusal::{Code, Refusal, Result};
+
+pub struct Files {
+    /// With none, the results are a file that has no name, and nothing else is written.
+    folder: Option<PathBuf>,
+    results: Mutex<File>,
+}
+
+fn failed(why: impl std::fmt::Display) -> Refusal {
+    Code::StorageFailed.because(format!("A job's files cannot be used: {why}."))
+}
+
+/// Lowest first.
+pub fn ids_in(folder: &Path) -> Vec<u64> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut ids = Vec::from_iter(entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()));
+    ids.sort_unstable();
+    ids
+}
+
+impl Files {
+    pub fn open(folder: Option<PathBuf>) -> Result<Self> {
+        let open = |folder: &PathBuf| {
+            fs::create_dir_all(folder)?;
+            let path = folder.join("results.csv");
+            File::options()
+                .read(true)
+                .write(true)
+                .create(true)
+                .truncate(false)
+                .open(&path)
+                .or_else(|_| File::open(path))
+        };
+        let results = folder.as_ref().map_or_else(tempfile::tempfile, open).map_err(failed)?;
+        Ok(Self { folder, results: Mutex::new(results) })
+    }
+
+    pub fn read<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
+        let path = self.folder.clone().unwrap_or_default().join(name);
+        serde_json::from_slice(&fs::read(path).map_err(failed)?).map_err(failed)
+    }
+
+    /// The results are safe first, so that no progress tells of rows that a power cut has taken.
+    pub fn write(&self, name: &str, value: &impl Serialize) -> Result<()> {
+        let write = |folder: &PathBuf| -> io::Result<()> {
+            let results = lock(&self.results).try_clone()?;
+            results.sync_data()?;
+            let (draft, path) = (folder.join("draft"), folder.join(name));
+            fs::write(&draft, serde_json::to_vec(value)?)?;
+            File::options().write(true).open(&draft)?.sync_all()?;
+            fs::rename(draft, path)?;
+            if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+        };
+        self.folder.iter().try_for_each(write).map_err(failed)
+    }
+
+    /// Returns where the results now end.
+    pub fn put_results(&self, from: u64, text: &str) -> Result<u64> {
+        let mut file = lock(&self.results);
+        file.seek(SeekFrom::Start(from)).and_then(|_| file.write_all(text.as_bytes())).map_err(failed)?;
+        Ok(from + text.len() as u64)
+    }
+
+    pub fn results(&self, length: u64) -> Result<Vec<u8>> {
+        let (mut file, mut bytes) = (lock(&self.results), vec![0; length as usize]);
+        file.rewind().and_then(|()| file.read_exact(&mut bytes)).map_err(failed)?;
+        Ok(bytes)
+    }
+
+    pub fn delete(&self) -> Result<()> {
+        self.folder.iter().try_for_each(fs::remove_dir_all).map_err(failed)
+    }
+}

@@ -1,0 +1,120 @@
+//! What a job is to do, as it is stored, and the command that does the same.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::lab::{Plan, Tournament};
+use crate::sim::critters::Script;
+use crate::sim::{ENGINE_VERSION, Notes};
+
+pub const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub struct Brief {
+    pub format: u32,
+    pub engine_version: u32,
+    pub world: Option<String>,
+    pub notes: Notes,
+    pub study: Study,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Study {
+    Sweep(Plan),
+    Tournament(Tournament),
+}
+
+impl Brief {
+    pub fn new(study: Study, world: Option<String>, notes: Notes) -> Self {
+        Self { format: FORMAT, engine_version: ENGINE_VERSION, world, notes, study }
+    }
+}
+
+impl Study {
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Sweep(_) => "sweep",
+            Self::Tournament(_) => "tournament",
+        }
+    }
+
+    pub fn runs(&self) -> u64 {
+        match self {
+            Self::Sweep(plan) => plan.runs,
+            Self::Tournament(tournament) => tournament.games,
+        }
+    }
+
+    pub fn seeds(&self) -> u64 {
+        match self {
+            Self::Sweep(plan) => plan.sweep.seeds,
+            Self::Tournament(tournament) => tournament.games,
+        }
+    }
+
+    fn scripts(&self) -> Vec<&Script> {
+        match self {
+            Self::Sweep(plan) => plan.sweep.source.scripts.iter().collect(),
+            Self::Tournament(tournament) => tournament.entries.iter().map(|entry| &entry.script).collect(),
+        }
+    }
+
+    fn snapshot(&self) -> Option<&crate::lab::File> {
+        if let Self::Sweep(plan) = self { plan.sweep.source.file.as_ref() } else { None }
+    }
+
+    pub fn has_inputs(&self) -> bool {
+        self.snapshot().is_some() || !self.scripts().is_empty()
+    }
+
+    /// The files that its command reads.
+    pub fn inputs(&self) -> Vec<(String, Arc<str>)> {
+        let snapshot = self.snapshot().map(|file| (file.name.clone(), String::from_utf8_lossy(&file.bytes).into()));
+        self.scripts()
+            .iter()
+            .map(|script| (format!("{}.js", script.name), script.source.clone()))
+            .chain(snapshot)
+            .collect()
+    }
+
+    /// For a POSIX shell.
+    pub fn command(&self) -> String {
+        let pairs = |flag: &'static str, pairs: &[(String, String)]| {
+            Vec::from_iter(pairs.iter().map(|(name, value)| (flag, format!("{name}={value}"))))
+        };
+        let files =
+            |flag| Vec::from_iter(self.scripts().iter().map(|script| (flag, as_path(&format!("{}.js", script.name)))));
+        let words = match self {
+            Self::Sweep(Plan { sweep, .. }) => [
+                vec![("", self.snapshot().map_or(sweep.source.name.clone(), |file| as_path(&file.name)))],
+                pairs("--set ", &sweep.source.set),
+                files("--species "),
+                pairs("--vary ", &sweep.vary),
+                vec![("--seeds ", sweep.seeds.to_string()), ("--ticks ", sweep.ticks.to_string())],
+                Vec::from_iter(sweep.until.clone().map(|until| ("--until=", until))),
+                Vec::from_iter(sweep.every.map(|every| ("--every ", every.to_string()))),
+            ]
+            .concat(),
+            Self::Tournament(Tournament { set, games, ticks, .. }) => [
+                files(""),
+                pairs("--set ", set),
+                vec![("--games ", games.to_string()), ("--ticks ", ticks.to_string())],
+            ]
+            .concat(),
+        };
+        let words = words.into_iter().map(|(flag, value)| format!(" {flag}{}", quoted(&value)));
+        format!("biotope {}{} --out results.csv", self.kind(), String::from_iter(words))
+    }
+}
+
+/// A name may begin like a flag.
+fn as_path(name: &str) -> String {
+    if name.starts_with('-') { format!("./{name}") } else { name.to_owned() }
+}
+
+fn quoted(word: &str) -> String {
+    let is_plain = |symbol: char| symbol.is_ascii_alphanumeric() || "=,.:/+-_".contains(symbol);
+    if word.chars().all(is_plain) { word.to_owned() } else { format!("'{}'", word.replace('\'', "'\\''")) }
+}

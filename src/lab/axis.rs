@@ -1,0 +1,95 @@
+//! The values that one parameter goes through: `A,B,C`, `FROM:TO:STEP`, or both.
+
+use serde_json::Value;
+
+use crate::refusal::{Code, Result, quoted};
+use crate::sim::Param;
+use crate::sim::params::Kind;
+
+const MOST_DECIMALS: usize = 12;
+
+pub struct Axis {
+    pub param: &'static Param,
+    parts: Vec<Part>,
+}
+
+enum Part {
+    One(Value),
+    /// In whole units of the last decimal, so that 0.1:0.3:0.1 ends at 0.3. It is never listed, however long.
+    Range {
+        from: i64,
+        step: i64,
+        count: u64,
+        unit: f64,
+    },
+}
+
+impl Axis {
+    pub fn parse(param: &'static Param, text: &str) -> Result<Self> {
+        let part = |text: &str| match param.kind {
+            Kind::Whole { .. } | Kind::Real { .. } if text.contains(':') => range(param, text),
+            Kind::List { .. } => param.parse(&text.replace('+', ",")).map(Part::One),
+            _ => param.parse(text).map(Part::One),
+        };
+        Ok(Self { param, parts: text.split(',').map(part).collect::<Result<_>>()? })
+    }
+
+    pub fn count(&self) -> u64 {
+        self.parts.iter().map(Part::count).sum()
+    }
+
+    pub fn value(&self, mut place: u64) -> Value {
+        for part in &self.parts {
+            match *part {
+                _ if place >= part.count() => place -= part.count(),
+                Part::One(ref value) => return value.clone(),
+                Part::Range { from, step, unit, .. } => {
+                    let number = (from + step * place as i64) as f64 / unit;
+                    return self.param.check(&number.into()).expect("both ends and the step were checked");
+                }
+            }
+        }
+        unreachable!("the place is below the count")
+    }
+}
+
+impl Part {
+    fn count(&self) -> u64 {
+        match self {
+            Self::One(_) => 1,
+            Self::Range { count, .. } => *count,
+        }
+    }
+}
+
+fn range(param: &Param, text: &str) -> Result<Part> {
+    let refuse =
+        |why: &str| Code::BadParameter.because(format!("{} cannot go through {}: {why}.", param.name, quoted(text)));
+    let numbers: Option<Vec<f64>> = text.split(':').map(|number| number.trim().parse().ok()).collect();
+    let Some(&[from, to, step]) = numbers.as_deref() else { return Err(refuse("write FROM:TO:STEP, as in 10:40:5")) };
+    for end in [from, to] {
+        param.parse(&end.to_string())?;
+    }
+    let decimals = |number: f64| number.to_string().split('.').nth(1).map_or(0, str::len);
+    let decimals = decimals(from).max(decimals(to)).max(decimals(step));
+    match param.kind {
+        _ if !step.is_normal() || (to - from) * step < 0.0 => {
+            return Err(refuse("its step does not lead from FROM to TO"));
+        }
+        Kind::Whole { .. } if decimals > 0 => return Err(refuse("its step must be a whole number")),
+        _ if decimals > MOST_DECIMALS => return Err(refuse(&format!("it has more than {MOST_DECIMALS} decimals"))),
+        _ => {}
+    }
+    let unit = 10u64.pow(decimals as u32) as f64;
+    let [from, to, step] = [from, to, step].map(|number| (number * unit).round() as i64);
+    Ok(Part::Range { from, step, count: ((to - from) / step) as u64 + 1, unit })
+}
+
+/// A value as it is typed, with this between a list's items.
+pub fn spelled(value: &Value, between: &str) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => Vec::from_iter(items.iter().map(|item| spelled(item, between))).join(between),
+        other => other.as_f64().map_or_else(|| other.to_string(), |number| number.to_string()),
+    }
+}

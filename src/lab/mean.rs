@@ -1,0 +1,78 @@
+//! A mean with its 95% interval, from numbers that are not kept.
+
+use std::sync::OnceLock;
+
+use serde::{Deserialize, Serialize};
+use statrs::distribution::{ContinuousCDF, StudentsT};
+use utoipa::ToSchema;
+
+const Z: f64 = 1.959_964;
+
+/// Welford's way, which loses no digits to a large mean.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Mean {
+    count: u64,
+    mean: f64,
+    squares: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema)]
+pub struct Estimate {
+    pub mean: f64,
+    /// The 95% interval. One run gives none.
+    pub low: Option<f64>,
+    pub high: Option<f64>,
+}
+
+impl Mean {
+    pub fn add(&mut self, number: f64) {
+        let before = number - self.mean;
+        self.count += 1;
+        self.mean += before / self.count as f64;
+        self.squares += before * (number - self.mean);
+    }
+
+    /// By Student's t.
+    pub fn estimate(&self) -> Option<Estimate> {
+        let count = self.count as f64;
+        let reach = (self.count > 1).then(|| t_factor(self.count - 1) * (self.squares / (count - 1.0) / count).sqrt());
+        (self.count > 0).then(|| Estimate::around(self.mean, self.mean, reach))
+    }
+
+    /// Of zeros and ones, by Wilson: Student's t would be certain after three runs that agree.
+    pub fn share(&self) -> Option<Estimate> {
+        let (share, weight) = (self.mean, Z * Z / self.count as f64);
+        let reach = (weight * (share * (1.0 - share) + weight / 4.0)).sqrt() / (1.0 + weight);
+        (self.count > 0).then(|| Estimate::around(share, (share + weight / 2.0) / (1.0 + weight), Some(reach)))
+    }
+}
+
+impl Estimate {
+    fn around(mean: f64, middle: f64, reach: Option<f64>) -> Self {
+        // Adding zero turns -0 into 0.
+        let rounded = |number: f64| (number * 1e4).round() / 1e4 + 0.0;
+        let end = |sign: f64| reach.map(|reach| rounded(middle + sign * reach));
+        Self { mean: rounded(mean), low: end(-1.0), high: end(1.0) }
+    }
+}
+
+/// As in `41.5 ±2.3`, or `0.90 (0.60–0.98)` where the interval is lopsided.
+impl std::fmt::Display for Estimate {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let digits = if self.high.unwrap_or(self.mean) <= 1.0 { 2 } else { 1 };
+        write!(out, "{:.digits$}", self.mean)?;
+        match self.low.zip(self.high) {
+            Some((low, high)) if (low + high - 2.0 * self.mean).abs() > 0.005 => write!(out, " ({low:.2}–{high:.2})"),
+            Some((_, high)) => write!(out, " ±{:.digits$}", high - self.mean),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Each takes a search, so it is kept. From a thousand on they differ by less than a thousandth.
+fn t_factor(freedom: u64) -> f64 {
+    static KNOWN: [OnceLock<f64>; 1001] = [const { OnceLock::new() }; 1001];
+    let freedom = freedom.min(1000);
+    let find = || StudentsT::new(0.0, 1.0, freedom as f64).expect("there is some freedom").inverse_cdf(0.975);
+    *KNOWN[freedom as usize].get_or_init(find)
+}

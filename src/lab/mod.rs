@@ -1,0 +1,24 @@
+//! Many runs: sweeps and tournaments. No async.
+//!
+//! A [`Plan`] is numbered runs, each a function of its number. A [`Crew`] plays them anywhere and in any order, and
+//! hands them over in theirs. So a result never depends on who played it.
+
+mod axis;
+mod crew;
+mod mean;
+mod plan;
+mod plot;
+mod source;
+mod standings;
+mod sweep;
+mod tournament;
+
+pub use axis::spelled;
+pub use crew::{Crew, Take, Threads};
+pub use mean::Estimate;
+pub use plan::{Plan, Player, Run, Sweep};
+pub use plot::plot;
+pub use source::{File, Source, Started};
+pub use standings::{Standing, Standings};
+pub use sweep::{Means, Tally};
+pub use tournament::{Bracket, Entry, Tournament};

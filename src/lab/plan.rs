@@ -1,0 +1,281 @@
+//! What to run, checked whole before the first run, and how one run is played.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::time::Duration;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use tokio_util::sync::CancellationToken;
+
+use super::axis::{Axis, spelled};
+use super::source::{Source, Started, Starter};
+use crate::engine::{Engine, Goal, Stopped, Weight};
+use crate::formats::csv_row;
+use crate::limits::LIMITS;
+use crate::refusal::{Code, Refusal, Result};
+use crate::sim::{Condition, EventLog, Notes, Param, Params};
+
+/// How long a run goes before it looks whether it is still wanted.
+const BATCH: Duration = Duration::from_millis(50);
+
+/// As it is asked for. Jobs store it.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Sweep {
+    pub source: Source,
+    /// Each parameter with its values, as they are typed. The first changes slowest, and the seed fastest.
+    pub vary: Vec<(String, String)>,
+    pub seeds: u64,
+    pub ticks: u64,
+    pub until: Option<String>,
+    pub every: Option<u64>,
+}
+
+/// A sweep whose every combination starts. Jobs store it.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Plan {
+    pub sweep: Sweep,
+    pub runs: u64,
+    /// Every stat that any run has.
+    pub stats: Vec<String>,
+    /// Those that rank the things of the legend.
+    pub headlines: Vec<String>,
+    /// About what the heaviest run takes.
+    pub bytes: usize,
+    pub counts_kills: bool,
+}
+
+/// What came of a run.
+#[derive(Serialize, Deserialize)]
+pub struct Run {
+    /// As CSV.
+    pub rows: String,
+    pub tick: u64,
+    pub stopped: Stopped,
+    /// At its end, for each of the plan's stats.
+    pub counts: Vec<Option<u64>>,
+    /// How many of the second species the first has killed.
+    pub kills: Vec<(String, String, u64)>,
+    /// Of users' species: the first error, and why it was benched.
+    pub errors: BTreeMap<String, String>,
+    pub benched: BTreeMap<String, String>,
+}
+
+/// Starts a sweep's runs.
+pub struct Player {
+    starter: Starter,
+    pub(super) axes: Vec<Axis>,
+    seeds: u64,
+}
+
+fn refuse<T>(detail: String) -> Result<T> {
+    Err(Code::BadParameter.because(detail))
+}
+
+impl Sweep {
+    pub fn open(&self) -> Result<Player> {
+        let (starter, mut axes) = (self.source.clone().open()?, Vec::<Axis>::new());
+        for (name, values) in &self.vary {
+            let param = Param::named(name, starter.described)?;
+            if axes.iter().any(|axis| axis.param == param) {
+                return refuse(format!("{name} is varied twice. Give all its values at once, with commas."));
+            } else if starter.set.contains_key(name) {
+                return refuse(format!("{name} is both set and varied. Leave one out."));
+            } else if param.at_restart && starter.is_under_way() {
+                return refuse(format!("{name} only shapes a world's start, and a snapshot has started already."));
+            }
+            axes.push(Axis::parse(param, values)?);
+        }
+        Ok(Player { starter, axes, seeds: self.seeds })
+    }
+
+    pub fn rows_per_run(&self) -> u64 {
+        self.every.map_or(0, |every| self.ticks.div_ceil(every.max(1))).saturating_add(1)
+    }
+
+    fn count_runs(&self, player: &Player) -> Result<u64> {
+        let (most_runs, most_rows) = (LIMITS.sweep_runs, LIMITS.rows_per_run);
+        let runs = player.combinations().saturating_mul(self.seeds);
+        if self.seeds == 0 || self.every == Some(0) {
+            refuse("The number of seeds or games, and the ticks between rows, must be at least 1.".to_owned())
+        } else if runs > most_runs {
+            Err(Code::TooLarge.because(format!("A sweep has at most {most_runs} runs. Take fewer values or seeds.")))
+        } else if self.rows_per_run() > most_rows + 1 {
+            Err(Code::TooLarge.because(format!("A run has at most {most_rows} rows. Take more ticks between rows.")))
+        } else {
+            Ok(runs)
+        }
+    }
+
+    /// Starts every combination once, on the present pool. `admit` may refuse one of so many bytes.
+    pub fn check(self, admit: impl Fn(usize) -> Result<()> + Sync) -> Result<(Plan, Notes)> {
+        let player = self.open()?;
+        let runs = self.count_runs(&player)?;
+        let look = |run: u64| {
+            let bytes = player.weight(run).bytes();
+            admit(bytes)?;
+            let started = player.start(run)?;
+            self.goal(&started.engine).map_err(|why| player.blame(run, why))?;
+            Ok(Findings::of(started, bytes))
+        };
+        // Not try_reduce, which may report any of several faults.
+        let found = (0..runs / self.seeds).into_par_iter().map(|place| look(place * self.seeds));
+        let Findings { stats, headlines, notes, bytes } =
+            found.reduce(|| Ok(Findings::default()), |one: Result<Findings>, other| Ok(one?.join(other?)))?;
+        Ok((Plan { sweep: self, runs, stats, headlines, bytes, counts_kills: false }, notes))
+    }
+
+    fn goal(&self, engine: &Engine) -> Result<Goal> {
+        let until = self.until.as_ref().map(|text| Condition::parse(text, &engine.stats())).transpose()?;
+        Ok(Goal { ticks_left: 0, until })
+    }
+}
+
+#[derive(Default)]
+struct Findings {
+    stats: Vec<String>,
+    headlines: Vec<String>,
+    notes: Notes,
+    bytes: usize,
+}
+
+impl Findings {
+    fn of(Started { engine, mut notes }: Started, bytes: usize) -> Self {
+        let stats = Vec::from_iter(engine.stats().into_iter().filter(|stat| stat.foreseen).map(|stat| stat.name));
+        let things = engine.describe().legend.into_iter().filter(|thing| thing.expected);
+        let headlines = things.filter_map(|mut thing| thing.stats.pop()).filter(|stat| stats.contains(stat)).collect();
+        // Giving each run its own seed is what a sweep is for.
+        notes.retain(|note| !note.starts_with("The snapshot's seed"));
+        Self { stats, headlines, notes, bytes }
+    }
+
+    fn join(mut self, later: Self) -> Self {
+        let add = |known: &mut Vec<String>, more: Vec<String>| {
+            let new = Vec::from_iter(more.into_iter().filter(|one| !known.contains(one)));
+            known.extend(new);
+        };
+        add(&mut self.stats, later.stats);
+        add(&mut self.headlines, later.headlines);
+        add(&mut self.notes, later.notes);
+        self.notes.truncate(LIMITS.study_notes);
+        Self { bytes: self.bytes.max(later.bytes), ..self }
+    }
+}
+
+impl Plan {
+    pub fn header(&self) -> String {
+        let varied = self.sweep.vary.iter().map(|(name, _)| format!("param.{name}"));
+        let start = ["run", "seed"].map(String::from).into_iter().chain(varied);
+        csv_row(start.chain(["tick", "stopped"].map(String::from)).chain(self.stats.clone()).chain(["hash".into()]))
+    }
+}
+
+impl Player {
+    pub fn combinations(&self) -> u64 {
+        self.axes.iter().fold(1, |product, axis| product.saturating_mul(axis.count()))
+    }
+
+    /// Runs are counted from 0 here, and from 1 wherever people see them.
+    fn seed(&self, run: u64) -> u64 {
+        run % self.seeds + 1
+    }
+
+    fn values(&self, run: u64) -> Params {
+        let mut stride = self.combinations() * self.seeds;
+        let value = |axis: &Axis| {
+            stride /= axis.count();
+            (axis.param.name.to_owned(), axis.value(run / stride % axis.count()))
+        };
+        self.axes.iter().map(value).collect()
+    }
+
+    /// As in `wolves=5, border=open`.
+    pub fn values_in_words(&self, run: u64) -> String {
+        let values = self.values(run).into_iter().map(|(name, value)| format!("{name}={}", spelled(&value, "+")));
+        Vec::from_iter(values).join(", ")
+    }
+
+    fn blame(&self, run: u64, why: Refusal) -> Refusal {
+        if self.axes.is_empty() { why } else { why.within(&format!("With {}", self.values_in_words(run))) }
+    }
+
+    pub fn weight(&self, run: u64) -> Weight {
+        self.starter.weight(&self.values(run))
+    }
+
+    pub fn start(&self, run: u64) -> Result<Started> {
+        self.starter.start(Some(self.seed(run)), &self.values(run)).map_err(|why| self.blame(run, why))
+    }
+
+    /// None if it was stopped.
+    pub fn play(&self, plan: &Plan, run: u64, stop: &CancellationToken) -> Result<Option<Run>> {
+        let (mut engine, sweep) = (self.start(run)?.engine, &plan.sweep);
+        engine.log = plan.counts_kills.then(EventLog::of_kills);
+        let (mut goal, mut rows, mut left) = (sweep.goal(&engine)?, Rows::new(self, plan, run, &engine), sweep.ticks);
+        let stopped = loop {
+            if sweep.every.is_some() && left > 0 {
+                rows.add(&engine, "")?;
+            }
+            goal.ticks_left = left.min(sweep.every.unwrap_or(u64::MAX));
+            left -= goal.ticks_left;
+            match reach(&mut engine, &mut goal, stop)? {
+                None => return Ok(None),
+                Some(Stopped::Ticks) if left > 0 => {}
+                Some(stopped) => break stopped,
+            }
+        };
+        let counts = rows.add(&engine, if stopped == Stopped::Until { "until" } else { "ticks" })?;
+        let first_errors = engine.reports.iter().filter_map(|(name, report)| Some((name, report.errors.first()?)));
+        let members = engine.members().unwrap_or_default().into_iter();
+        Ok(Some(Run {
+            rows: rows.text,
+            tick: engine.tick(),
+            stopped,
+            counts,
+            errors: first_errors.map(|(name, error)| (name.clone(), error.mistake.to_string())).collect(),
+            benched: members.filter_map(|member| Some((member.name, member.benched?))).collect(),
+            kills: engine.log.iter().flat_map(EventLog::kills).collect(),
+        }))
+    }
+}
+
+fn reach(engine: &mut Engine, goal: &mut Goal, stop: &CancellationToken) -> Result<Option<Stopped>> {
+    while !stop.is_cancelled() {
+        if let Some(stopped) = engine.advance(goal, BATCH, None)? {
+            return Ok(Some(stopped));
+        }
+    }
+    Ok(None)
+}
+
+/// One run's part of the CSV file.
+struct Rows {
+    text: String,
+    /// What all of them begin with.
+    start: String,
+    /// Where each of the plan's stats is among this world's.
+    places: Vec<Option<usize>>,
+}
+
+impl Rows {
+    fn new(player: &Player, plan: &Plan, run: u64, engine: &Engine) -> Self {
+        let numbers = [run + 1, player.seed(run)].map(|number| number.to_string());
+        let start = csv_row(numbers.into_iter().chain(player.values(run).values().map(|value| spelled(value, "+"))));
+        let own = engine.stats();
+        let places = plan.stats.iter().map(|name| own.iter().position(|stat| stat.name == *name)).collect();
+        Self { text: String::new(), start: start.trim_end_matches('\n').to_owned(), places }
+    }
+
+    /// Returns its counts.
+    fn add(&mut self, engine: &Engine, stopped: &str) -> Result<Vec<Option<u64>>> {
+        let own = engine.counts();
+        let counts = Vec::from_iter(self.places.iter().map(|place| place.map(|place| own[place])));
+        let _ = write!(self.text, "{},{},{stopped},", self.start, engine.tick());
+        for count in &counts {
+            self.text.extend(count.map(|count| count.to_string()));
+            self.text.push(',');
+        }
+        let _ = writeln!(self.text, "{}", engine.hash()?);
+        Ok(counts)
+    }
+}

@@ -1,0 +1,220 @@
+//! Where a world starts from: a preset or a file, and what overrides it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::{Engine, Weight, fresh_seed};
+use crate::formats::grid::Cells;
+use crate::formats::kind::Kind;
+use crate::formats::preset::Preset;
+use crate::formats::{Loaded, agents, grid, snapshot};
+use crate::limits::LIMITS;
+use crate::refusal::{Code, Result};
+use crate::sim::critters::Script;
+use crate::sim::life::Rules;
+use crate::sim::{Edit, Grid, Notes, Param, Params, State};
+
+/// It holds its files, so that it means the same on another machine and after a restart. Jobs store it.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Source {
+    /// A preset's, or a snapshot's world's.
+    pub name: String,
+    /// A snapshot, a grid or a pattern.
+    pub file: Option<File>,
+    pub rule: Option<Rules>,
+    /// Parameters, as they are typed.
+    pub set: Vec<(String, String)>,
+    pub agents: Option<File>,
+    pub scripts: Vec<Script>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct File {
+    pub name: String,
+    #[serde(with = "in_base64")]
+    pub bytes: Vec<u8>,
+}
+
+pub struct Started {
+    pub engine: Engine,
+    pub notes: Notes,
+}
+
+enum Base {
+    Preset(&'static Preset),
+    Cells(Loaded<Cells>),
+    Snapshot(Loaded<State>),
+}
+
+/// A source that has been read once, and can start any number of worlds.
+pub struct Starter {
+    source: Source,
+    base: Base,
+    pub described: &'static [Param],
+    /// The base's own, and those that are set.
+    pub usual: Params,
+    pub set: Params,
+}
+
+impl Source {
+    pub fn open(mut self) -> Result<Starter> {
+        let base = match &mut self.file {
+            None => Base::Preset(Preset::named(&self.name)?),
+            Some(file) => read_base(&std::mem::take(&mut file.bytes)).map_err(|why| why.within(&file.name))?,
+        };
+        if let Base::Cells(_) = base {
+            self.name = "life".to_owned();
+        }
+        let (described, usual) = match &base {
+            Base::Preset(preset) => (preset.model.params(), preset.all_params()),
+            Base::Cells(_) => Preset::named("life").map(|life| (life.model.params(), life.all_params()))?,
+            Base::Snapshot(state) => (state.value.model.params(), state.value.params.clone()),
+        };
+        let parse = |(name, text): &(String, String)| Ok((name.clone(), Param::named(name, described)?.parse(text)?));
+        Ok(Starter { set: self.set.iter().map(parse).collect::<Result<_>>()?, source: self, base, described, usual })
+    }
+}
+
+fn read_base(bytes: &[u8]) -> Result<Base> {
+    match Kind::of_file(bytes, LIMITS.file_bytes)? {
+        Some(Kind::Snapshot) => snapshot::read(bytes).map(Base::Snapshot),
+        _ => grid::read(bytes).map(Base::Cells),
+    }
+}
+
+impl Starter {
+    /// With no seed, a snapshot keeps its own, and anything else gets a new one.
+    pub fn start(&self, seed: Option<u64>, varied: &Params) -> Result<Started> {
+        let params = self.set.clone().into_iter().chain(varied.clone()).collect();
+        let mut started = match &self.base {
+            Base::Preset(preset) => self.start_preset(preset, Vec::new(), seed, params)?,
+            Base::Cells(cells) => self.start_cells(cells, seed, params)?,
+            Base::Snapshot(state) => self.start_snapshot(state, seed, params)?,
+        };
+        if let Some(file) = &self.source.agents {
+            started.place(&file.bytes).map_err(|why| why.within(&file.name))?;
+        }
+        let about_rule = started.engine.rules().ok().and_then(|rules| rules.note());
+        started.notes.extend(about_rule.filter(|note| !started.notes.contains(note)));
+        Ok(started)
+    }
+
+    pub fn name(&self) -> &str {
+        &self.source.name
+    }
+
+    /// Known before the memory is taken.
+    pub fn weight(&self, varied: &Params) -> Weight {
+        let params = [&self.usual, &self.set, varied].into_iter().flat_map(Params::clone).collect();
+        let scripts = self.source.scripts.len() as u64;
+        match &self.base {
+            Base::Snapshot(state) => Weight::of_state(&state.value).resized(&params),
+            _ => Weight::at_start(&params, self.described, scripts),
+        }
+    }
+
+    /// Its start lies behind it, so parameters of the start do nothing.
+    pub fn is_under_way(&self) -> bool {
+        matches!(self.base, Base::Snapshot(_))
+    }
+
+    fn file_name(&self) -> &str {
+        self.source.file.as_ref().map_or("", |file| &file.name)
+    }
+
+    fn overrides(&self, params: Params) -> impl Iterator<Item = Edit> {
+        let rule = self.source.rule.clone().map(Edit::LoadRules);
+        rule.into_iter().chain([Edit::SetParams(params)]).chain(self.source.scripts.iter().cloned().map(Edit::Enter))
+    }
+
+    /// `edits` are what a file says, and come before the overrides.
+    fn start_preset(
+        &self,
+        preset: &Preset,
+        mut edits: Vec<Edit>,
+        seed: Option<u64>,
+        params: Params,
+    ) -> Result<Started> {
+        let seed = seed.unwrap_or_else(fresh_seed);
+        edits.extend(self.overrides(params));
+        match Engine::start(preset, &edits, seed) {
+            Err(why) if why.code == Code::DoesNotFit && self.source.agents.is_some() => {
+                let note = "The starting counts do not fit, and were set to 0: --agents replaces them anyway.";
+                let counts = self.described.iter().filter(|param| param.is_starting_count());
+                edits.push(Edit::SetParams(counts.map(|param| (param.name.to_owned(), 0.into())).collect()));
+                Ok(Started { engine: Engine::start(preset, &edits, seed)?, notes: vec![note.to_owned()] })
+            }
+            started => Ok(Started { engine: started?, notes: Notes::new() }),
+        }
+    }
+
+    fn start_cells(&self, cells: &Loaded<Cells>, seed: Option<u64>, params: Params) -> Result<Started> {
+        let (life, name) = (Preset::named("life")?, self.file_name());
+        let has_own_rule = self.source.rule.is_some() || params.contains_key("rule");
+        let settings = settings_in(&cells.value, life, has_own_rule).map_err(|why| why.within(name))?;
+        let mut started = self.start_preset(life, vec![settings], seed, params)?;
+        started.lay(cells).map_err(|why| why.within(name))?;
+        Ok(started)
+    }
+
+    fn start_snapshot(&self, saved: &Loaded<State>, seed: Option<u64>, params: Params) -> Result<Started> {
+        let (mut state, mut notes) = (saved.value.clone(), saved.notes.clone());
+        if let Some(seed) = seed.filter(|&seed| seed != state.seed) {
+            notes.push(format!("The snapshot's seed is {}. From its tick on, seed {seed} takes over.", state.seed));
+            state.reseed(seed);
+        }
+        let mut engine = Engine::open(&state).map_err(|why| why.within(self.file_name()))?;
+        for edit in self.overrides(params) {
+            engine.apply(&edit)?;
+        }
+        Ok(Started { engine, notes })
+    }
+}
+
+/// The size, the border and the rule that a file gives. A rule that is overridden need not be one of ours.
+fn settings_in(cells: &Cells, life: &Preset, has_own_rule: bool) -> Result<Edit> {
+    let pattern = match cells {
+        Cells::Grid(grid) => return Ok(Edit::resize(grid.size())),
+        Cells::Pattern(pattern) => pattern,
+    };
+    let size = pattern.size_from(Engine::start(life, &[], 0)?.shape().size());
+    let rules = pattern.rule.clone().filter(|_| !has_own_rule).transpose()?;
+    Ok(Edit::LoadPattern { grid: Grid::new(size), rules, border: pattern.border() })
+}
+
+impl Started {
+    fn lay(&mut self, cells: &Loaded<Cells>) -> Result<()> {
+        let size = self.engine.shape().size();
+        let edit = match &cells.value {
+            Cells::Grid(grid) => Edit::LoadGrid(grid.resized(size)),
+            Cells::Pattern(pattern) => {
+                Edit::LoadPattern { grid: pattern.lay_out(size)?, rules: Some(self.engine.rules()?), border: None }
+            }
+        };
+        self.load(&edit, cells)
+    }
+
+    fn place(&mut self, file: &[u8]) -> Result<()> {
+        let agents = agents::read(file, self.engine.describe().columns, self.engine.shape().cells())?;
+        let file = agents.map(|agents| Edit::PlaceAgents { agents, replace: true });
+        self.load(&file.value, &file)
+    }
+
+    fn load<T>(&mut self, edit: &Edit, file: &Loaded<T>) -> Result<()> {
+        let notes = self.engine.apply(edit).map_err(|refusal| file.lines.locate(refusal))?;
+        self.notes.extend(file.notes.iter().cloned().chain(notes));
+        Ok(())
+    }
+}
+
+mod in_base64 {
+    use base64::prelude::*;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(bytes: &[u8], out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_str(&BASE64_STANDARD.encode(bytes))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<u8>, D::Error> {
+        BASE64_STANDARD.decode(String::deserialize(input)?).map_err(serde::de::Error::custom)
+    }
+}

@@ -1,0 +1,150 @@
+//! What a tournament's games add up to, and how sure the ranking is.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::mean::{Estimate, Mean};
+use super::plan::{Plan, Run};
+use super::tournament::Entry;
+use crate::formats::csv_row;
+use crate::refusal::{Code, Result};
+
+const COUNTS: [&str; 4] = ["score", "alive", "kills", "food"];
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Table {
+    teams: Vec<Team>,
+    games: Vec<Game>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Team {
+    name: String,
+    /// In the order of [`COUNTS`].
+    counts: [Mean; 4],
+    wins: u64,
+    /// Its score less each team's, game by game. That takes out what luck gives to both.
+    leads: Vec<Mean>,
+    killed: BTreeMap<String, u64>,
+}
+
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
+pub struct Game {
+    /// All who had the top score.
+    pub winners: Vec<String>,
+    pub score: u64,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Standings {
+    /// Best first.
+    pub ranking: Vec<Standing>,
+    /// In the order of their seeds, from 1.
+    pub games: Vec<Game>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Standing {
+    pub rank: usize,
+    pub species: String,
+    pub score: Estimate,
+    /// The games cannot tell the ranks from this one to the next apart.
+    pub best_rank: usize,
+    pub worst_rank: usize,
+    pub wins: u64,
+    /// These are means of a game too.
+    pub alive: f64,
+    pub kills: f64,
+    pub food: f64,
+    pub killed: BTreeMap<String, f64>,
+}
+
+impl Table {
+    pub fn new(plan: &Plan) -> Result<Self> {
+        let names = Vec::from_iter(plan.stats.iter().filter_map(|stat| stat.strip_suffix(".score")));
+        if names.is_empty() {
+            return Err(Code::BadParameter.because("Nobody is left to play."));
+        }
+        let team = |name: &&str| Team {
+            name: (*name).to_owned(),
+            leads: vec![Mean::default(); names.len()],
+            ..Team::default()
+        };
+        Ok(Self { teams: names.iter().map(team).collect(), games: Vec::new() })
+    }
+
+    pub fn games(&self) -> u64 {
+        self.games.len() as u64
+    }
+
+    pub fn add(&mut self, plan: &Plan, game: &Run) {
+        let by_stat = BTreeMap::from_iter(plan.stats.iter().zip(&game.counts));
+        let count = |team: &Team, count: &str| by_stat[&format!("{}.{count}", team.name)].unwrap_or(0);
+        let scores = Vec::from_iter(self.teams.iter().map(|team| count(team, "score")));
+        let (top, mut winners) = (scores.iter().copied().max().unwrap_or(0), Vec::new());
+        for (team, &score) in self.teams.iter_mut().zip(&scores) {
+            let counts = COUNTS.map(|name| count(team, name));
+            team.counts.iter_mut().zip(counts).for_each(|(mean, count)| mean.add(count as f64));
+            team.leads.iter_mut().zip(&scores).for_each(|(lead, &other)| lead.add(score as f64 - other as f64));
+            for (_, victim, kills) in game.kills.iter().filter(|(killer, ..)| *killer == team.name) {
+                *team.killed.entry(victim.clone()).or_default() += kills;
+            }
+            team.wins += u64::from(score == top);
+            winners.extend((score == top).then(|| team.name.clone()));
+        }
+        self.games.push(Game { winners, score: top });
+    }
+
+    pub fn standings(&self) -> Standings {
+        let mut ranking = Vec::from_iter(self.teams.iter().filter_map(|team| self.standing(team)));
+        ranking.sort_by(|one, other| other.score.mean.total_cmp(&one.score.mean).then(other.wins.cmp(&one.wins)));
+        (1..).zip(&mut ranking).for_each(|(rank, standing)| standing.rank = rank);
+        Standings { ranking, games: self.games.clone() }
+    }
+
+    fn standing(&self, team: &Team) -> Option<Standing> {
+        let [score, alive, kills, food] = team.counts.map(|mean| mean.estimate());
+        let leads = Vec::from_iter(team.leads.iter().filter_map(Mean::estimate));
+        let behind = leads.iter().filter(|lead| lead.high.is_some_and(|high| high < 0.0)).count();
+        let ahead = leads.iter().filter(|lead| lead.low.is_some_and(|low| low > 0.0)).count();
+        let per_game = |total: u64| (total as f64 / self.games() as f64 * 1e4).round() / 1e4;
+        Some(Standing {
+            rank: 0,
+            species: team.name.clone(),
+            score: score?,
+            best_rank: 1 + behind,
+            worst_rank: self.teams.len() - ahead,
+            wins: team.wins,
+            alive: alive?.mean,
+            kills: kills?.mean,
+            food: food?.mean,
+            killed: team.killed.iter().map(|(victim, &total)| (victim.clone(), per_game(total))).collect(),
+        })
+    }
+}
+
+impl Standings {
+    pub fn to_csv(&self, entries: &[Entry]) -> String {
+        let names =
+            "rank species score score_low score_high best_rank worst_rank wins alive kills food file".split(' ');
+        let victims = self.ranking.iter().map(|victim| format!("killed.{}", victim.species));
+        let mut text = csv_row(names.map(String::from).chain(victims));
+        for one in &self.ranking {
+            // No score is below 0, and a minus would be taken for a formula.
+            let interval =
+                [one.score.low, one.score.high].map(|end| end.map(|end| end.max(0.0).to_string()).unwrap_or_default());
+            let numbers =
+                [one.best_rank as f64, one.worst_rank as f64, one.wins as f64, one.alive, one.kills, one.food];
+            let file = entries.iter().find(|entry| entry.script.name == one.species).map(|entry| entry.file.clone());
+            let killed = self.ranking.iter().map(|victim| one.killed.get(&victim.species).unwrap_or(&0.0).to_string());
+            let start =
+                [one.rank.to_string(), one.species.clone(), one.score.mean.to_string()].into_iter().chain(interval);
+            text += &csv_row(
+                start.chain(numbers.map(|number| number.to_string())).chain([file.unwrap_or_default()]).chain(killed),
+            );
+        }
+        text
+    }
+}

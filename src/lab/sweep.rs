@@ -1,0 +1,97 @@
+//! What a sweep's runs add up to: the mean of each measure, for each combination.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use super::mean::{Estimate, Mean};
+use super::plan::{Plan, Player, Run};
+use crate::engine::Stopped;
+use crate::limits::LIMITS;
+use crate::sim::Notes;
+
+/// The share of the runs in which the condition never held.
+const LASTED: &str = "lasted";
+/// More would not fit beside each other.
+const MOST_FEATURED: usize = 4;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Tally {
+    pub runs: u64,
+    /// By combination, and then by measure.
+    means: Vec<Vec<Mean>>,
+    /// The first of each user's species.
+    troubles: BTreeMap<String, String>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Means {
+    /// The varied parameters, each with its values.
+    #[schema(value_type = Vec<Vec<Value>>)]
+    pub axes: Vec<(&'static str, Vec<Value>)>,
+    /// With a condition `lasted` and `tick`, and then the stats.
+    pub measures: Vec<String>,
+    /// The most telling ones, by their places.
+    pub featured: Vec<usize>,
+    /// For each combination so far, in run order, an estimate of each measure at the runs' end.
+    pub points: Vec<Vec<Option<Estimate>>>,
+}
+
+impl Plan {
+    pub fn measures(&self) -> Vec<String> {
+        let of_condition = self.sweep.until.iter().flat_map(|_| [LASTED, "tick"].map(String::from));
+        of_condition.chain(self.stats.iter().cloned()).collect()
+    }
+
+    /// Beyond this there are only the rows, and memory does not grow with them.
+    pub fn has_means(&self) -> bool {
+        let combinations = self.runs / self.sweep.seeds;
+        combinations <= LIMITS.plotted_points && combinations * self.stats.len() as u64 <= LIMITS.plotted_means
+    }
+}
+
+impl Tally {
+    pub fn add(&mut self, plan: &Plan, run: &Run) {
+        let benched = run.benched.iter().map(|(name, why)| (name, "was benched", why));
+        for (name, what, why) in benched.chain(run.errors.iter().map(|(name, why)| (name, "had an error", why))) {
+            let trouble = || format!("{name} {what} in run {}: {why}", self.runs + 1);
+            self.troubles.entry(format!("{name} {what}")).or_insert_with(trouble);
+        }
+        if plan.has_means() {
+            if self.runs.is_multiple_of(plan.sweep.seeds) {
+                self.means.push(vec![Mean::default(); plan.measures().len()]);
+            }
+            let of_condition =
+                plan.sweep.until.iter().flat_map(|_| [u64::from(run.stopped == Stopped::Ticks), run.tick]);
+            let numbers = of_condition.map(Some).chain(run.counts.iter().copied());
+            for (mean, number) in self.means.last_mut().into_iter().flatten().zip(numbers) {
+                number.into_iter().for_each(|number| mean.add(number as f64));
+            }
+        }
+        self.runs += 1;
+    }
+
+    pub fn notes(&self) -> Notes {
+        self.troubles.values().cloned().collect()
+    }
+
+    pub fn means(&self, plan: &Plan, player: &Player) -> Option<Means> {
+        let measures = plan.has_means().then(|| plan.measures())?;
+        let is_featured = |place: &usize| measures[*place] == LASTED || plan.headlines.contains(&measures[*place]);
+        let mut featured = Vec::from_iter((0..measures.len()).filter(is_featured).take(MOST_FEATURED));
+        featured.extend(featured.is_empty().then_some(0));
+        let estimate = |(mean, name): (&Mean, &String)| if name == LASTED { mean.share() } else { mean.estimate() };
+        let points = self.means.iter().map(|means| means.iter().zip(&measures).map(estimate).collect()).collect();
+        let axes =
+            player.axes.iter().map(|axis| (axis.param.name, (0..axis.count()).map(|at| axis.value(at)).collect()));
+        Some(Means { axes: axes.collect(), measures, featured, points })
+    }
+}
+
+impl Means {
+    pub fn get(&self, point: usize, measure: usize) -> Option<Estimate> {
+        *self.points.get(point)?.get(measure)?
+    }
+}

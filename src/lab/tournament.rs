@@ -1,0 +1,166 @@
+//! Games between users' species.
+//!
+//! A benched species is free prey for whoever stands nearest, and benching may differ between machines. So it is
+//! taken out and the games begin again: the result is exactly that of a tournament which it never entered.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use tokio_util::sync::CancellationToken;
+
+use super::crew::Crew;
+use super::plan::{Plan, Run, Sweep};
+use super::source::Source;
+use super::standings::{Standings, Table};
+use crate::engine::try_out;
+use crate::limits::LIMITS;
+use crate::refusal::{Code, Result};
+use crate::script::{Depth, Trial};
+use crate::sim::Notes;
+use crate::sim::critters::Script;
+
+/// As in the usual game.
+const CELLS_PER_CRITTER: u64 = 20;
+
+/// Jobs store it.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Tournament {
+    /// Parameters, as they are typed.
+    pub set: Vec<(String, String)>,
+    pub entries: Vec<Entry>,
+    pub games: u64,
+    pub ticks: u64,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Entry {
+    pub script: Script,
+    pub file: String,
+}
+
+/// How far a tournament has come.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Bracket {
+    /// Who is out, and why.
+    pub left_out: BTreeMap<String, String>,
+    errors: BTreeMap<String, String>,
+    table: Table,
+}
+
+impl Tournament {
+    /// All that can be checked without running a script.
+    pub fn check(&self) -> Result<()> {
+        let (entries, games) = (LIMITS.scripts, LIMITS.tournament_games);
+        if self.entries.len() > entries || self.games > games {
+            let detail = format!("A tournament has at most {entries} entries and {games} games.");
+            return Err(Code::TooLarge.because(detail));
+        }
+        let mut sweep = self.sweep(&Bracket::default())?;
+        sweep.source.scripts.clear();
+        sweep.check(|_| Ok(())).map(drop)
+    }
+
+    /// Leaves out those that could not be uploaded, on the present pool.
+    pub fn try_entries(&self) -> Result<Bracket> {
+        let try_one = |Entry { script, .. }: &Entry| match try_out(Trial {
+            script: script.clone(),
+            depth: Depth::Repeatable,
+            course: None,
+        }) {
+            Err(why) if why.code == Code::Unavailable => Some(Err(why)),
+            Err(why) => Some(Ok((script.name.clone(), why.to_string()))),
+            Ok(_) => None,
+        };
+        Ok(Bracket {
+            left_out: self.entries.par_iter().filter_map(try_one).collect::<Result<_>>()?,
+            ..Bracket::default()
+        })
+    }
+
+    /// The games of those who are still in, in the order of their names.
+    pub fn sweep(&self, bracket: &Bracket) -> Result<Sweep> {
+        let mut scripts = Vec::from_iter(self.entries.iter().map(|entry| entry.script.clone()));
+        scripts.retain(|script| !bracket.left_out.contains_key(&script.name));
+        scripts.sort_by(|one, other| one.name.cmp(&other.name));
+        let mut source = Source { name: "critters".to_owned(), set: self.set.clone(), scripts, ..Source::default() };
+        source.set.extend(board_for(&source)?);
+        Ok(Sweep { source, vary: Vec::new(), seeds: self.games, ticks: self.ticks, until: None, every: None })
+    }
+
+    /// Goes on from where the bracket is. `tell` hears of it after each game.
+    pub fn play(
+        &self,
+        bracket: &mut Bracket,
+        crew: &dyn Crew,
+        stop: &CancellationToken,
+        mut tell: impl FnMut(&Bracket) + Send,
+    ) -> Result<()> {
+        while bracket.games() < self.games && !stop.is_cancelled() {
+            let plan = Plan { counts_kills: true, ..self.sweep(bracket)?.check(|_| Ok(()))?.0 };
+            if bracket.games() == 0 {
+                bracket.table = Table::new(&plan)?;
+            }
+            let round = stop.child_token();
+            crew.play(&plan, bracket.games(), &round, &mut |game| {
+                if !bracket.add(&plan, game) {
+                    round.cancel();
+                }
+                tell(bracket);
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
+}
+
+/// The usual board, or one of its shape with as much room for each critter. Nothing if a side is set.
+fn board_for(source: &Source) -> Result<Vec<(String, String)>> {
+    let starter = source.clone().open()?;
+    if starter.set.contains_key("width") || starter.set.contains_key("height") {
+        return Ok(Vec::new());
+    }
+    let param = |name: &str| starter.set.get(name).unwrap_or(&starter.usual[name]);
+    let whole = |name: &str| param(name).as_u64().unwrap_or(0);
+    let species = param("species").as_array().map_or(0, Vec::len) + source.scripts.len();
+    let cells = CELLS_PER_CRITTER * whole("per_species") * species as u64;
+    let scale = (cells as f64 / (whole("width") * whole("height")) as f64).sqrt().max(1.0);
+    let side = |name: &str| (whole(name) as f64 * scale).round().min(LIMITS.critters_side.into());
+    Ok(["width", "height"].map(|name| (name.to_owned(), side(name).to_string())).into())
+}
+
+impl Bracket {
+    pub fn games(&self) -> u64 {
+        self.table.games()
+    }
+
+    /// False if the games must begin again.
+    fn add(&mut self, plan: &Plan, game: Run) -> bool {
+        let number = self.games() + 1;
+        if game.benched.is_empty() {
+            self.table.add(plan, &game);
+            for (name, error) in game.errors {
+                self.errors.entry(name).or_insert(error);
+            }
+            return true;
+        }
+        self.left_out
+            .extend(game.benched.into_iter().map(|(name, why)| (name, format!("Benched in game {number}: {why}"))));
+        (self.table, self.errors) = Default::default();
+        false
+    }
+
+    pub fn notes(&self) -> Notes {
+        let out = self.left_out.iter().map(|(name, why)| format!("{name} is left out. {}", capitalized(why)));
+        out.chain(self.errors.iter().map(|(name, error)| format!("{name} plays with errors. {}", capitalized(error))))
+            .collect()
+    }
+
+    pub fn standings(&self) -> Standings {
+        self.table.standings()
+    }
+}
+
+fn capitalized(text: &str) -> String {
+    text.strip_prefix("line ").map_or_else(|| text.to_owned(), |rest| format!("Line {rest}"))
+}

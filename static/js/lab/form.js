@@ -1,0 +1,142 @@
+// The form for a sweep. Its parameters, and the ranges that it suggests, come from the world.
+
+import { byId, make } from "../dom.js";
+import { messageOf } from "../messages.js";
+
+/** @import { Param, Value } from "../types.js" */
+/** @import { World } from "../world.js" */
+
+/** About how many steps a suggested range has. */
+const STEPS = 8;
+
+export class SweepForm {
+  #world;
+  #axes = [new Axis("Vary"), new Axis("And")];
+  /** The parameters that the form was filled for. */
+  #filled = "";
+
+  /**
+   * @param {World} world
+   * @param {(order: object) => Promise<void>} start
+   */
+  constructor(world, start) {
+    this.#world = world;
+    byId("axes", HTMLElement).append(...this.#axes.map((axis) => axis.element));
+    const error = byId("sweep-error", HTMLElement);
+    byId("sweep", HTMLFormElement).onsubmit = (event) => {
+      event.preventDefault();
+      error.textContent = "";
+      Promise.resolve()
+        .then(() => start(this.#order()))
+        .catch((why) => (error.textContent = messageOf(why)));
+    };
+  }
+
+  /** What was typed stays, as long as the world has the same parameters. */
+  fill() {
+    if (!this.#world.heading) return;
+    const { description, params, stats } = this.#world.heading;
+    const conditions = stats.map((stat) => make("option", { value: `${stat}=0` }));
+    byId("conditions", HTMLElement).replaceChildren(...conditions);
+    const names = description.params.map(({ name }) => name).join();
+    if (names === this.#filled) return;
+    this.#filled = names;
+    const telling = description.params.find(({ kind, name }) => isNumeric(kind) && !["width", "height"].includes(name));
+    const present = (/** @type {string} */ name) => (this.#world.heading?.params ?? params)[name];
+    this.#axes.forEach((axis, place) => axis.offer(description.params, present, place ? undefined : telling));
+    byId("sweep-until", HTMLInputElement).value = "";
+  }
+
+  /** @returns {object} */
+  #order() {
+    const field = (/** @type {string} */ name) => byId(`sweep-${name}`, HTMLInputElement);
+    const varied = this.#axes.filter((axis) => axis.name);
+    const vary = Object.fromEntries(varied.map((axis) => [axis.name, axis.values]));
+    if (Object.keys(vary).length < varied.length) throw new Error("Vary two different parameters, or only one.");
+    const [seeds, ticks] = ["seeds", "ticks"].map((name) => field(name).valueAsNumber);
+    if (![seeds, ticks].every((number) => Number.isInteger(number) && number > 0)) {
+      throw new Error("Seeds and ticks are whole numbers, from 1 up.");
+    }
+    return { vary, seeds, ticks, until: field("until").value.trim() || null, snapshot: field("snapshot").checked };
+  }
+}
+
+/** One parameter with its values: a range for a number, and a list for anything else. */
+class Axis {
+  #select = make("select");
+  #ends = ["From", "To", "Step"].map((label) => ({ label, input: make("input", { type: "number", step: "any" }) }));
+  #range = make(
+    "div",
+    { className: "range" },
+    ...this.#ends.map(({ label, input }) => make("label", {}, label, input)),
+  );
+  #list = make("input", { ariaLabel: "Values, with commas", spellcheck: false });
+
+  /** @param {string} label */
+  constructor(label) {
+    const choice = make("label", { className: "setting" }, make("span", {}, label), this.#select);
+    this.element = make("div", { className: "axis", role: "group", ariaLabel: label }, choice, this.#range, this.#list);
+  }
+
+  get name() {
+    return this.#select.value;
+  }
+
+  /** As for `--vary`. */
+  get values() {
+    return this.#range.hidden ? this.#list.value : this.#ends.map(({ input }) => input.value).join(":");
+  }
+
+  /**
+   * @param {Param[]} params
+   * @param {(name: string) => Value} present
+   * @param {Param} [first]
+   */
+  offer(params, present, first) {
+    const options = params.map(({ name, help }) => make("option", { title: help }, name));
+    this.#select.replaceChildren(make("option", { value: "" }, "nothing"), ...options);
+    this.#select.value = first?.name ?? "";
+    const suggest = () => {
+      const param = params.find(({ name }) => name === this.name);
+      this.#range.hidden = !param || !isNumeric(param.kind);
+      this.#list.hidden = !param || isNumeric(param.kind);
+      if (!param) return;
+      this.#list.value = listFor(param, present(param.name));
+      rangeFor(param, Number(present(param.name))).forEach((end, place) => (this.#ends[place].input.value = `${end}`));
+    };
+    this.#select.onchange = suggest;
+    suggest();
+  }
+}
+
+/** @param {Param["kind"]} kind */
+function isNumeric(kind) {
+  return kind === "whole" || kind === "real";
+}
+
+/**
+ * Round numbers, up to about twice the present value.
+ * @param {Param} param
+ * @param {number} present
+ * @returns {number[]} From, to and step.
+ */
+function rangeFor({ kind, min = 0, max = 1 }, present) {
+  const top = Math.min(max, present > 0 ? Math.max(2 * present, kind === "whole" ? 4 : 0) : 5 * STEPS);
+  const unit = 10 ** Math.floor(Math.log10(top / STEPS));
+  const round = unit * ([1, 2, 5].find((factor) => factor * unit * (STEPS + 2) >= top) ?? 10);
+  const step = kind === "whole" ? Math.max(1, round) : round;
+  const tidy = (/** @type {number} */ number) => Number(number.toPrecision(10));
+  return [Math.max(step, min), Math.floor(tidy(top / step)) * step, step].map(tidy);
+}
+
+/**
+ * @param {Param} param
+ * @param {Value} present
+ * @returns {string}
+ */
+function listFor({ kind, options = [], named = [] }, present) {
+  if (kind === "choice") return options.join(",");
+  // A list grows by one at a time.
+  if (kind === "list") return options.map((_, place) => options.slice(0, place + 1).join("+")).join(",");
+  return [...new Set([present, ...named.slice(0, 4).map(([, rule]) => rule)])].join(",");
+}

@@ -1,0 +1,93 @@
+// The Lab: starting jobs, listing them, and following one.
+
+import { request } from "../api.js";
+import { byId, make, press } from "../dom.js";
+import { freeName } from "../gallery.js";
+import { complain, toast } from "../messages.js";
+import { poller } from "../poller.js";
+import { SweepForm } from "./form.js";
+import { isUnderWay, JobView, titleOf } from "./job.js";
+
+/** @import { Switcher } from "../switcher.js" */
+/** @import { Job } from "../types.js" */
+/** @import { World } from "../world.js" */
+
+const NEWS_MS = 250;
+/** Scripts start jobs too. */
+const LIST_MS = 2000;
+
+/**
+ * @param {World} world
+ * @param {Switcher} switcher
+ */
+export function setUpLab(world, switcher) {
+  const dialog = byId("lab", HTMLDialogElement);
+  let [chosen, listed] = [0, ""];
+  const refresh = poller(() => fetchJobs().catch(() => {}), NEWS_MS);
+  const view = new JobView(openRun, refresh);
+  const form = new SweepForm(world, start);
+
+  async function fetchJobs() {
+    if (!dialog.open) return;
+    /** @type {Job[]} */
+    const jobs = await request("GET", "api/jobs");
+    const job = jobs.find(({ id }) => id === chosen) ?? jobs.findLast((job) => job.world === world.name);
+    list(jobs, job);
+    if (!view.shows(job)) view.show(job && (await request("GET", `api/jobs/${job.id}`)));
+    if (jobs.some(isUnderWay)) void refresh();
+  }
+
+  /**
+   * @param {Job[]} jobs
+   * @param {Job} [shown]
+   */
+  function list(jobs, shown) {
+    const news = JSON.stringify([shown?.id, jobs.map(({ id, status }) => [id, status])]);
+    if (news === listed) return;
+    listed = news;
+    const row = (/** @type {Job} */ job) => {
+      const parts = [make("span", {}, titleOf(job)), make("small", {}, job.status)];
+      const button = make("button", { className: "quiet", onclick: () => choose(job) }, ...parts);
+      press(button, job === shown);
+      return make("li", {}, button);
+    };
+    byId("jobs", HTMLElement).replaceChildren(...jobs.toReversed().map(row));
+  }
+
+  /** @param {Job} job */
+  function choose(job) {
+    chosen = job.id;
+    void refresh();
+  }
+
+  /** @param {object} order */
+  async function start(order) {
+    choose(await request("POST", "api/jobs", { world: world.name, ...order }));
+  }
+
+  /**
+   * @param {Job} job
+   * @param {number} run
+   */
+  async function openRun(job, run) {
+    await switcher.refresh();
+    const word = job.kind === "sweep" ? "run" : "game";
+    const name = freeName(`${job.kind}-${job.id}-${word}-${run}`, switcher.names);
+    /** @type {{notes: string[]}} */
+    const { notes } = await request("POST", `api/jobs/${job.id}/open`, { run, name, running: true });
+    chosen = job.id;
+    dialog.close();
+    await switcher.go(name);
+    toast([`This is ${word} ${run}, from its start. Lab takes you back.`, ...notes].join(" "));
+  }
+
+  function open() {
+    form.fill();
+    dialog.showModal();
+    void refresh();
+  }
+
+  byId("open-lab", HTMLButtonElement).onclick = open;
+  byId("hold-tournament", HTMLButtonElement).onclick = () => start({ kind: "tournament" }).then(open, complain);
+  setInterval(refresh, LIST_MS);
+}

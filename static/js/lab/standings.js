@@ -1,0 +1,50 @@
+// A tournament's standings, as a table.
+
+import { make } from "../dom.js";
+import { inWords } from "./means.js";
+
+/** @import { Standing } from "../types.js" */
+
+const COLUMNS = ["Rank", "Species", "Score", "Wins", "Alive", "Kills", "Food", "Killed most"];
+
+/**
+ * The ranks that the games cannot tell apart, or nothing.
+ * @param {Standing} standing
+ */
+export function doubtOf({ best_rank, worst_rank }) {
+  return best_rank < worst_rank ? `${best_rank}–${worst_rank}` : "";
+}
+
+/**
+ * @param {Standing[]} ranking
+ * @returns {HTMLElement}
+ */
+export function standingsTable(ranking) {
+  const head = make("thead", {}, make("tr", {}, ...COLUMNS.map((name) => make("th", {}, name))));
+  const note = "Means of a game, with 95% intervals. In brackets: ranks that these games cannot tell apart.";
+  const table = make(
+    "table",
+    {},
+    make("caption", { className: "muted" }, note),
+    head,
+    make("tbody", {}, ...ranking.map(row)),
+  );
+  return make("div", { className: "ranking", tabIndex: 0, role: "group", ariaLabel: "Standings" }, table);
+}
+
+/** @param {Standing} standing */
+function row(standing) {
+  const { rank, species, score, wins, alive, kills, food, killed } = standing;
+  const victims = Object.entries(killed).sort((one, other) => other[1] - one[1]);
+  const prey = victims.map(([victim, count]) => `${victim} ${count.toFixed(1)}`);
+  const doubt = doubtOf(standing) && make("small", { className: "muted" }, ` (${doubtOf(standing)})`);
+  const numbers = [inWords(score), `${wins}`, ...[alive, kills, food].map((mean) => mean.toFixed(1))];
+  const cells = [species, ...numbers].map((words) => make("td", {}, words));
+  return make(
+    "tr",
+    {},
+    make("td", {}, `${rank}`, doubt),
+    ...cells,
+    make("td", { title: prey.join(", ") }, prey[0] ?? ""),
+  );
+}
