@@ -95,6 +95,8 @@ pub struct Limits {
     /// In a world with more cells, even a look takes long enough that guests must take turns.
     pub large_world_cells: u64,
     pub wait_for_turn: Duration,
+    /// A world with more shares each tick among the cores.
+    pub one_core_cells: usize,
     pub step_ticks: u64,
     pub sweep_runs: u64,
     pub rows_per_run: u64,
@@ -224,6 +226,7 @@ pub const LIMITS: Limits = Limits {
     joins_from_all: (500, 5),
     large_world_cells: 512 * 512,
     wait_for_turn: Duration::from_secs(10),
+    one_core_cells: 2048 * 2048,
     step_ticks: 1_000_000,
     sweep_runs: 1_000_000_000,
     rows_per_run: 100_000,

@@ -5,7 +5,7 @@ mod common;
 use biotope::internal::formats::{logged, snapshot};
 use biotope::internal::refusal::Code;
 use biotope::internal::sim::life::{NAMED_RULES, Neighbors, Rule, Rules};
-use biotope::internal::sim::{Edit, Grid, Rng, Window, World};
+use biotope::internal::sim::{Edit, Grid, Rng, Vectors, Window, World};
 use common::*;
 use proptest::prelude::*;
 use serde_json::json;
@@ -53,8 +53,10 @@ proptest! {
         width in prop::sample::select(vec![1u32, 2, 3, 62, 63, 64, 65, 127, 300, 1100]),
         height in 1..9u32,
         wraps: bool,
+        vectors in prop::sample::select(Vec::from_iter(Vectors::all())),
         seed: u64,
     ) {
+        vectors.choose();
         let rules: Rules = text.parse().unwrap();
         prop_assert_eq!(rules.to_string().parse(), Ok(rules.clone()));
         let (mut grid, mut rng, rule) = (Grid::new((width, height)), Rng::new(seed), rules.of(0));

@@ -3,7 +3,7 @@
 mod common;
 
 use biotope::internal::sim::life::{Counts, Rule, Rules};
-use biotope::internal::sim::{Edit, Grid, Rng, Window, World};
+use biotope::internal::sim::{Edit, Grid, Rng, Vectors, Window, World};
 use common::*;
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -50,8 +50,8 @@ proptest! {
 
     #[test]
     fn the_kernel_agrees_with_a_naive_stepper(
-        width in prop::sample::select(vec![1u32, 2, 3, 17, 61, 62, 63, 64, 65, 126, 127, 128, 129, 257]),
-        height in 1..9u32,
+        width in prop::sample::select(vec![1u32, 2, 3, 17, 61, 62, 63, 64, 65, 126, 127, 128, 129, 256, 257, 511, 512, 513, 1100]),
+        height in prop::sample::select(vec![1u32, 2, 3, 5, 8, 33]),
         listed in prop::collection::vec(any_rule(), 1..4),
         colors in prop::sample::select(vec![1usize, 1, 2, 4, 9]),
         wraps: bool,
@@ -60,14 +60,74 @@ proptest! {
         let (mut grid, mut rng) = (Grid::new((width, height)), Rng::new(seed));
         grid.cells_mut().fill_with(|| rng.below(colors + 1) as u8);
         let (in_play, listed) = (listed.len() as u8, Rules::new(listed).unwrap());
-        let mut world = board(grid.clone(), &listed.to_string(), if wraps { "open" } else { "closed" });
+        let start = |vectors| (vectors, board(grid.clone(), &listed.to_string(), if wraps { "open" } else { "closed" }));
+        let mut worlds = Vec::from_iter(Vectors::all().map(start));
         for _ in 0..4 {
-            world.step();
             grid = naive(&grid, &listed, in_play, wraps);
-            prop_assert_eq!(&world.grid(), &grid);
-            prop_assert_eq!(world.stat("cells") as usize, grid.cells().iter().filter(|&&cell| cell > 0).count());
+            for (vectors, world) in &mut worlds {
+                vectors.choose();
+                world.step();
+                prop_assert_eq!(&world.grid(), &grid, "{:?}", vectors);
+                prop_assert_eq!(world.stat("cells") as usize, grid.filled().count());
+            }
         }
     }
+}
+
+#[test]
+fn every_variant_agrees_on_every_awkward_size() {
+    const SIDES: [u32; 5] = [1, 63, 64, 65, 257];
+    for (width, height) in SIDES.into_iter().flat_map(|width| SIDES.map(|height| (width, height))) {
+        for (rule, border) in [("B3/S23", "open"), ("B3/S23", "closed"), ("B036/S238", "open"), ("B036/S238", "closed")]
+        {
+            let soup = || world("life", json!({"width": width, "height": height, "rule": rule, "border": border}), 1);
+            let wanted =
+                (0..2).fold(soup().grid(), |grid, _| naive(&grid, &rule.parse().unwrap(), 1, border == "open"));
+            for vectors in Vectors::all() {
+                vectors.choose();
+                assert!(soup().after(2).grid() == wanted, "{vectors:?}, {width} x {height}, {rule}, {border}");
+            }
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    /// A restored world knows of no rest, so it steps every cell.
+    #[test]
+    fn skipping_what_is_at_rest_changes_nothing(
+        width in prop::sample::select(vec![257u32, 511, 512, 575, 640, 1100]),
+        height in prop::sample::select(vec![1u32, 31, 64, 65, 130]),
+        rule in prop::sample::select(vec!["B3/S23", "B3/S23", "B36/S23", "B3/S2-i34q", "B2/S34H", "B0123478/S01234678", "B3/S23/C3"]),
+        vectors in prop::sample::select(Vec::from_iter(Vectors::all())),
+        seed: u64,
+    ) {
+        vectors.choose();
+        let mut rng = Rng::new(seed);
+        let mut world = world("life", json!({"width": width, "height": height, "rule": rule, "density": 0}), 1);
+        for tick in 0..300 {
+            if tick % 100 == 0 {
+                world = world.with(set(json!({"border": if rng.coin() { "open" } else { "closed" }})));
+            }
+            if tick % 20 == 19 {
+                // Blots on the edges of words, of bands and of the board.
+                let (x, y) = (64 * rng.below(20) as u32 + width - 3, 32 * rng.below(3) as u32 + 3 * height - 3);
+                let blot = (0..18).map(|_| ((x + rng.below(6) as u32) % width, (y + rng.below(6) as u32) % height));
+                world = world.with(paint(if tick % 60 == 59 { "erase" } else { "green" }, &Vec::from_iter(blot)));
+            }
+            let wanted = World::restore(&world.save()).unwrap().after(1);
+            world.step();
+            prop_assert_eq!((tick, world.hash(), world.stat("cells")), (tick, wanted.hash(), wanted.stat("cells")));
+        }
+    }
+}
+
+#[test]
+fn a_large_world_is_the_same_on_several_threads() {
+    let soup = || world("life", json!({"width": 4100, "height": 1100, "border": "open"}), 1);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    assert_eq!(pool.install(|| soup().after(40).hash()), soup().after(40).hash());
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use biotope::internal::formats::preset::Preset;
 use biotope::internal::refusal::Code;
-use biotope::internal::sim::{ENGINE_VERSION, Edit, Window, World};
+use biotope::internal::sim::{ENGINE_VERSION, Edit, EventLog, Vectors, Window, World};
 use common::*;
 use serde_json::json;
 
@@ -17,7 +17,6 @@ fn each_preset() -> impl Iterator<Item = (&'static str, World)> {
 /// A change here changes what users' seeds give, so it must come with a new engine version.
 #[test]
 fn hashes_are_pinned() {
-    let found = Vec::from_iter(each_preset().map(|(name, world)| format!("{name} {}", world.after(300).hash())));
     let pinned = [
         "life 5f576cfc6a410ff8",
         "highlife 6efcb54bc03db97c",
@@ -29,7 +28,29 @@ fn hashes_are_pinned() {
         "critters 7d596111806ab040",
         "critters-classic 0ce2cc337c0364b0",
     ];
-    assert_eq!((ENGINE_VERSION, found), (1, pinned.map(String::from).to_vec()));
+    for vectors in Vectors::all() {
+        vectors.choose();
+        let found = Vec::from_iter(each_preset().map(|(name, world)| format!("{name} {}", world.after(300).hash())));
+        assert_eq!((ENGINE_VERSION, found), (1, pinned.map(String::from).to_vec()), "{vectors:?}");
+    }
+}
+
+/// With a log, every creature gets a turn. The hashes are those of a plain stepper, which looked at each neighbor in turn.
+#[test]
+fn shortcuts_change_nothing_on_awkward_boards() {
+    let mut all = String::new();
+    for (width, height) in [(1, 40), (2, 30), (40, 1), (3, 20), (65, 33)] {
+        for border in ["open", "closed"] {
+            for (preset, counts) in [("nature", ["plants", "herbivores"]), ("pasture", ["sheep", "wolves"])] {
+                let params = json!({"width": width, "height": height, "border": border, counts[0]: width * height / 4, counts[1]: 3});
+                let mut logged = world(preset, params.clone(), 1);
+                (0..80).for_each(|_| logged.step_logged(&mut EventLog::new(None, 0)));
+                assert_eq!(logged.hash(), world(preset, params.clone(), 1).after(80).hash(), "{preset} {params}");
+                all += &logged.hash()[..2];
+            }
+        }
+    }
+    assert_eq!(all, "449ad9f2c8ba1395f3d79b547258a2c26eb5e72b");
 }
 
 #[test]

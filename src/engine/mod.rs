@@ -21,6 +21,7 @@ pub use weight::Weight;
 
 use crate::formats::picture::Scene;
 use crate::formats::preset::Preset;
+use crate::limits::LIMITS;
 use crate::refusal::Result;
 use crate::script::Reports;
 use crate::sim::life::Rules;
@@ -102,7 +103,13 @@ impl Engine {
     ) -> Result<Option<Stopped>> {
         match self.remote {
             Some(_) if goal.ticks_left > 0 => self.advance_remotely(goal, time, rows),
-            _ => Ok(ticks::play(&mut self.world, goal, time, rows, self.log.as_mut(), |_| {})),
+            _ => {
+                let is_large = self.shape().cells() > LIMITS.one_core_cells;
+                let (world, log) = (&mut self.world, self.log.as_mut());
+                let play = || ticks::play(world, goal, time, rows, log, |_| {});
+                // A whole batch goes into the pool: entering it for each tick would cost what the other cores gain.
+                Ok(if is_large { rayon::scope(|_| play()) } else { play() })
+            }
         }
     }
 

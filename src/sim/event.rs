@@ -42,6 +42,9 @@ pub struct Event {
 
 /// The closures are called only if they are wanted.
 pub trait Observer {
+    /// If not, a step may take shortcuts that leave nothing to tell.
+    const IS_WATCHING: bool = true;
+
     fn see(&mut self, kind: Deed, who: impl FnOnce() -> Who, what: impl FnOnce() -> String);
 
     /// The killer's species, and the victim's.
@@ -51,6 +54,8 @@ pub trait Observer {
 pub struct Nobody;
 
 impl Observer for Nobody {
+    const IS_WATCHING: bool = false;
+
     #[inline(always)]
     fn see(&mut self, _: Deed, _: impl FnOnce() -> Who, _: impl FnOnce() -> String) {}
 }

@@ -6,6 +6,7 @@ use std::ops::{Index, IndexMut};
 use serde::{Deserialize, Serialize};
 
 use super::Rng;
+use super::around::Around;
 use crate::refusal::{Code, Result};
 
 /// (0, 0) is the top-left cell. x grows to the east, y to the south.
@@ -24,7 +25,6 @@ impl fmt::Display for Point {
 /// A distance east and a distance south.
 pub type Offset = (i32, i32);
 
-pub const FOUR_NEIGHBORS: [Offset; 4] = [(0, -1), (0, 1), (-1, 0), (1, 0)];
 pub const EIGHT_NEIGHBORS: [Offset; 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -101,24 +101,16 @@ impl Shape {
         (self.border == Border::Open).then(|| Point { x: wrap(to.x, self.width), y: wrap(to.y, self.height) })
     }
 
-    /// A random one of the neighbors that `fits`.
-    #[inline]
-    pub fn pick_neighbor<const N: usize>(
-        self,
-        from: Point,
-        neighbors: &[Offset; N],
-        rng: &mut Rng,
-        fits: impl Fn(Point) -> bool,
-    ) -> Option<Point> {
-        let (mut found, mut count) = ([from; N], 0);
-        for &offset in neighbors {
-            if let Some(neighbor) = self.beside(from, offset) {
-                // No branch on `fits`: a processor cannot predict it.
-                found[count] = neighbor;
-                count += usize::from(fits(neighbor));
-            }
-        }
-        rng.pick(&found[..count])
+    /// Whether it has all eight neighbors on this side of the border.
+    #[inline(always)]
+    pub fn is_inner(self, at: Point) -> bool {
+        (at.x > 0) & (at.y > 0) & (at.x + 1 < self.width) & (at.y + 1 < self.height)
+    }
+
+    /// Those of the eight neighbors that fit.
+    pub fn around(self, from: Point, fits: impl Fn(Point) -> bool) -> Around {
+        let fitting = EIGHT_NEIGHBORS.map(|offset| self.beside(from, offset).is_some_and(&fits));
+        Around(fitting.iter().rev().fold(0, |bits, &fits| bits << 1 | u8::from(fits)))
     }
 
     /// A random one of all the cells that `fits`.

@@ -1,6 +1,7 @@
-//! The three simulations. Pure: no clock, no I/O, no threads, the same on every machine.
+//! The three simulations. Pure: no clock, no I/O, the same on every machine and on any number of threads.
 
 mod agent;
+mod around;
 mod condition;
 pub mod critters;
 mod crowd;
@@ -13,6 +14,7 @@ mod model;
 pub mod nature;
 pub mod params;
 mod rng;
+mod simd;
 pub mod state;
 mod view;
 mod world;
@@ -25,6 +27,7 @@ pub use grid::{Border, Grid, Point, Shape};
 pub use model::{ModelName, Stat};
 pub use params::{Param, Params};
 pub use rng::Rng;
+pub use simd::Vectors;
 pub use state::State;
 pub use view::{Color, Description, Figure, Icon, Thing, Tint, View, Window};
 pub use world::World;

@@ -5,15 +5,14 @@ mod common;
 mod shared;
 
 use std::hint::black_box;
-use std::process::Stdio;
 use std::thread::sleep;
 use std::time::Duration;
 
 use common::command::{command, output};
-use common::server::{Server, memory_kib};
+use common::server::Server;
 use common::{Drive, world};
 use serde_json::json;
-use shared::{folder, median, only, timed};
+use shared::{folder, median, only, peak_kib, timed};
 
 const ROUNDS: usize = 9;
 
@@ -42,13 +41,7 @@ fn memory() {
     let folder = folder();
     let peak = |seeds: u64| {
         let words = format!("sweep nature --vary herbivores=10:100:10 --seeds {seeds} --ticks 20 --out rows.csv");
-        let mut sweep = command(folder.path(), &words).stdout(Stdio::null()).spawn().unwrap();
-        let mut peak = 0.0;
-        while sweep.try_wait().unwrap().is_none() {
-            peak = memory_kib(sweep.id(), "VmHWM").max(peak);
-            sleep(Duration::from_millis(2));
-        }
-        peak
+        peak_kib(command(folder.path(), &words))
     };
     let [few, many] = [1000, 10_000].map(|seeds| median((0..5).map(|_| peak(seeds)).collect()));
     println!("At most {few:.0} KiB for 10,000 runs, and {many:.0} for 100,000: {:.2}", many / few);

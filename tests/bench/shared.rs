@@ -1,12 +1,13 @@
 //! What the benchmarks share. Each uses a part of it.
 #![allow(dead_code)]
 
-use std::time::Instant;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::common::server::Server;
+use crate::common::server::{Server, memory_kib};
 
 /// Runs the parts that the command line names, or else all.
 pub fn run(parts: &[(&str, fn())]) {
@@ -37,6 +38,16 @@ pub fn timed<T>(work: impl FnOnce() -> T) -> f64 {
     let started = Instant::now();
     work();
     started.elapsed().as_secs_f64() * 1000.0
+}
+
+/// The most memory that a command takes, in KiB. Linux only.
+pub fn peak_kib(mut command: Command) -> f64 {
+    let (mut process, mut peak) = (command.stdout(Stdio::null()).spawn().unwrap(), 0.0);
+    while process.try_wait().unwrap().is_none() {
+        peak = memory_kib(process.id(), "VmHWM").max(peak);
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    peak
 }
 
 pub fn percentile(mut values: Vec<f64>, percent: usize) -> f64 {

@@ -146,6 +146,12 @@ impl Viewer {
         }
     }
 
+    /// Takes a binary frame without decoding it.
+    pub async fn skim_frame(&mut self) {
+        while !self.message().await.is_binary() {}
+        self.say(json!({"ack": u32::MAX})).await;
+    }
+
     pub async fn reach(&mut self, wanted: &Picture) {
         while self.frame.is_null() || self.picture != *wanted {
             self.next_frame().await;

@@ -1,11 +1,12 @@
 // The species keeps one map of where it has been. Each goes where nobody has looked for longest,
 // so together they comb the board for food instead of crossing their own tracks.
+const BLOCK = 4;
 const WAYS = [
-  [Direction.NORTH, 0, -1],
-  [Direction.EAST, 1, 0],
-  [Direction.SOUTH, 0, 1],
-  [Direction.WEST, -1, 0],
-].map(([direction, east, south]) => ({ direction, east, south }));
+  { direction: Direction.NORTH, east: 0, south: -1 },
+  { direction: Direction.EAST, east: 1, south: 0 },
+  { direction: Direction.SOUTH, east: 0, south: 1 },
+  { direction: Direction.WEST, east: -1, south: 0 },
+];
 
 function counter(glyph) {
   if (glyph === "S") return Attack.POUNCE;
@@ -13,31 +14,28 @@ function counter(glyph) {
 }
 
 class Husky extends Critter {
-  // When each cell was last seen, row by row. The clock is the number of moves that the species has made.
-  static seen = new Uint32Array(0);
+  // When each block was last visited, row by row. The clock is the number of moves that the species has made.
+  static visited = [];
   static clock = 0;
 
   getMove() {
-    const x = this.getX();
-    const y = this.getY();
-    const width = this.getWidth();
-    const height = this.getHeight();
-    if (Husky.seen.length !== width * height) Husky.seen = new Uint32Array(width * height);
-    Husky.clock++;
+    const columns = Math.ceil(this.getWidth() / BLOCK);
+    const rows = Math.ceil(this.getHeight() / BLOCK);
+    const column = Math.floor(this.getX() / BLOCK);
+    const row = Math.floor(this.getY() / BLOCK);
+    if (Husky.visited.length !== columns * rows) Husky.visited = new Array(columns * rows).fill(0);
+    Husky.visited[row * columns + column] = ++Husky.clock;
 
     let best = Direction.CENTER;
     let oldest = Infinity;
     for (const { direction, east, south } of WAYS) {
-      // The board's sides are joined.
-      const next = ((y + south + height) % height) * width + ((x + east + width) % width);
-      const beyond = ((y + 2 * south + height) % height) * width + ((x + 2 * east + width) % width);
       const glyph = this.getNeighbor(direction);
       if (glyph === ".") return direction;
-      Husky.seen[next] = Husky.clock;
-      const lastSeen = Husky.seen[beyond] + Math.random() * 10;
-      if (lastSeen < oldest && glyph !== "#" && glyph !== "M") {
+      // The board's sides are joined.
+      const when = Husky.visited[((row + south + rows) % rows) * columns + ((column + east + columns) % columns)];
+      if (when < oldest && glyph !== "#" && glyph !== "M") {
         best = direction;
-        oldest = lastSeen;
+        oldest = when;
       }
     }
     return best;

@@ -118,14 +118,17 @@ export function ask(call, id, opponent, x, y, width, height) {
     mover.height = height;
   }
   const entry = CALLS[call];
-  const method = critter[entry[0]];
-  if (typeof method !== "function")
+  let answer;
+  try {
+    answer = critter[entry[0]](opponent);
+  } catch (error) {
+    if (typeof critter[entry[0]] === "function") throw error;
     throw mistake(`The field ${entry[0]} hides the method ${entry[0]}(). Rename the field.`);
-  const answer = method.call(critter, opponent);
+  }
   if (caught.fatal !== undefined) throw caught.fatal;
   const read = entry[1]?.(answer);
   if (read !== undefined || !entry[1]) return read;
-  throw mistake(`${entry[0]}() must return ${entry[2]}, not ${show(answer, 1)}.`, method);
+  throw mistake(`${entry[0]}() must return ${entry[2]}, not ${show(answer, 1)}.`, critter[entry[0]]);
 }
 
 /** Runs until the interpreter next looks at its budget. */

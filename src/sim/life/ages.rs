@@ -1,9 +1,7 @@
 //! The aging cells of a Generations rule: a plane for each binary digit of their state, which is 2 or more.
 
-use multiversion::multiversion;
-
 use super::plane::{Plane, set_bits};
-use crate::sim::{Grid, Point, Window};
+use crate::sim::{Grid, Point, Vectors, Window};
 
 /// Words that are taken through all the planes together, while they are in the nearest cache.
 const BLOCK: usize = 128;
@@ -69,11 +67,14 @@ impl Ages {
         self.digits.is_empty() || alive.words().iter().enumerate().all(is_valid)
     }
 
-    /// After a generation from `before` to `alive`. Takes back births on aging cells, and makes every cell older.
-    pub fn step(&mut self, before: &Plane, alive: &mut Plane) {
-        if !self.digits.is_empty() {
-            self.population = grow_older(&mut self.digits, self.states - 1, before.words(), alive.words_mut());
-        }
+    /// After a generation of `alive`. Takes back births on aging cells, and makes every cell older.
+    pub fn step(&mut self, alive: &mut Plane) {
+        let (mut digits, (alive, before)) =
+            (Vec::from_iter(self.digits.iter_mut().map(Plane::words_mut)), alive.words_and_past());
+        self.population = Vectors::chosen().run(
+            #[inline(always)]
+            || grow_older(&mut digits, self.states - 1, before, alive),
+        );
     }
 
     /// Into the blocks that are still empty. Each shows the first aging cell in it.
@@ -99,15 +100,15 @@ impl Ages {
 }
 
 /// Returns how many cells are aging now.
-#[multiversion(targets("x86_64+avx2+popcnt"))]
-fn grow_older(digits: &mut [Plane], oldest: u16, before: &[u64], alive: &mut [u64]) -> u64 {
+#[inline(always)]
+fn grow_older(digits: &mut [&mut [u64]], oldest: u16, before: &[u64], alive: &mut [u64]) -> u64 {
     let mut population = 0;
     for (block, (before, alive)) in before.chunks(BLOCK).zip(alive.chunks_mut(BLOCK)).enumerate() {
         let words = block * BLOCK..block * BLOCK + before.len();
         let (mut carry, mut staying) = ([0u64; BLOCK], [0u64; BLOCK]);
         for (place, digit) in digits.iter().enumerate() {
             let of_oldest = u64::from(oldest >> place & 1).wrapping_neg();
-            for ((digit, aging), younger) in digit.words()[words.clone()].iter().zip(&mut carry).zip(&mut staying) {
+            for ((digit, aging), younger) in digit[words.clone()].iter().zip(&mut carry).zip(&mut staying) {
                 *aging |= digit;
                 *younger |= digit ^ of_oldest;
             }
@@ -120,7 +121,7 @@ fn grow_older(digits: &mut [Plane], oldest: u16, before: &[u64], alive: &mut [u6
         }
         for (place, digit) in digits.iter_mut().enumerate() {
             let of_two = u64::from(place == 1).wrapping_neg();
-            for (word, digit) in digit.words_mut()[words.clone()].iter_mut().enumerate().take(BLOCK) {
+            for (word, digit) in digit[words.clone()].iter_mut().enumerate().take(BLOCK) {
                 (*digit, carry[word]) =
                     ((*digit ^ carry[word]) & staying[word] | dying[word] & of_two, *digit & carry[word]);
             }

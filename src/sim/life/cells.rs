@@ -4,6 +4,7 @@ use super::COLORS;
 use super::ages::Ages;
 use super::plane::{Plane, set_bits};
 use super::rule::Rules;
+use crate::sim::around::Around;
 use crate::sim::fingerprint::Fingerprint;
 use crate::sim::{Border, Grid, Point, Rng, Window};
 
@@ -11,19 +12,16 @@ pub struct Cells {
     size: (u32, u32),
     /// Green's first. Planes are added when their color first appears, and never overlap.
     planes: Vec<Plane>,
-    populations: [u64; COLORS.len()],
     /// Where the rule has them, values above 1 are ages and not colors.
     ages: Ages,
     /// Room to work in, kept so that a tick allocates nothing.
-    spare: Plane,
     taken: Plane,
 }
 
 impl Cells {
     pub fn new(size: (u32, u32), states: u16) -> Self {
         let plane = || Plane::new(size);
-        let (ages, populations) = (Ages::new(states, |_| plane()), [0; COLORS.len()]);
-        Self { size, planes: vec![plane()], populations, ages, spare: plane(), taken: plane() }
+        Self { size, planes: vec![plane()], ages: Ages::new(states, |_| plane()), taken: plane() }
     }
 
     /// The grid's values must be colors, or with more than two states, states.
@@ -38,14 +36,12 @@ impl Cells {
     pub fn from_planes(size: (u32, u32), planes: Vec<Plane>, ages: Ages) -> Option<Self> {
         let mut cells = Self::of(size, planes, ages);
         cells.planes.iter().for_each(|plane| cells.taken.include(plane));
-        let are_apart = cells.taken.population() == cells.populations.iter().sum::<u64>();
+        let are_apart = cells.taken.population() == cells.populations().iter().sum::<u64>();
         (are_apart && cells.ages.are_valid(&cells.taken)).then_some(cells)
     }
 
     fn of(size: (u32, u32), planes: Vec<Plane>, ages: Ages) -> Self {
-        let mut cells = Self { planes, ages, ..Self::new(size, 2) };
-        cells.recount();
-        cells
+        Self { size, planes, ages, taken: Plane::new(size) }
     }
 
     pub fn ages(&self) -> &Ages {
@@ -65,22 +61,43 @@ impl Cells {
     /// Every cell keeps its value, which these states must allow.
     pub fn set_states(&mut self, states: u16) {
         if states != self.ages.states() {
-            let is_plain = self.ages.population() == 0 && self.populations[1..].iter().all(|&cells| cells == 0);
+            let is_plain = self.ages.population() == 0 && !self.is_colorful();
             *self = match is_plain {
-                true => Self::of(self.size, self.planes[..1].to_vec(), Ages::new(states, |_| Plane::new(self.size))),
+                true => Self::of(
+                    self.size,
+                    vec![self.planes[0].resized(self.size)],
+                    Ages::new(states, |_| Plane::new(self.size)),
+                ),
                 false => Self::from_grid(&self.grid(), states),
             };
         }
     }
 
     /// Cells of each color, green first.
-    pub fn populations(&self) -> &[u64] {
-        &self.populations
+    pub fn populations(&self) -> [u64; COLORS.len()] {
+        std::array::from_fn(|color| self.planes.get(color).map_or(0, Plane::population))
+    }
+
+    /// Whether there is any color other than green.
+    pub fn is_colorful(&self) -> bool {
+        self.planes[1..].iter().any(|plane| plane.population() > 0)
     }
 
     #[inline]
     pub fn is_alive(&self, at: Point) -> bool {
         self.planes.iter().any(|plane| plane.get(at))
+    }
+
+    /// The live ones of the eight neighbors, as under a closed border.
+    #[inline(always)]
+    pub fn around(&self, at: Point) -> Around {
+        self.planes[1..].iter().fold(self.planes[0].around(at), |alive, plane| alive | plane.around(at))
+    }
+
+    /// Empties a cell that is alive.
+    #[inline(always)]
+    pub fn graze(&mut self, at: Point) {
+        self.planes.iter_mut().for_each(|plane| plane.set(at, false));
     }
 
     /// 0 empties the cell.
@@ -90,10 +107,7 @@ impl Cells {
             value = u8::from(value == 1);
         }
         self.make_planes(value.into());
-        for ((color, plane), population) in (1..).zip(&mut self.planes).zip(&mut self.populations) {
-            *population = *population - u64::from(plane.get(at)) + u64::from(color == value);
-            plane.set(at, color == value);
-        }
+        (1..).zip(&mut self.planes).for_each(|(color, plane)| plane.set(at, color == value));
     }
 
     /// One generation. A color takes part if it is among the first `in_play`, or on the board.
@@ -105,19 +119,17 @@ impl Cells {
             self.planes.iter().for_each(|plane| self.taken.include(plane));
         }
         for (color, plane) in self.planes.iter_mut().enumerate() {
-            if color >= in_play && self.populations[color] == 0 {
+            if color >= in_play && plane.population() == 0 {
                 continue;
             }
-            plane.step(rules.of(color), border, &mut self.spare);
+            plane.step(rules.of(color), border);
             if self.ages.states() > 2 {
-                self.spare.clear_margins();
-                self.ages.step(&self.spare, plane);
+                self.ages.step(plane);
             } else if contested {
                 // Lower colors have gone first, so the lowest wins an empty cell.
-                plane.yield_to(&self.taken, &self.spare);
+                plane.yield_to(&self.taken);
                 self.taken.include(plane);
             }
-            self.populations[color] = plane.population();
         }
     }
 
@@ -127,11 +139,20 @@ impl Cells {
             return;
         }
         self.make_planes(in_play);
-        for y in 0..self.size.1 as usize {
-            for word in 0..self.size.0.div_ceil(64) as usize {
+        let layout = self.taken.layout;
+        if let ([plane], 2) = (&mut self.planes[..], self.ages.states()) {
+            // The same draws as below, without asking other planes.
+            for y in 0..layout.height {
+                let words = plane.row_mut(y).iter_mut().enumerate();
+                words.for_each(|(word, cells)| *cells |= rng.chance_each(layout.cells_in_word(word) & !*cells, chance));
+            }
+            return;
+        }
+        for y in 0..layout.height {
+            for word in 0..layout.columns() {
                 let taken =
                     self.planes.iter().fold(self.ages.in_word(y, word), |taken, plane| taken | plane.row(y)[word]);
-                let sprouts = rng.chance_each(self.spare.cells_in_word(word) & !taken, chance);
+                let sprouts = rng.chance_each(layout.cells_in_word(word) & !taken, chance);
                 if in_play == 1 {
                     self.planes[0].row_mut(y)[word] |= sprouts;
                 } else {
@@ -139,7 +160,6 @@ impl Cells {
                 }
             }
         }
-        self.recount();
     }
 
     pub fn resize(&mut self, size: (u32, u32)) {
@@ -170,18 +190,12 @@ impl Cells {
 
     /// The colors that are on the board, by value.
     pub fn present(&self) -> impl Iterator<Item = (u8, &Plane)> {
-        (1..).zip(&self.planes).filter(|&(value, _)| self.populations[usize::from(value) - 1] > 0)
+        (1..).zip(&self.planes).filter(|(_, plane)| plane.population() > 0)
     }
 
     fn make_planes(&mut self, colors: usize) {
         while self.planes.len() < colors {
             self.planes.push(Plane::new(self.size));
-        }
-    }
-
-    fn recount(&mut self) {
-        for (population, plane) in self.populations.iter_mut().zip(&self.planes) {
-            *population = plane.population();
         }
     }
 }

@@ -3,9 +3,10 @@
 use super::cells::Cells;
 use super::settings::Settings;
 use crate::sim::agent::Ids;
+use crate::sim::around::Around;
 use crate::sim::event::{Deed, Nobody, Observer, Who, bearing};
 use crate::sim::grid::EIGHT_NEIGHBORS;
-use crate::sim::{Grid, Point, Rng, Shape};
+use crate::sim::{Grid, Point, Rng, Shape, Vectors};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Species {
@@ -44,6 +45,44 @@ enum Action {
     Stay,
 }
 
+#[inline(always)]
+fn choose(species: Species, sight: &Sight, rng: &mut Rng) -> Action {
+    let food = match species {
+        Species::Sheep => sight.grass & sight.free,
+        Species::Wolf => sight.sheep,
+    };
+    if let Some(food) = sight.pick(food, rng) {
+        Action::Eat(food)
+    } else if let Some(to) = sight.free(rng) {
+        Action::Wander(to)
+    } else {
+        Action::Stay
+    }
+}
+
+/// An animal's eight neighbors.
+struct Sight {
+    from: Point,
+    shape: Shape,
+    /// No animal stands on these.
+    free: Around,
+    sheep: Around,
+    /// Live cells.
+    grass: Around,
+}
+
+impl Sight {
+    #[inline(always)]
+    fn free(&self, rng: &mut Rng) -> Option<Point> {
+        self.pick(self.free, rng)
+    }
+
+    #[inline(always)]
+    fn pick(&self, among: Around, rng: &mut Rng) -> Option<Point> {
+        self.shape.beside(self.from, EIGHT_NEIGHBORS[among.pick(rng)?])
+    }
+}
+
 const NOBODY: u8 = 0;
 
 pub struct Herd {
@@ -75,6 +114,15 @@ impl Herd {
 
     /// Every animal acts once, in a fresh random order. Newborns wait for the next tick.
     pub fn step(&mut self, cells: &mut Cells, settings: &Settings, rng: &mut Rng, observer: &mut impl Observer) {
+        // Not for vectors, but for the instruction that counts bits.
+        Vectors::chosen().run(
+            #[inline(always)]
+            || self.take_turns(cells, settings, rng, observer),
+        );
+    }
+
+    #[inline(always)]
+    fn take_turns(&mut self, cells: &mut Cells, settings: &Settings, rng: &mut Rng, observer: &mut impl Observer) {
         rng.shuffle(&mut self.animals);
         let mut survivors = 0;
         let adults = self.animals.len();
@@ -90,6 +138,7 @@ impl Herd {
     }
 
     /// Returns whether the animal is still alive.
+    #[inline(always)]
     fn act(
         &mut self,
         animal: &mut Animal,
@@ -104,17 +153,17 @@ impl Herd {
         };
         animal.hunger += 1;
         let (from, action, herd_before) =
-            (animal.at, self.choose(animal, cells, settings.shape, rng), self.animals.len());
+            (animal.at, choose(animal.species, &self.look(animal.at, cells, settings.shape), rng), self.animals.len());
         match action {
             Action::Eat(food) => {
                 match animal.species {
-                    Species::Sheep => cells.set(food, 0),
+                    Species::Sheep => cells.graze(food),
                     Species::Wolf => self.vacate(food),
                 }
                 self.walk(animal, food);
                 animal.hunger = 0;
                 if rng.chance(breeding)
-                    && let Some(cradle) = self.free_neighbor(animal.at, settings.shape, rng)
+                    && let Some(cradle) = self.look(animal.at, cells, settings.shape).free(rng)
                 {
                     self.add(animal.species, cradle, 0);
                 }
@@ -130,24 +179,23 @@ impl Herd {
         animal.hunger < deadly_hunger
     }
 
-    fn choose(&self, animal: &Animal, cells: &Cells, shape: Shape, rng: &mut Rng) -> Action {
-        let is_food = |at: Point| match animal.species {
-            Species::Sheep => cells.is_alive(at) & self.is_free(at),
-            Species::Wolf => self.occupants[at] == Species::Sheep as u8,
-        };
-        if let Some(food) = shape.pick_neighbor(animal.at, &EIGHT_NEIGHBORS, rng, is_food) {
-            Action::Eat(food)
-        } else if let Some(to) = self.free_neighbor(animal.at, shape, rng) {
-            Action::Wander(to)
-        } else {
-            Action::Stay
+    #[inline(always)]
+    fn look(&self, from: Point, cells: &Cells, shape: Shape) -> Sight {
+        if !shape.is_inner(from) {
+            return self.look_at_border(from, cells, shape);
         }
+        let [sheep, wolves] = Around::in_bytes(&self.occupants, from);
+        Sight { from, shape, free: !(sheep | wolves), sheep, grass: cells.around(from) }
     }
 
-    fn free_neighbor(&self, from: Point, shape: Shape, rng: &mut Rng) -> Option<Point> {
-        shape.pick_neighbor(from, &EIGHT_NEIGHBORS, rng, |at| self.is_free(at))
+    #[cold]
+    fn look_at_border(&self, from: Point, cells: &Cells, shape: Shape) -> Sight {
+        let sheep = shape.around(from, |at| self.occupants[at] == Species::Sheep as u8);
+        let (free, grass) = (shape.around(from, |at| self.is_free(at)), shape.around(from, |at| cells.is_alive(at)));
+        Sight { from, shape, free, sheep, grass }
     }
 
+    #[inline(always)]
     fn walk(&mut self, animal: &mut Animal, to: Point) {
         self.occupants[animal.at] = NOBODY;
         self.occupants[to] = animal.species as u8;
@@ -187,7 +235,9 @@ impl Herd {
     }
 
     fn forget_the_gone(&mut self, observer: &mut impl Observer) {
-        self.animals.retain(|animal| survives(&self.occupants, animal, observer));
+        if self.animals.len() as u64 > self.populations.iter().sum() {
+            self.animals.retain(|animal| survives(&self.occupants, animal, observer));
+        }
     }
 }
 

@@ -14,9 +14,9 @@ const BLOCK: usize = 64;
 const EDGES: [u8; 6] = [0, N, N | W, N | S, N | S | W, N | S | W | E];
 
 /// For each of [`EDGES`], and each case of the cell, NW and NE: a bit for each case of SW and SE that lives on.
-type Table = [[u8; 8]; EDGES.len()];
+pub type Table = [[u8; 8]; EDGES.len()];
 
-fn table(rule: Rule) -> Table {
+pub fn table(rule: Rule) -> Table {
     let pick = |case: u8, bit: u8, neighbor: u8| if case & bit == 0 { 0 } else { neighbor };
     let entry = |edges: u8, upper: u8| {
         let counts = if upper & 4 == 0 { rule.birth } else { rule.survival };
@@ -38,12 +38,12 @@ struct Cases {
 }
 
 #[inline(always)]
-pub fn sweep(lines: &[Line; 3], next: &mut [u64], rule: Rule) {
-    let (table, none) = (table(rule), [0; BLOCK]);
+pub fn sweep(lines: &[Line; 3], next: &mut [u64], table: &Table) {
+    let none = [0; BLOCK];
     let mut cases = Cases { edges: [none; 6], upper: [none; 4], lower: [none; 16], alive: none };
     for (block, next) in next.chunks_mut(BLOCK).enumerate() {
         cases.sort(lines, block * BLOCK, next.len().min(BLOCK));
-        next.copy_from_slice(&cases.look_up(&table)[..next.len()]);
+        next.copy_from_slice(&cases.look_up(table)[..next.len()]);
     }
 }
 

@@ -1,51 +1,59 @@
 //! One generation of one color, 64 cells to a word.
 //!
-//! The neighbors of all the cells in a word are counted at once, by adder circuits made of bit
-//! operations. The loop is flat and has no branches, so the compiler widens it to AVX2 or NEON.
+//! The 3 x 3 blocks of all the cells in a word are counted at once, by adder circuits made of bit operations. The
+//! loops are flat and have no branches, so the compiler widens them to whatever vectors there are.
 
-use multiversion::multiversion;
-
-use super::isotropic;
+use super::isotropic::{self, Table};
 use super::rule::{Neighbors, Rule};
 
-/// Writes the generation after `cells` into `next`. Both are laid out as a [`super::plane::Plane`],
-/// `stride` words to a row. What lands in the margins of `next` is garbage.
-#[multiversion(targets("x86_64+avx2"))]
-pub fn generation(cells: &[u64], next: &mut [u64], stride: usize, rule: Rule) {
-    let first = stride + 1;
-    let length = cells.len() - 2 * first;
-    let next = &mut next[first..][..length];
-    let lines =
-        [Line::new(cells, 1, length), Line::new(cells, first, length), Line::new(cells, first + stride, length)];
-    match rule.neighbors {
-        _ if rule == Rule::CONWAY => sweep(&lines, next, Neighbors::Eight, Conway),
-        _ if rule.has_letters() => isotropic::sweep(&lines, next, rule),
-        // An arm each, so that each gets a loop of its own.
-        Neighbors::Eight => sweep(&lines, next, Neighbors::Eight, AnyRule::new(rule)),
-        Neighbors::Six => sweep(&lines, next, Neighbors::Six, AnyRule::new(rule)),
-        Neighbors::Four => sweep(&lines, next, Neighbors::Four, AnyRule::new(rule)),
+/// A rule, in the form that its loop wants.
+#[derive(Clone, Copy)]
+pub enum Kernel {
+    Conway,
+    Counts(Neighbors, AnyRule),
+    Letters(Table),
+}
+
+impl Kernel {
+    pub fn new(rule: Rule) -> Self {
+        match rule {
+            Rule::CONWAY => Self::Conway,
+            _ if rule.has_letters() => Self::Letters(isotropic::table(rule)),
+            _ => Self::Counts(rule.neighbors, AnyRule::new(rule)),
+        }
+    }
+
+    /// Writes the generation after the middle line into `next`. What lands in margins is garbage.
+    #[inline(always)]
+    pub fn sweep(&self, lines: &[Line; 3], next: &mut [u64]) {
+        match *self {
+            Self::Conway => sweep(lines, next, Neighbors::Eight, Conway),
+            Self::Letters(ref table) => isotropic::sweep(lines, next, table),
+            // An arm each, so that each gets a loop of its own.
+            Self::Counts(Neighbors::Eight, rule) => sweep(lines, next, Neighbors::Eight, rule),
+            Self::Counts(Neighbors::Six, rule) => sweep(lines, next, Neighbors::Six, rule),
+            Self::Counts(Neighbors::Four, rule) => sweep(lines, next, Neighbors::Four, rule),
+        }
     }
 }
 
-#[multiversion(targets("x86_64+avx2+popcnt"))]
-pub fn population(words: &[u64]) -> u64 {
-    words.iter().map(|word| u64::from(word.count_ones())).sum()
-}
-
 #[inline(always)]
+#[allow(clippy::needless_range_loop, reason = "with one length for all, the compiler drops the bounds checks")]
 fn sweep([above, level, below]: &[Line; 3], next: &mut [u64], neighbors: Neighbors, logic: impl Logic) {
-    for (word, out) in next.iter_mut().enumerate() {
+    let length = next.len();
+    let (above, level, below) = (above.part(0, length), level.part(0, length), below.part(0, length));
+    for word in 0..length {
         let ([nw, n, ne], [sw, s, se]) = (above.at(word), below.at(word));
         let (above, below) = match neighbors {
             Neighbors::Eight => ([nw, n, ne], [sw, s, se]),
             Neighbors::Six => ([nw, n, 0], [0, s, se]),
             Neighbors::Four => ([0, n, 0], [0, s, 0]),
         };
-        *out = logic.next(level.middle[word], Count::of(above, level.at(word), below));
+        next[word] = logic.next(level.middle[word], Count::of([add(above), add(level.at(word)), add(below)]));
     }
 }
 
-/// A run of words, with the same run one word back and one word on.
+/// A run of words, with the word to the west of each and the word to the east.
 pub struct Line<'a> {
     before: &'a [u64],
     middle: &'a [u64],
@@ -53,11 +61,15 @@ pub struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    /// Slices of one known length let the compiler drop the bounds checks.
     #[inline(always)]
-    fn new(cells: &'a [u64], start: usize, length: usize) -> Self {
+    pub fn in_row(cells: &'a [u64], start: usize, length: usize) -> Self {
         let from = |start: usize| &cells[start..][..length];
         Self { before: from(start - 1), middle: from(start), after: from(start + 1) }
+    }
+
+    #[inline(always)]
+    pub fn in_columns<const N: usize>([before, middle, after]: &'a [[u64; N]; 3], start: usize, length: usize) -> Self {
+        Self { before, middle, after }.part(start, length)
     }
 
     #[inline(always)]
@@ -74,9 +86,9 @@ impl<'a> Line<'a> {
     }
 }
 
-/// The binary digits of 64 neighbor counts.
+/// The binary digits of 64 counts of live cells, each of a cell with its neighbors.
 #[derive(Clone, Copy)]
-struct Count {
+pub struct Count {
     ones: u64,
     twos: u64,
     fours: u64,
@@ -84,49 +96,52 @@ struct Count {
 }
 
 impl Count {
+    /// Of three rows' sums.
     #[inline(always)]
-    fn of(above: [u64; 3], [west, _, east]: [u64; 3], below: [u64; 3]) -> Self {
-        let (above_ones, above_twos) = add(above);
-        let (below_ones, below_twos) = add(below);
-        let (ones, carried) = add([above_ones, below_ones, west ^ east]);
-        let (twos, fours) = add([above_twos, below_twos, west & east]);
+    pub fn of([above, level, below]: [(u64, u64); 3]) -> Self {
+        let (ones, carried) = add([above.0, level.0, below.0]);
+        let (twos, fours) = add([above.1, level.1, below.1]);
         Self { ones, twos: twos ^ carried, fours: fours ^ (twos & carried), eights: fours & twos & carried }
     }
 }
 
 /// A full adder: the sum and the carry.
 #[inline(always)]
-fn add([a, b, c]: [u64; 3]) -> (u64, u64) {
+pub fn add([a, b, c]: [u64; 3]) -> (u64, u64) {
     (a ^ b ^ c, a & b | (a ^ b) & c)
 }
 
-trait Logic {
+pub trait Logic {
     fn next(&self, alive: u64, count: Count) -> u64;
 }
 
-struct Conway;
+pub struct Conway;
 
 impl Logic for Conway {
+    /// A count of three, or of four with the cell itself.
     #[inline(always)]
-    fn next(&self, alive: u64, count: Count) -> u64 {
-        count.twos & !count.fours & (count.ones | alive)
+    fn next(&self, alive: u64, Count { ones, twos, fours, .. }: Count) -> u64 {
+        (twos ^ fours) & (ones ^ fours) & (ones | alive)
     }
 }
 
 /// Any rule, as a polynomial in the count's digits, with AND for "times" and XOR for "plus".
-struct AnyRule {
-    /// For each product of digits (ones = 1, twos = 2, fours = 4; 8 is eights alone): its factor
-    /// for an empty cell, and what is added to that for a live one. Each is all zeros or all ones.
-    factors: [[u64; 2]; 9],
+#[derive(Clone, Copy)]
+pub struct AnyRule {
+    /// For each product of digits (ones = 1, twos = 2, fours = 4, eights = 8): its factor for an
+    /// empty cell, and what is added to that for a live one. Each is all zeros or all ones.
+    factors: [[u64; 2]; 10],
 }
 
 impl AnyRule {
     fn new(rule: Rule) -> Self {
-        let mut factors = [[0; 2]; 9];
+        let mut factors = [[0; 2]; 10];
         for (product, factor) in (0u8..).zip(&mut factors) {
             // A product's factor is the sum of the results for all counts made of its digits.
-            for count in (0..=8).filter(|count| count & product == *count) {
-                let (born, survives) = (rule.birth.contains(count), rule.survival.contains(count));
+            for count in (0..=9u8).filter(|count| count & product == *count) {
+                // No empty cell counts nine, and no live one zero. Those take the other's result, which saves a step.
+                let born = if count < 9 { rule.birth.contains(count) } else { rule.survival.contains(8) };
+                let survives = if count > 0 { rule.survival.contains(count - 1) } else { born };
                 factor[0] ^= u64::from(born).wrapping_neg();
                 factor[1] ^= u64::from(born != survives).wrapping_neg();
             }
@@ -136,23 +151,20 @@ impl AnyRule {
 
     #[inline(always)]
     fn factor(&self, product: usize, alive: u64) -> u64 {
-        self.factors[product][0] ^ alive & self.factors[product][1]
+        self.factors[product][0] ^ if product > 0 { alive & self.factors[product][1] } else { 0 }
     }
 
-    /// The four terms from `first` on, which differ in their ones and twos.
+    /// The two terms from `first` on, which differ in their ones.
     #[inline(always)]
-    fn four_terms(&self, first: usize, alive: u64, count: Count) -> u64 {
-        let without_twos = self.factor(first, alive) ^ count.ones & self.factor(first + 1, alive);
-        let with_twos = self.factor(first + 2, alive) ^ count.ones & self.factor(first + 3, alive);
-        without_twos ^ count.twos & with_twos
+    fn two_terms(&self, first: usize, alive: u64, count: Count) -> u64 {
+        self.factor(first, alive) ^ count.ones & self.factor(first + 1, alive)
     }
 }
 
 impl Logic for AnyRule {
     #[inline(always)]
     fn next(&self, alive: u64, count: Count) -> u64 {
-        self.four_terms(0, alive, count)
-            ^ count.fours & self.four_terms(4, alive, count)
-            ^ count.eights & self.factor(8, alive)
+        let terms = |first| self.two_terms(first, alive, count);
+        terms(0) ^ count.twos & terms(2) ^ count.fours & (terms(4) ^ count.twos & terms(6)) ^ count.eights & terms(8)
     }
 }

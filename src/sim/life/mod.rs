@@ -1,6 +1,7 @@
 //! Life: cells under Conway's rule and its relatives, with sheep and wolves on top.
 
 mod ages;
+mod band;
 mod cells;
 mod counts;
 mod herd;
@@ -12,6 +13,8 @@ mod rule;
 mod saved;
 mod settings;
 mod spelling;
+mod strip;
+mod words;
 
 use cells::Cells;
 pub use counts::Counts;
@@ -93,7 +96,7 @@ impl Life {
     }
 
     fn notice_colors(&mut self) {
-        self.colorful |= self.cells.populations()[1..].iter().any(|&cells| cells > 0);
+        self.colorful = self.colorful || self.cells.is_colorful();
     }
 }
 
@@ -125,8 +128,9 @@ impl Model for Life {
     }
 
     fn count(&self, counts: &mut Vec<u64>) {
-        counts.push(self.cells.populations().iter().sum::<u64>() + self.cells.ages().population());
-        counts.extend_from_slice(self.cells.populations());
+        let colors = self.cells.populations();
+        counts.push(colors.iter().sum::<u64>() + self.cells.ages().population());
+        counts.extend_from_slice(&colors);
         counts.extend(self.herd.populations());
     }
 

@@ -2,27 +2,87 @@
 //!
 //! The words are one long string of bits: a spare word, a margin row, the rows, another margin row
 //! and another spare word. Each row ends in at least two margin bits. The first is its neighbor to
-//! the east, and the last is the next row's neighbor to the west. Margins are empty, except during
-//! a step across an open border. So the kernel never has to ask where it is.
+//! the east, and the last is the next row's neighbor to the west. Margins are empty, so the kernel
+//! never has to ask where it is.
 
-use super::kernel;
+use rayon::prelude::*;
+
+use super::band::{self, Band, Generation, ROWS};
+use super::kernel::Kernel;
 use super::rule::Rule;
-use crate::sim::{Border, Grid, Point, Window};
+use super::words::Words;
+use crate::sim::around::Around;
+use crate::sim::{Border, Grid, Point, Vectors, Window};
 
-#[derive(Clone)]
-pub struct Plane {
-    width: usize,
-    height: usize,
+/// Generations between two surveys.
+const SURVEY_INTERVAL: u32 = 32;
+/// Less work is not worth handing to another thread.
+const WORDS_PER_TASK: usize = 16 * 1024;
+
+#[derive(Clone, Copy)]
+pub struct Layout {
+    pub width: usize,
+    pub height: usize,
     /// Words in a row, margin included.
-    stride: usize,
-    words: Vec<u64>,
+    pub stride: usize,
+}
+
+impl Layout {
+    #[inline(always)]
+    pub fn row_start(self, y: usize) -> usize {
+        1 + (y + 1) * self.stride
+    }
+
+    /// The words of a row that hold cells.
+    #[inline(always)]
+    pub fn columns(self) -> usize {
+        self.width.div_ceil(64)
+    }
+
+    /// Which bits of a row's word are cells, not margin.
+    #[inline(always)]
+    pub fn cells_in_word(self, word: usize) -> u64 {
+        match self.width.saturating_sub(word * 64) {
+            64.. => !0,
+            cells => (1 << cells) - 1,
+        }
+    }
+
+    /// Of whole rows.
+    #[inline(always)]
+    pub fn clear_margins(self, rows: &mut [u64]) {
+        for word in self.width / 64..self.stride {
+            let cells = self.cells_in_word(word);
+            rows.chunks_exact_mut(self.stride).for_each(|row| row[word] &= cells);
+        }
+    }
+
+    fn words(self) -> Words {
+        Words::new((self.height + 2) * self.stride + 2, self.row_start(0))
+    }
+
+    fn rows(self) -> std::ops::Range<usize> {
+        self.row_start(0)..self.row_start(self.height)
+    }
+}
+
+pub struct Plane {
+    pub layout: Layout,
+    words: Words,
+    /// The generation before, once there is one.
+    past: Words,
+    bands: Vec<Band>,
+    /// What the bands were last stepped under. Under anything else, nothing is known to be at rest.
+    regime: Option<(Rule, Border, Kernel)>,
+    generations: u32,
 }
 
 impl Plane {
     pub fn new((width, height): (u32, u32)) -> Self {
         let (width, height) = (width as usize, height as usize);
-        let stride = (width + 2).div_ceil(64);
-        Self { width, height, stride, words: vec![0; (height + 2) * stride + 2] }
+        let layout = Layout { width, height, stride: (width + 2).div_ceil(64) };
+        let (words, bands) = (layout.words(), vec![Band::UNKNOWN; height.div_ceil(ROWS)]);
+        Self { layout, words, past: Words::default(), bands, regime: None, generations: 0 }
     }
 
     /// The cells whose value `holds`.
@@ -39,7 +99,7 @@ impl Plane {
     /// The reverse of [`Self::to_bytes`]. Rows that are missing are empty.
     pub fn from_bytes(size: (u32, u32), bytes: &[u8]) -> Self {
         let mut plane = Self::new(size);
-        for (y, row) in bytes.chunks(plane.width.div_ceil(8)).enumerate() {
+        for (y, row) in bytes.chunks(plane.layout.width.div_ceil(8)).enumerate() {
             for (word, bytes) in plane.row_mut(y).iter_mut().zip(row.chunks(8)) {
                 *word = bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
             }
@@ -50,9 +110,9 @@ impl Plane {
 
     /// Row by row, each padded to whole bytes. Cell x is bit `x % 8` of byte `x / 8`.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let row_bytes = self.width.div_ceil(8);
-        let mut bytes = Vec::with_capacity(row_bytes * self.height + 8);
-        for y in 0..self.height {
+        let row_bytes = self.layout.width.div_ceil(8);
+        let mut bytes = Vec::with_capacity(row_bytes * self.layout.height + 8);
+        for y in 0..self.layout.height {
             bytes.extend(self.row(y).iter().flat_map(|word| word.to_le_bytes()));
             bytes.truncate((y + 1) * row_bytes);
         }
@@ -65,114 +125,148 @@ impl Plane {
         &self.words
     }
 
-    /// The margins must stay empty.
-    #[inline]
-    pub fn words_mut(&mut self) -> &mut [u64] {
-        &mut self.words
+    /// The words, whose margins must stay empty, and those of the generation before.
+    pub fn words_and_past(&mut self) -> (&mut [u64], &[u64]) {
+        self.bands.fill(Band::UNKNOWN);
+        (&mut self.words, &self.past)
     }
 
-    #[inline]
-    fn row_start(&self, y: usize) -> usize {
-        1 + (y + 1) * self.stride
+    /// The margins must stay empty.
+    pub fn words_mut(&mut self) -> &mut [u64] {
+        self.words_and_past().0
     }
 
     /// The words that hold a row's cells. Cell x is bit `x % 64` of word `x / 64`.
     #[inline]
     pub fn row(&self, y: usize) -> &[u64] {
-        &self.words[self.row_start(y)..][..self.width.div_ceil(64)]
+        &self.words[self.layout.row_start(y)..][..self.layout.columns()]
     }
 
-    /// Bits past the row's end must stay empty: see [`Self::cells_in_word`].
+    /// Bits past the row's end must stay empty: see [`Layout::cells_in_word`].
     #[inline]
     pub fn row_mut(&mut self, y: usize) -> &mut [u64] {
-        let start = self.row_start(y);
-        &mut self.words[start..][..self.width.div_ceil(64)]
+        self.bands[y / ROWS] = Band::UNKNOWN;
+        &mut self.words[self.layout.row_start(y)..][..self.layout.columns()]
     }
 
-    /// Which bits of a row's word are cells, not margin.
-    #[inline]
-    pub fn cells_in_word(&self, word: usize) -> u64 {
-        match self.width.saturating_sub(word * 64) {
-            64.. => !0,
-            cells => (1 << cells) - 1,
-        }
+    #[inline(always)]
+    fn place(&self, at: Point) -> usize {
+        self.layout.row_start(at.y as usize) * 64 + at.x as usize
     }
 
     #[inline]
     pub fn get(&self, at: Point) -> bool {
-        self.bit(self.row_start(at.y as usize) * 64 + at.x as usize)
+        self.words[self.place(at) / 64] >> (at.x % 64) & 1 == 1
+    }
+
+    /// The live ones of the eight neighbors, as under a closed border.
+    #[inline(always)]
+    pub fn around(&self, at: Point) -> Around {
+        let (corner, stride) = (self.place(at) - self.layout.stride * 64 - 1, self.layout.stride);
+        let words = &self.words[corner / 64..][..2 * stride + 2];
+        let three =
+            |row: usize| ((u128::from(words[row + 1]) << 64 | u128::from(words[row])) >> (corner % 64)) as u8 & 7;
+        let level = three(stride);
+        Around(three(0) | (level & 1) << 3 | (level & 4) << 2 | three(2 * stride) << 5)
     }
 
     #[inline]
     pub fn set(&mut self, at: Point, alive: bool) {
-        self.set_bit(self.row_start(at.y as usize) * 64 + at.x as usize, alive);
+        let (place, bit) = (self.place(at) / 64, 1 << (at.x % 64));
+        let (word, band) = (&mut self.words[place], &mut self.bands[at.y as usize / ROWS]);
+        if let Some(population) = band.population.get_mut() {
+            *population = *population + u32::from(alive) - u32::from(*word & bit != 0);
+        }
+        *word = if alive { *word | bit } else { *word & !bit };
+        if band.stirred != [!0; 3] {
+            band.stir(at.x as usize / 64, [bit; 3]);
+        }
     }
 
-    #[inline]
-    fn bit(&self, place: usize) -> bool {
-        self.words[place / 64] >> (place % 64) & 1 == 1
-    }
-
-    #[inline]
-    fn set_bit(&mut self, place: usize, on: bool) {
-        let word = &mut self.words[place / 64];
-        *word = *word & !(1 << (place % 64)) | u64::from(on) << (place % 64);
-    }
-
+    /// Only bands that have changed since the last time are counted.
     pub fn population(&self) -> u64 {
-        kernel::population(&self.words)
+        let words = self.words[self.layout.rows()].chunks(ROWS * self.layout.stride);
+        Vectors::chosen().run(
+            #[inline(always)]
+            || {
+                let mut population = 0;
+                for (band, words) in self.bands.iter().zip(words) {
+                    if band.population.get().is_none() {
+                        band.population.set(Some(band::count(words)));
+                    }
+                    population += u64::from(band.population.get().unwrap_or(0));
+                }
+                population
+            },
+        )
     }
 
     pub fn clear(&mut self) {
-        self.words.fill(0);
+        self.words_mut().fill(0);
     }
 
     pub fn include(&mut self, other: &Self) {
-        self.words.iter_mut().zip(&other.words).for_each(|(word, other)| *word |= other);
+        self.words_mut().iter_mut().zip(other.words()).for_each(|(word, other)| *word |= other);
     }
 
-    /// Undoes births on cells that are `taken`. Cells that were alive `before` are not births.
-    pub fn yield_to(&mut self, taken: &Self, before: &Self) {
-        for ((word, taken), before) in self.words.iter_mut().zip(&taken.words).zip(&before.words) {
+    /// Undoes the last generation's births on cells that are `taken`.
+    pub fn yield_to(&mut self, taken: &Self) {
+        let (words, past) = self.words_and_past();
+        for ((word, taken), before) in words.iter_mut().zip(taken.words()).zip(past) {
             *word &= before | !taken;
         }
     }
 
-    /// Goes one generation on. Afterwards `spare` holds the one before, with stale margins.
-    pub fn step(&mut self, rule: Rule, border: Border, spare: &mut Self) {
-        if border == Border::Open {
-            self.wrap_into_margins();
+    /// Goes one generation on. On a thread of a rayon pool, a large plane shares its bands with the others.
+    pub fn step(&mut self, rule: Rule, border: Border) {
+        let (layout, kernel, vectors) = (self.layout, self.adopt(rule, border), Vectors::chosen());
+        self.generations = (self.generations + 1) % SURVEY_INTERVAL;
+        band::wake(&mut self.bands);
+        let generation =
+            Generation { layout, cells: &self.words, kernel, border, vectors, is_survey: self.generations == 0 };
+        let band_words = ROWS * layout.stride;
+        let step = |first: usize, bands: &mut [Band], next: &mut [u64]| {
+            vectors.run(
+                #[inline(always)]
+                || {
+                    let mut copy = band::borrow_room();
+                    for (place, (band, next)) in (first..).zip(bands.iter_mut().zip(next.chunks_mut(band_words))) {
+                        generation.step(band, place * ROWS, next, &mut copy);
+                    }
+                    band::return_room(copy);
+                },
+            );
+        };
+        let (next, per_task) = (&mut self.past[layout.rows()], WORDS_PER_TASK.div_ceil(band_words));
+        if self.bands.len() >= 4 * per_task && rayon::current_thread_index().is_some() {
+            let tasks = self.bands.par_chunks_mut(per_task).zip(next.par_chunks_mut(per_task * band_words));
+            tasks.enumerate().for_each(|(task, (bands, next))| step(task * per_task, bands, next));
+        } else {
+            step(0, &mut self.bands, next);
         }
-        kernel::generation(&self.words, &mut spare.words, self.stride, rule);
-        std::mem::swap(self, spare);
-        self.clear_margins();
+        std::mem::swap(&mut self.words, &mut self.past);
     }
 
-    fn wrap_into_margins(&mut self) {
-        let (top, bottom) = (self.row_start(0), self.row_start(self.height - 1));
-        self.words.copy_within(bottom..bottom + self.stride, top - self.stride);
-        self.words.copy_within(top..top + self.stride, bottom + self.stride);
-        for row in 0..self.height + 2 {
-            let first = (1 + row * self.stride) * 64;
-            self.set_bit(first - 1, self.bit(first + self.width - 1));
-            self.set_bit(first + self.width, self.bit(first));
+    fn adopt(&mut self, rule: Rule, border: Border) -> Kernel {
+        match self.regime {
+            Some((old_rule, old_border, kernel)) if (old_rule, old_border) == (rule, border) => kernel,
+            _ => {
+                self.past = self.layout.words();
+                self.bands.fill(Band::UNKNOWN);
+                self.regime.insert((rule, border, Kernel::new(rule))).2
+            }
         }
     }
 
-    pub fn clear_margins(&mut self) {
-        let (top, end) = (self.row_start(0), self.row_start(self.height));
-        self.words[..top].fill(0);
-        self.words[end..].fill(0);
-        for word in self.width / 64..self.stride {
-            let cells = self.cells_in_word(word);
-            self.words[top + word..end].iter_mut().step_by(self.stride).for_each(|word| *word &= cells);
-        }
+    fn clear_margins(&mut self) {
+        let layout = self.layout;
+        layout.clear_margins(&mut self.words_mut()[layout.rows()]);
     }
 
     /// A plane of another size that keeps this one's top-left part.
     pub fn resized(&self, size: (u32, u32)) -> Self {
         let mut resized = Self::new(size);
-        for y in 0..self.height.min(resized.height) {
+        for y in 0..self.layout.height.min(resized.layout.height) {
             resized.row_mut(y).iter_mut().zip(self.row(y)).for_each(|(to, from)| *to = *from);
         }
         resized.clear_margins();

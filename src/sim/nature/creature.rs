@@ -1,7 +1,7 @@
 //! What a plant or a herbivore chooses to do. Choosing changes nothing.
 
-use crate::sim::grid::FOUR_NEIGHBORS;
-use crate::sim::{Grid, Point, Rng, Shape};
+use super::land::{Cell, Sight};
+use crate::sim::Rng;
 
 /// The numbers are the values in a grid file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +22,12 @@ pub struct Makeup {
 }
 
 impl Makeup {
+    /// Not `min`, which pays for handling NaN.
+    #[inline(always)]
+    pub fn capped(&self, health: f64) -> f64 {
+        if health < self.most_health { health } else { self.most_health }
+    }
+
     /// Whether a living creature can have this health.
     pub fn allows(&self, health: f64) -> bool {
         health > 0.0 && health <= self.most_health
@@ -30,7 +36,7 @@ impl Makeup {
 
 const PLANT: Makeup = Makeup { placed_health: 0.5, most_health: 1.0, child_share: 0.1, parent_share: 0.7 };
 const HERBIVORE: Makeup = Makeup { placed_health: 10.0, most_health: 20.0, child_share: 0.2, parent_share: 0.4 };
-const RIPE_PLANT_HEALTH: f64 = 0.75;
+pub const RIPE_PLANT_HEALTH: f64 = 0.75;
 
 impl Species {
     pub const ALL: [Self; 2] = [Self::Plant, Self::Herbivore];
@@ -51,13 +57,13 @@ impl Species {
 
 #[derive(Clone, Copy)]
 pub enum Action {
-    Reproduce(Point),
-    Attack(Point),
-    Move(Point),
+    Reproduce(Cell),
+    Attack(Cell),
+    Move(Cell),
     Stay,
 }
 
-#[inline]
+#[inline(always)]
 pub fn plant_chooses(health: f64, sight: &Sight, rng: &mut Rng) -> Action {
     if health >= RIPE_PLANT_HEALTH
         && let Some(cell) = sight.empty(rng)
@@ -68,7 +74,7 @@ pub fn plant_chooses(health: f64, sight: &Sight, rng: &mut Rng) -> Action {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn herbivore_chooses(health: f64, move_cost: f64, sight: &Sight, rng: &mut Rng) -> Action {
     if health == HERBIVORE.most_health
         && let Some(cell) = sight.empty(rng)
@@ -82,27 +88,5 @@ pub fn herbivore_chooses(health: f64, move_cost: f64, sight: &Sight, rng: &mut R
         Action::Move(cell)
     } else {
         Action::Stay
-    }
-}
-
-/// A creature's four neighbors. Where several qualify, one is picked at random.
-pub struct Sight<'a> {
-    pub from: Point,
-    pub shape: Shape,
-    pub occupants: &'a Grid,
-}
-
-impl Sight<'_> {
-    fn empty(&self, rng: &mut Rng) -> Option<Point> {
-        self.pick(EMPTY, rng)
-    }
-
-    fn plant(&self, rng: &mut Rng) -> Option<Point> {
-        self.pick(Species::Plant as u8, rng)
-    }
-
-    #[inline]
-    fn pick(&self, value: u8, rng: &mut Rng) -> Option<Point> {
-        self.shape.pick_neighbor(self.from, &FOUR_NEIGHBORS, rng, |at| self.occupants[at] == value)
     }
 }

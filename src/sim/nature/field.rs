@@ -1,186 +1,199 @@
 //! Where Nature's creatures are, and how their actions are carried out.
 
-use super::creature::{Action, EMPTY, Sight, Species, herbivore_chooses, plant_chooses};
+use super::creature::{Action, Species, herbivore_chooses, plant_chooses};
+use super::land::{Cell, Land};
+use super::roll::{GROUP, Roll};
 use super::settings::Settings;
 use crate::sim::agent::Ids;
-use crate::sim::event::{Deed, Nobody, Observer, Who, bearing};
-use crate::sim::{Grid, Point, Rng, Shape};
+use crate::sim::event::{Deed, Observer, Who, bearing};
+use crate::sim::{Point, Rng, Shape, Vectors};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Creature {
     pub id: u64,
     pub species: Species,
     pub at: Point,
-}
-
-impl Creature {
-    fn who(&self) -> Who {
-        Who { id: self.id, species: Species::NAMES[self.species.index()].into(), at: self.at }
-    }
+    pub health: f64,
 }
 
 pub struct Field {
-    /// In the order in which they entered the world, which is the acting order.
-    creatures: Vec<Creature>,
-    occupants: Grid,
-    /// Health is kept by cell, where an attacker finds it. An empty cell's means nothing.
-    health: Grid<f64>,
-    populations: [u64; 2],
+    roll: Roll,
+    land: Land,
     pub ids: Ids,
 }
 
 impl Field {
     pub fn new(size: (u32, u32), ids: Ids) -> Self {
-        Self { creatures: Vec::new(), occupants: Grid::new(size), health: Grid::new(size), populations: [0; 2], ids }
+        Self { roll: Roll::default(), land: Land::new(size), ids }
     }
 
-    pub fn creatures(&self) -> &[Creature] {
-        &self.creatures
+    /// In the order in which they entered the world, which is the acting order.
+    pub fn creatures(&self) -> impl ExactSizeIterator<Item = Creature> {
+        let mut living = (0..self.roll.ids.len()).filter_map(|place| self.creature(place));
+        (0..self.roll.living()).map(move |_| living.next().expect("they are counted"))
+    }
+
+    fn creature(&self, place: usize) -> Option<Creature> {
+        let Roll { ids, species, cells, health, .. } = &self.roll;
+        Some(Creature {
+            species: species[place]?,
+            id: ids[place],
+            at: self.land.point(cells[place]),
+            health: health[place],
+        })
     }
 
     /// Plants, then herbivores.
     pub fn populations(&self) -> [u64; 2] {
-        self.populations
+        self.roll.populations
     }
 
+    /// The species there, and its health.
     #[inline]
-    pub fn species_at(&self, at: Point) -> Option<Species> {
-        Species::ALL.get(usize::from(self.occupants[at]).wrapping_sub(1)).copied()
-    }
-
-    #[inline]
-    pub fn health_at(&self, at: Point) -> f64 {
-        self.health[at]
+    pub fn at(&self, at: Point) -> Option<(Species, f64)> {
+        let cell = self.land.cell(at);
+        Some((self.land.species(cell)?, self.roll.health[self.land.place(cell)]))
     }
 
     /// Every creature acts once, oldest first. Newborns wait for the next tick.
-    pub fn step(&mut self, settings: &Settings, rng: &mut Rng, observer: &mut impl Observer) {
-        let mut survivors = 0;
-        let adults = self.creatures.len();
-        for turn in 0..adults {
-            let mut creature = self.creatures[turn];
-            if survives(&self.occupants, &creature, observer) && self.act(&mut creature, settings, rng, observer) {
-                self.creatures[survivors] = creature;
-                survivors += 1;
-            }
-        }
-        self.creatures.drain(survivors..adults);
-        self.forget_the_gone(observer);
+    pub fn step<O: Observer>(&mut self, settings: &Settings, rng: &mut Rng, observer: &mut O) {
+        self.roll.close_gaps(&mut self.land);
+        Vectors::chosen().run(
+            #[inline(always)]
+            || {
+                let adults = self.roll.ids.len();
+                self.roll.grow(settings.plant_growth);
+                for first in (0..adults).step_by(GROUP) {
+                    let everybody = !0 >> (first + GROUP).saturating_sub(adults);
+                    let mut turns = if O::IS_WATCHING { everybody } else { self.roll.choosers(first) };
+                    while turns != 0 {
+                        self.act(first + turns.trailing_zeros() as usize, settings, rng, observer);
+                        turns &= turns - 1;
+                    }
+                }
+            },
+        );
     }
 
-    /// Returns whether the creature is still alive.
-    #[inline]
-    fn act(
+    #[inline(always)]
+    fn act(&mut self, place: usize, settings: &Settings, rng: &mut Rng, observer: &mut impl Observer) {
+        // It may have been eaten in this tick.
+        let Some(species) = self.roll.species[place] else { return };
+        let (from, health) = (self.roll.cells[place], self.roll.earlier_health[place]);
+        let sight = self.land.look(from, settings.shape.border);
+        // An arm each, so that each knows its species' numbers.
+        match species {
+            Species::Plant => {
+                self.carry_out(place, Species::Plant, plant_chooses(health, &sight, rng), settings, observer)
+            }
+            Species::Herbivore => {
+                let action = herbivore_chooses(health, settings.move_cost, &sight, rng);
+                self.carry_out(place, Species::Herbivore, action, settings, observer);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn carry_out(
         &mut self,
-        creature: &mut Creature,
+        place: usize,
+        species: Species,
+        action: Action,
         settings: &Settings,
-        rng: &mut Rng,
         observer: &mut impl Observer,
-    ) -> bool {
-        let (species, from, health) = (creature.species, creature.at, self.health[creature.at]);
-        let sight = Sight { from: creature.at, shape: settings.shape, occupants: &self.occupants };
-        let action = match species {
-            Species::Plant => plant_chooses(health, &sight, rng),
-            Species::Herbivore => herbivore_chooses(health, settings.move_cost, &sight, rng),
-        };
+    ) {
+        let (from, health, makeup) = (self.roll.cells[place], self.roll.earlier_health[place], species.makeup());
         let health = match (action, species) {
             (Action::Reproduce(cell), _) => {
-                self.add(species, cell, health * species.makeup().child_share);
-                health * species.makeup().parent_share
+                let id = self.ids.fresh();
+                self.settle(id, species, cell, health * makeup.child_share);
+                health * makeup.parent_share
             }
             (Action::Attack(cell), _) => {
-                self.vacate(cell);
-                self.walk(creature, cell);
-                health + self.health[cell]
+                let plant = self.land.place(cell);
+                observer.see(Deed::Death, || self.who(plant), || "was eaten by a herbivore".to_owned());
+                self.roll.strike(plant, Species::Plant);
+                self.walk(place, from, cell);
+                health + self.roll.health_during(place, plant)
             }
             (Action::Move(cell), _) => {
-                self.walk(creature, cell);
+                self.walk(place, from, cell);
                 health - settings.move_cost
             }
             (Action::Stay, Species::Plant) => health + settings.plant_growth,
             (Action::Stay, Species::Herbivore) => health - settings.stay_cost,
         };
-        self.health[creature.at] = health.min(species.makeup().most_health);
-        self.tell(observer, creature, from, action);
+        self.roll.health[place] = makeup.capped(health);
+        self.tell(observer, place, from, (action, species));
         if health <= 0.0 {
-            observer.see(Deed::Death, || creature.who(), || "died, with no health left".to_owned());
-            self.vacate(creature.at);
+            observer.see(Deed::Death, || self.who(place), || "died, with no health left".to_owned());
+            self.vacate(self.roll.cells[place]);
         }
-        health > 0.0
     }
 
-    #[inline]
-    fn tell(&self, observer: &mut impl Observer, creature: &Creature, from: Point, action: Action) {
-        let (kind, words, cell) = match (action, creature.species) {
+    fn who(&self, place: usize) -> Who {
+        let Creature { id, species, at, .. } = self.creature(place).expect("it is alive");
+        Who { id, species: Species::NAMES[species.index()].into(), at }
+    }
+
+    #[inline(always)]
+    fn tell(&self, observer: &mut impl Observer, place: usize, from: Cell, deed: (Action, Species)) {
+        let (kind, words, cell) = match deed {
             (Action::Reproduce(cell), _) => (Deed::Birth, "was healthy enough to split to the ", Some(cell)),
             (Action::Attack(cell), _) => (Deed::Meal, "ate the plant to the ", Some(cell)),
             (Action::Move(cell), _) => (Deed::Move, "saw no plant, went ", Some(cell)),
             (Action::Stay, Species::Plant) => (Deed::Rest, "grew", None),
             (Action::Stay, Species::Herbivore) => (Deed::Rest, "was too weak or had no room to move", None),
         };
-        let way = || cell.map_or("", |cell| bearing(from, cell));
-        let health = || (self.health[creature.at] * 100.0).round() / 100.0 + 0.0;
-        observer.see(kind, || creature.who(), || format!("{words}{}, health {}", way(), health()));
-        if let Action::Reproduce(_) = action {
-            let child = || self.creatures[self.creatures.len() - 1].who();
-            observer.see(Deed::Birth, child, || format!("was born to #{}", creature.id));
+        let way = || cell.map_or("", |cell| bearing(self.land.point(from), self.land.point(cell)));
+        let health = || (self.roll.health[place] * 100.0).round() / 100.0 + 0.0;
+        observer.see(kind, || self.who(place), || format!("{words}{}, health {}", way(), health()));
+        if let (Action::Reproduce(_), _) = deed {
+            let child = || self.who(self.roll.ids.len() - 1);
+            observer.see(Deed::Birth, child, || format!("was born to #{}", self.roll.ids[place]));
         }
     }
 
-    fn walk(&mut self, creature: &mut Creature, to: Point) {
-        self.occupants[creature.at] = EMPTY;
-        self.occupants[to] = creature.species as u8;
-        creature.at = to;
+    /// Only herbivores do.
+    #[inline(always)]
+    fn walk(&mut self, place: usize, from: Cell, to: Cell) {
+        self.land.vacate(from);
+        self.land.occupy(to, Species::Herbivore, place);
+        self.roll.cells[place] = to;
+    }
+
+    #[inline(always)]
+    fn settle(&mut self, id: u64, species: Species, cell: Cell, health: f64) {
+        self.land.occupy(cell, species, self.roll.add(id, species, cell, health));
     }
 
     /// The cell must be empty.
     pub fn add(&mut self, species: Species, at: Point, health: f64) {
         let id = self.ids.fresh();
-        self.put(Creature { id, species, at }, health);
+        self.put(Creature { id, species, at, health });
     }
 
     /// As [`Self::add`], for a creature that has its id.
-    pub fn put(&mut self, creature: Creature, health: f64) {
-        self.creatures.push(creature);
-        self.occupants[creature.at] = creature.species as u8;
-        self.health[creature.at] = health;
-        self.populations[creature.species.index()] += 1;
+    pub fn put(&mut self, Creature { id, species, at, health }: Creature) {
+        self.settle(id, species, self.land.cell(at), health);
     }
 
     pub fn remove(&mut self, cells: &[Point]) {
-        cells.iter().for_each(|&at| self.vacate(at));
-        self.forget_the_gone(&mut Nobody);
+        cells.iter().for_each(|&at| self.vacate(self.land.cell(at)));
+        self.roll.close_gaps(&mut self.land);
     }
 
     pub fn resize(&mut self, shape: Shape) {
-        if shape.size() != self.occupants.size() {
+        if shape.size() != self.land.size() {
             let old = std::mem::replace(self, Self::new(shape.size(), self.ids));
-            for &creature in old.creatures.iter().filter(|creature| shape.contains(creature.at)) {
-                self.put(creature, old.health[creature.at]);
-            }
+            old.creatures().filter(|creature| shape.contains(creature.at)).for_each(|creature| self.put(creature));
         }
     }
 
-    fn vacate(&mut self, at: Point) {
-        if let Some(species) = self.species_at(at) {
-            self.populations[species.index()] -= 1;
-            self.occupants[at] = EMPTY;
+    fn vacate(&mut self, cell: Cell) {
+        if let Some(species) = self.land.species(cell) {
+            self.roll.strike(self.land.place(cell), species);
+            self.land.vacate(cell);
         }
     }
-
-    fn forget_the_gone(&mut self, observer: &mut impl Observer) {
-        if self.creatures.len() as u64 > self.populations.iter().sum() {
-            self.creatures.retain(|creature| survives(&self.occupants, creature, observer));
-        }
-    }
-}
-
-/// An eaten plant does not: the herbivore stands on its cell for the rest of the tick.
-#[inline]
-fn survives(occupants: &Grid, creature: &Creature, observer: &mut impl Observer) -> bool {
-    let is_there = occupants[creature.at] == creature.species as u8;
-    if !is_there {
-        observer.see(Deed::Death, || creature.who(), || "was eaten by a herbivore".to_owned());
-    }
-    is_there
 }

@@ -2,6 +2,8 @@
 
 mod creature;
 mod field;
+mod land;
+mod roll;
 mod saved;
 mod settings;
 
@@ -76,7 +78,7 @@ impl Model for Nature {
         for creature in self.field.creatures() {
             print.number(creature.species as u8);
             print.point(creature.at);
-            print.number(self.field.health_at(creature.at).to_bits());
+            print.number(creature.health.to_bits());
         }
     }
 
@@ -152,22 +154,22 @@ impl Model for Nature {
     }
 
     fn is_occupied(&self, at: Point) -> bool {
-        self.field.species_at(at).is_some()
+        self.field.at(at).is_some()
     }
 
     fn agents(&self) -> Box<dyn ExactSizeIterator<Item = Agent> + '_> {
-        Box::new(self.field.creatures().iter().map(|creature| Agent {
+        Box::new(self.field.creatures().map(|creature| Agent {
             id: creature.id,
             species: Species::NAMES[creature.species.index()].into(),
             at: creature.at,
-            traits: Traits { health: Some(self.field.health_at(creature.at)), ..Traits::default() },
+            traits: Traits { health: Some(creature.health), ..Traits::default() },
             looks: None,
         }))
     }
 
     fn ground(&self, window: Window) -> Grid {
         let field = &self.field;
-        window.draw(|at| field.species_at(at).map_or(0, |species| settings::shade_index(species, field.health_at(at))))
+        window.draw(|at| field.at(at).map_or(0, |(species, health)| settings::shade_index(species, health)))
     }
 
     /// The creatures are the ground here: there are too many to send one by one.

@@ -7,10 +7,10 @@ use crate::sim::Shape;
 use crate::sim::state::{AgentTable, Contents, ensure};
 
 pub fn save(field: &Field) -> Contents {
-    let creatures = field.creatures();
-    let agents = AgentTable::new(creatures, field.ids, |creature| (creature.id, creature.at))
+    let creatures = Vec::from_iter(field.creatures());
+    let agents = AgentTable::new(&creatures, field.ids, |creature| (creature.id, creature.at))
         .with("species", creatures.iter().map(|creature| creature.species.index() as u64))
-        .with("health", creatures.iter().map(|creature| field.health_at(creature.at).to_bits()));
+        .with("health", creatures.iter().map(|creature| creature.health.to_bits()));
     Contents { agents, ..Contents::default() }
 }
 
@@ -23,7 +23,7 @@ pub fn restore(shape: Shape, contents: &Contents) -> Result<Field> {
     for (row, (id, at)) in identities.into_iter().enumerate() {
         let (species, health) = (Species::ALL[species[row] as usize], f64::from_bits(health[row]));
         ensure(species.makeup().allows(health), "a creature's health is out of range")?;
-        field.put(Creature { id, species, at }, health);
+        field.put(Creature { id, species, at, health });
     }
     Ok(field)
 }

@@ -1,0 +1,63 @@
+//! Runs plain loops in the widest vectors that this processor has. The results are the same in all of them.
+
+use std::cell::Cell;
+
+use multiversion::multiversion;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Vectors {
+    /// What every processor of its kind has: SSE2, or NEON on Arm.
+    Plain,
+    Avx2,
+    Avx512,
+}
+
+thread_local! {
+    static CHOSEN: Cell<Vectors> = Cell::new(Vectors::widest());
+}
+
+impl Vectors {
+    fn widest() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx512vbmi2") && is_x86_feature_detected!("avx512vpopcntdq") {
+            return Self::Avx512;
+        } else if is_x86_feature_detected!("avx2") {
+            return Self::Avx2;
+        }
+        Self::Plain
+    }
+
+    /// Those that this processor can run, the widest last.
+    pub fn all() -> impl Iterator<Item = Self> {
+        [Self::Plain, Self::Avx2, Self::Avx512].into_iter().filter(|&vectors| vectors <= Self::widest())
+    }
+
+    pub fn chosen() -> Self {
+        CHOSEN.get()
+    }
+
+    /// For tests and benchmarks: worlds that are stepped on this thread use these.
+    pub fn choose(self) {
+        CHOSEN.set(self);
+    }
+
+    /// Only what is inlined is widened, so `work` and all that it calls must be `#[inline(always)]`.
+    #[inline(always)]
+    pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        match self {
+            Self::Plain => work(),
+            Self::Avx2 => with_avx2(work),
+            Self::Avx512 => with_avx512(work),
+        }
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+popcnt+bmi1+bmi2"))]
+fn with_avx2<T, Work: FnOnce() -> T>(work: Work) -> T {
+    work()
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq+avx512vbmi2+avx512vpopcntdq+popcnt+bmi1+bmi2"))]
+fn with_avx512<T, Work: FnOnce() -> T>(work: Work) -> T {
+    work()
+}

@@ -1,0 +1,37 @@
+//! Time and memory at ten times the cells and creatures, for whole `biotope run` commands.
+
+use crate::common::command::command;
+use crate::shared::{folder, median, peak_kib, timed};
+
+pub fn all() {
+    // Each with its larger side, and its starting counts for each 10,000 cells.
+    grow("life", 8192, &[], 1000);
+    grow("pasture", 3162, &[("sheep", 150), ("wolves", 40)], 100);
+    grow("nature", 2048, &[("plants", 800), ("herbivores", 80)], 100);
+    grow("critters", 1024, &[("per_species", 83)], 300);
+}
+
+fn grow(preset: &str, side: u64, counts: &[(&str, u64)], ticks: u64) {
+    let folder = folder();
+    let cost = |side: u64| {
+        let counts = counts.iter().map(|(name, count)| format!(" --set {name}={}", count * side * side / 10_000));
+        let words = format!(
+            "run {preset} --seed 1 --ticks {ticks} --set width={side} --set height={side}{}",
+            String::from_iter(counts)
+        );
+        let mut peak = 0.0;
+        let run = |_| {
+            let mut command = command(folder.path(), &words);
+            command.env("RAYON_NUM_THREADS", "1");
+            timed(|| peak = peak_kib(command))
+        };
+        (median((0..3).map(run).collect()), peak)
+    };
+    let smaller = (side as f64 / 10f64.sqrt()).round() as u64;
+    let (small, large) = (cost(smaller), cost(side));
+    let bits = (large.1 - small.1) * 8192.0 / (side * side - smaller * smaller) as f64;
+    let (time, memory) = (large.0 / small.0, large.1 / small.1);
+    println!(
+        "{preset} at {side} a side against {smaller}: {time:.1} times the time, {memory:.1} times the memory, {bits:.1} bits for each more cell"
+    );
+}

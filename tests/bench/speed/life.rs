@@ -1,0 +1,76 @@
+//! Life's cells, in cell updates a second.
+
+use std::time::Duration;
+
+use biotope::internal::engine::{Engine, Goal};
+use biotope::internal::sim::{Vectors, World};
+use serde_json::json;
+
+use crate::common::command::output;
+use crate::common::{Drive, world};
+use crate::compare;
+use crate::rivals::{bgolly, lifelib};
+use crate::shared::{folder, timed};
+
+fn soup(side: u32, rule: &str) -> World {
+    world("life", json!({"width": side, "height": side, "density": 0.5, "border": "open", "rule": rule}), 1)
+}
+
+fn rate(world: World, ticks: u64) -> f64 {
+    1000.0 * world.shape().cells() as f64 * ticks as f64 / timed(|| world.after(ticks))
+}
+
+/// As the binary plays it, and so on all cores if it is large.
+fn engine_rate(world: World, ticks: u64, has_stats: bool) -> f64 {
+    let (mut engine, mut rows) = (Engine::restore(&world.save()).unwrap(), Vec::new());
+    let took = timed(|| engine.advance(&mut Goal::ticks(ticks), Duration::MAX, has_stats.then_some(&mut rows)));
+    1000.0 * world.shape().cells() as f64 * ticks as f64 / took
+}
+
+pub fn all() {
+    let conway = |side| soup(side, "B3/S23");
+    for vectors in Vectors::all() {
+        vectors.choose();
+        println!("With {vectors:?} vectors, against lifelib's Conway");
+        compare("  Conway, 1,024", 15, || rate(conway(1024), 1000), || lifelib(1024));
+        compare("  B36/S23, 1,024", 15, || rate(soup(1024, "B36/S23"), 1000), || lifelib(1024));
+        compare("  Conway, 4,096", 3, || rate(conway(4096), 1000), || lifelib(4096));
+    }
+    compare(
+        "Conway, 1,024, with every tick's stats, against lifelib",
+        15,
+        || engine_rate(conway(1024), 1000, true),
+        || lifelib(1024),
+    );
+    compare(
+        "Conway, 4,096, on all cores against one",
+        9,
+        || engine_rate(conway(4096), 1000, false),
+        || rate(conway(4096), 1000),
+    );
+    let gun = || world("glider-gun", json!({"width": 8192, "height": 8192}), 1).after(20_000);
+    compare(
+        "A gun on 8,192, ticks 20,000 to 30,000, against a soup",
+        3,
+        || rate(gun(), 10_000),
+        || rate(conway(8192), 500),
+    );
+    golly();
+}
+
+/// Whole commands, with reading the file.
+fn golly() {
+    let folder = folder();
+    let command = |words: &str| 1000.0 / timed(|| output(folder.path(), words));
+    let golly = |file, algorithm, ticks| 1000.0 / timed(|| bgolly(&folder.path().join(file), algorithm, ticks));
+    command("run life --seed 1 --set width=1024 --set height=1024 --set density=0.5 --set border=open --save soup.rle");
+    compare(
+        "The soup's file, against bgolly",
+        3,
+        || command("run soup.rle --ticks 1000"),
+        || golly("soup.rle", "QuickLife", 1000),
+    );
+    std::fs::copy("worlds/patterns/glider-gun.rle", folder.path().join("gun.rle")).unwrap();
+    let ours = || command("run glider-gun --set width=8192 --set height=8192 --ticks 30000");
+    compare("The gun to tick 30,000, against bgolly's HashLife", 3, ours, || golly("gun.rle", "HashLife", 30_000));
+}

@@ -1,0 +1,33 @@
+//! biotope beside its peers, on the same work. `cargo bench --bench speed [-- life agents served growth]`
+//!
+//! It needs Python with venv, g++ and Golly's bgolly, and fetches and builds the other peers under `target/`.
+
+mod agents;
+#[path = "../../common/mod.rs"]
+mod common;
+mod growth;
+mod life;
+mod rivals;
+mod served;
+#[path = "../shared.rs"]
+mod shared;
+
+use biotope::internal::sim::Vectors;
+use shared::median;
+
+fn main() {
+    println!("Vectors: {:?}", Vectors::chosen());
+    shared::run(&[("life", life::all), ("agents", agents::all), ("served", served::all), ("growth", growth::all)]);
+}
+
+/// Both are rates. They take turns, so that a busy machine slows both.
+fn compare(title: &str, rounds: usize, mut ours: impl FnMut() -> f64, mut other: impl FnMut() -> f64) {
+    let pairs = Vec::from_iter((0..rounds).map(|_| (ours(), other())));
+    let of = |part: fn(&(f64, f64)) -> f64| median(pairs.iter().map(part).collect());
+    println!(
+        "{title}: {:.2} times ({:.3e} against {:.3e})",
+        of(|pair| pair.0 / pair.1),
+        of(|pair| pair.0),
+        of(|pair| pair.1)
+    );
+}

@@ -1,0 +1,67 @@
+//! The real server, with its store on and viewers who acknowledge every frame, in ticks a second.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tokio::runtime::Builder;
+
+use crate::common::command::output;
+use crate::common::server::Server;
+use crate::common::viewer::Viewer;
+use crate::compare;
+use crate::shared::{folder, only, timed};
+
+/// Runs the world for a while. Returns its ticks a second, and the first viewer's frames a second.
+fn watched(server: &Server, viewers: usize, side: u32, fps: Value, time: Duration) -> (f64, f64) {
+    Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
+        let mut pages = Vec::new();
+        for _ in 0..viewers {
+            let mut page = Viewer::join(server, "w", "").await;
+            page.say(json!({"view": {"x": 0, "y": 0, "width": side, "height": side, "level": 0}})).await;
+            pages.push(page);
+        }
+        let first = server.ok("PATCH", "w", json!({"running": true, "fps": fps}))["tick"].as_f64().unwrap();
+        let (started, mut frames) = (std::time::Instant::now(), 0.0);
+        while started.elapsed() < time {
+            for page in &mut pages {
+                page.skim_frame().await;
+            }
+            frames += 1.0;
+        }
+        let seconds = started.elapsed().as_secs_f64();
+        let last = server.ok("PATCH", "w", json!({"running": false}))["tick"].as_f64().unwrap();
+        ((last - first) / seconds, frames / seconds)
+    })
+}
+
+pub fn all() {
+    let data = folder();
+    let start = || Server::start_with(&["--data", data.path().to_str().unwrap()]);
+    let server = only(start(), "life", json!({}));
+    let large = json!({"width": 1024, "height": 1024, "density": 0.5});
+    for (preset, params, ticks) in
+        [("pasture", json!({}), 100_000), ("nature", json!({}), 200_000), ("life", large, 100_000)]
+    {
+        let set =
+            String::from_iter(params.as_object().unwrap().iter().map(|(name, value)| format!(" --set {name}={value}")));
+        let alone = || {
+            1000.0 * f64::from(ticks)
+                / timed(|| output(data.path(), &format!("run {preset} --seed 1 --ticks {ticks}{set}")))
+        };
+        let served = || {
+            server.ok("DELETE", "w", "");
+            server.create("w", preset, params.clone());
+            watched(&server, 10, 256, json!("max"), Duration::from_secs(2)).0
+        };
+        compare(&format!("{preset}{set} at max with ten viewers, against biotope run"), 7, served, alone);
+    }
+
+    server.ok("DELETE", "w", "");
+    server.create("w", "nature", json!({"width": 1100, "height": 1100, "plants": 400_000, "herbivores": 40_000}));
+    server.step("w", 200);
+    for fps in [json!(30), json!("max")] {
+        let (ticks, frames) = watched(&server, 1, 1100, fps.clone(), Duration::from_secs(10));
+        let stats = server.summary("w")["stats"].take();
+        println!("Nature with {stats}, watched whole, at {fps}: {ticks:.1} ticks and {frames:.1} frames a second");
+    }
+}
