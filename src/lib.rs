@@ -2,6 +2,7 @@
 
 mod access;
 mod cli;
+mod cluster;
 mod engine;
 mod formats;
 mod http;

@@ -168,6 +168,13 @@ pub struct Limits {
     pub ping_interval: Duration,
     /// Also for any connection that takes none of what it is sent.
     pub silent_socket: Duration,
+    /// Over NATS, everyone gives a sign of life this often, and counts as gone after this long without one.
+    pub nats_beat: Duration,
+    pub nats_silence: Duration,
+    /// Messages that may wait for one reader in this process. Any more are dropped.
+    pub nats_backlog: usize,
+    /// A run fails when so many workers have ended while they played it alone.
+    pub worker_deaths: u32,
     /// How long a stopping server waits for open requests.
     pub shutdown: Duration,
 }
@@ -276,5 +283,9 @@ pub const LIMITS: Limits = Limits {
     body_bytes_per_second: 8 * KIB,
     ping_interval: Duration::from_secs(20),
     silent_socket: Duration::from_secs(60),
+    nats_beat: Duration::from_secs(1),
+    nats_silence: Duration::from_secs(5),
+    nats_backlog: 16 * 1024,
+    worker_deaths: 3,
     shutdown: Duration::from_secs(3),
 };

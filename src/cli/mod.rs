@@ -2,9 +2,13 @@
 
 mod check;
 mod ctl;
+mod door;
 mod files;
 mod keys;
+mod logs;
+mod nats;
 mod process;
+mod relay;
 mod run;
 mod scripts;
 mod serve;
@@ -12,6 +16,7 @@ mod source;
 mod study;
 mod sweep;
 mod tournament;
+mod worker;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -48,6 +53,10 @@ enum Command {
     Keys(keys::Args),
     /// Try out critters: errors, memory that cannot be saved, budget, and the course's tables
     Check(check::Args),
+    /// Serve another server's worlds to more viewers, over NATS
+    Relay(Box<relay::Args>),
+    /// Play the runs of sweeps, tournaments and jobs, from NATS
+    Worker(Box<worker::Args>),
     #[command(name = crate::engine::SCRIPT_COMMAND, hide = true)]
     Scripts { version: String },
 }
@@ -63,6 +72,8 @@ pub fn main() -> ExitCode {
         Command::Ctl(args) => ctl::main(&args),
         Command::Keys(args) => keys::main(&args),
         Command::Check(args) => check::main(&args),
+        Command::Relay(args) => relay::main(&args),
+        Command::Worker(args) => worker::main(&args),
         Command::Scripts { version } => crate::engine::serve_scripts(&version),
     };
     match done {

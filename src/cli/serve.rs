@@ -1,7 +1,7 @@
 //! `biotope serve`
 
 use std::io::{self, IsTerminal};
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::Ipv4Addr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,32 +9,26 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::builder::BoolishValueParser;
 use clap::error::ErrorKind;
 use clap::value_parser;
-use tokio::net::{TcpListener, TcpSocket};
 use tokio::runtime::{Handle, Runtime};
 use tokio_util::sync::CancellationToken;
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::prelude::*;
 
+use super::door::Door;
+use super::logs::Logs;
+use super::nats::Nats;
 use super::{files, keys, process};
 use crate::access::{Address, Keys, PublicUrl, Role};
-use crate::http::{self, App, Settings};
+use crate::cluster::Workers;
+use crate::http::{self, App};
 use crate::jobs::Jobs;
 use crate::limits::LIMITS;
 use crate::live::{Capacity, Registry};
 use crate::store::Folder;
 
-/// Connections that may wait to be accepted. After a restart, every viewer comes back at once.
-const BACKLOG: u32 = 4096;
-
 #[derive(clap::Args)]
 #[group(id = "serve")]
 pub struct Args {
-    /// The address to listen on. Any but loopback turns keys on [default: 127.0.0.1]
-    #[arg(long, env = "BIOTOPE_HOST", value_parser = ip_address)]
-    host: Option<IpAddr>,
-    /// The port to listen on; 0 picks a free one
-    #[arg(long, env = "BIOTOPE_PORT", default_value_t = 8080)]
-    port: u16,
+    #[command(flatten)]
+    door: Door,
     /// Let others on the network in: listen on all interfaces, turn keys on, and print the links
     #[arg(long, env = "BIOTOPE_SHARE", value_parser = BoolishValueParser::new())]
     share: bool,
@@ -47,12 +41,8 @@ pub struct Args {
     /// Keep the worlds and the keys in memory only
     #[arg(long, env = "BIOTOPE_EPHEMERAL", value_parser = BoolishValueParser::new())]
     ephemeral: bool,
-    /// What to log: error, warn, info or debug
-    #[arg(long, env = "BIOTOPE_LOG", default_value = "info", value_name = "LEVEL")]
-    log: tracing::Level,
-    /// How to log
-    #[arg(long, env = "BIOTOPE_LOG_FORMAT", default_value = "text", value_name = "FORMAT")]
-    log_format: LogFormat,
+    #[command(flatten)]
+    logs: Logs,
     /// Memory for all worlds and their histories, in MiB
     #[arg(long, env = "BIOTOPE_MEMORY_MIB", value_name = "MIB", default_value_t = LIMITS.memory_mib)]
     #[arg(help_heading = "Limits", value_parser = value_parser!(u32).range(32..))]
@@ -65,20 +55,8 @@ pub struct Args {
     #[arg(long, env = "BIOTOPE_MAX_WORLDS", value_name = "N", default_value_t = LIMITS.worlds)]
     #[arg(help_heading = "Limits", value_parser = value_parser!(u32).range(4..))]
     max_worlds: u32,
-    /// The most open sockets
-    #[arg(long, env = "BIOTOPE_MAX_VIEWERS", value_name = "N", default_value_t = LIMITS.viewers)]
-    #[arg(help_heading = "Limits", value_parser = value_parser!(u32).range(1..=10_000_000))]
-    max_viewers: u32,
-    /// The most other connections
-    #[arg(long, env = "BIOTOPE_MAX_CONNECTIONS", value_name = "N", default_value_t = LIMITS.connections)]
-    #[arg(help_heading = "Limits", value_parser = value_parser!(u32).range(1..=10_000_000))]
-    max_connections: u32,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum LogFormat {
-    Text,
-    Json,
+    #[command(flatten)]
+    nats: Nats,
 }
 
 impl Args {
@@ -95,13 +73,8 @@ impl Args {
         }
     }
 
-    fn listening(&self) -> SocketAddr {
-        let usual = if self.share { Ipv4Addr::UNSPECIFIED } else { Ipv4Addr::LOCALHOST };
-        SocketAddr::new(self.host.unwrap_or(usual.into()), self.port)
-    }
-
-    fn is_reached_from_outside(&self) -> bool {
-        self.share || self.public_url.is_some() || !self.listening().ip().is_loopback()
+    fn is_reached_from_outside(&self, address: &Address) -> bool {
+        self.share || self.public_url.is_some() || !address.listening.ip().is_loopback()
     }
 
     fn capacity(&self) -> Capacity {
@@ -110,21 +83,8 @@ impl Args {
     }
 }
 
-fn ip_address(text: &str) -> Result<IpAddr, &'static str> {
-    let address = if text == "localhost" { Some(Ipv4Addr::LOCALHOST.into()) } else { text.parse().ok() };
-    address
-        .ok_or("give an IP address of this machine, such as 127.0.0.1, or 0.0.0.0 for all. A name goes in --public-url")
-}
-
 pub fn main(args: &Args) -> Result<()> {
-    let lines = tracing_subscriber::fmt::layer().with_target(false).with_writer(io::stderr);
-    let lines = match args.log_format {
-        LogFormat::Text => lines.with_ansi(io::stderr().is_terminal()).boxed(),
-        LogFormat::Json => lines.json().flatten_event(true).boxed(),
-    };
-    // Only our own lines: a library's could quote a request, and with it a key.
-    tracing_subscriber::registry().with(lines).with(Targets::new().with_target("biotope", args.log)).init();
-
+    args.logs.start();
     let start = || Runtime::new().context("cannot start the server's threads");
     let (requests, worlds) = (start()?, start()?);
     let served = requests.block_on(serve(args, worlds.handle().clone()));
@@ -135,20 +95,27 @@ pub fn main(args: &Args) -> Result<()> {
 
 async fn serve(args: &Args, threads: Handle) -> Result<()> {
     let (data, given, stop) = (args.data_folder()?, keys::given()?, CancellationToken::new());
-    let listener = listen(args.listening())?;
+    let listener = args.door.listen(if args.share { Ipv4Addr::UNSPECIFIED } else { Ipv4Addr::LOCALHOST })?;
+    let bus = args.nats.connect(true).await?;
     let address = Address { listening: listener.local_addr()?, public: args.public_url.clone() };
     process::prepare(stop.clone()).context("cannot listen for Ctrl+C")?;
     // This locks the folder, so it comes before the keys are touched.
     let folder = data.as_deref().map(Folder::open).transpose().map_err(|why| unusable(data.as_deref(), why))?;
     let open_keys = || Keys::open(&given, data.as_deref(), address.clone(), stop.clone()).map(Arc::new);
-    let keys = (args.is_reached_from_outside() || !given.is_empty())
+    let keys = (args.is_reached_from_outside(&address) || !given.is_empty())
         .then(open_keys)
         .transpose()
         .map_err(|why| anyhow!(why))?;
     let worlds =
         Registry::open(folder, args.capacity(), threads, stop.clone()).map_err(|why| unusable(data.as_deref(), why))?;
 
-    let jobs = Jobs::open(data.as_deref(), worlds.memory.clone(), None, stop.clone())?;
+    let workers = bus.clone().map(|bus| Arc::new(Workers::new(bus)) as _);
+    let jobs = Jobs::open(data.as_deref(), worlds.memory.clone(), workers, stop.clone())?;
+    let app = App::new(args.door.front(stop), worlds, jobs, address.clone(), keys.clone());
+    let relays = match &bus {
+        Some(bus) => Some(http::serve_relays(&app, bus).await?),
+        None => None,
+    };
 
     let place = data.map_or("memory only".to_owned(), |folder| folder.display().to_string());
     tracing::info!("worlds are kept in {place}. Open this address, and press Ctrl+C to stop:");
@@ -161,19 +128,15 @@ async fn serve(args: &Args, threads: Handle) -> Result<()> {
             &Role::ALL.into_iter().filter(may_show).map(|role| (role, keys.key(role))).collect(),
         )?;
     }
-    let (viewers, connections) = (args.max_viewers as usize, args.max_connections as usize);
-    let app = App::new(worlds, jobs, Settings { address, keys, viewers, connections }, stop);
-    http::serve(listener, app.clone()).await;
+    app.serve(listener).await;
+    drop(relays);
     finish(&app).await
 }
 
 /// The worlds get all the time that they need, and connections only a little.
 async fn finish(app: &App) -> Result<()> {
     let unsaved = app.worlds.closed().await;
-    app.tasks.close();
-    if tokio::time::timeout(LIMITS.shutdown, app.tasks.wait()).await.is_err() {
-        tracing::warn!("gave up waiting for {} connections", app.tasks.len());
-    }
+    app.closed().await;
     ensure!(unsaved == 0, "the latest ticks of {unsaved} worlds could not be stored. Their edits are safe.");
     tracing::info!("stopped");
     Ok(())
@@ -182,26 +145,4 @@ async fn finish(app: &App) -> Result<()> {
 fn unusable(data: Option<&Path>, why: crate::store::Error) -> anyhow::Error {
     let folder = data.unwrap_or(Path::new("")).display();
     anyhow!("cannot use the data folder {folder}: {why}. Choose another with --data DIR, or use --ephemeral.")
-}
-
-fn listen(address: SocketAddr) -> Result<TcpListener> {
-    let port = address.port();
-    let bind = || {
-        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-        // On Windows this would let two servers share a port.
-        socket.set_reuseaddr(cfg!(unix))?;
-        socket.bind(address)?;
-        socket.listen(BACKLOG)
-    };
-    bind().map_err(|error| match error.kind() {
-        io::ErrorKind::AddrInUse => anyhow!(
-            "port {port} is taken. If biotope is running already, open http://{address}. \
-             Otherwise choose another port with --port {}, or any free one with --port 0.",
-            port.checked_add(1).unwrap_or(8080)
-        ),
-        io::ErrorKind::PermissionDenied => {
-            anyhow!("you may not listen on port {port}. Choose one above 1023 with --port.")
-        }
-        _ => anyhow!("cannot listen on {address}: {error}"),
-    })
 }

@@ -7,7 +7,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use tokio::runtime::Runtime;
 use tokio_util::sync::CancellationToken;
 
-use super::process;
+use super::nats::Nats;
+use super::{logs, process};
+use crate::cluster::Workers;
 use crate::lab::{Crew, Threads};
 
 /// Work that is over sooner shows no progress bar.
@@ -18,6 +20,8 @@ pub struct Where {
     /// How many runs to play at once [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    #[command(flatten)]
+    pub nats: Nats,
 }
 
 impl Where {
@@ -28,8 +32,13 @@ impl Where {
     /// From now on, Ctrl+C only cancels the shift.
     pub fn begin(&self, threads: Threads) -> Result<Shift> {
         let (runtime, stop) = (process::background()?, CancellationToken::new());
-        runtime.block_on(async { process::prepare(stop.clone()) }).context("cannot listen for Ctrl+C")?;
-        Ok(Shift { crew: Box::new(threads), stop, _runtime: runtime })
+        logs::only_warnings();
+        let crew: Result<Box<dyn Crew>> = runtime.block_on(async {
+            let bus = self.nats.connect(false).await?;
+            process::prepare(stop.clone()).context("cannot listen for Ctrl+C")?;
+            Ok(bus.map_or_else(|| Box::new(threads) as _, |bus| Box::new(Workers::new(bus)) as _))
+        });
+        Ok(Shift { crew: crew?, stop, _runtime: runtime })
     }
 }
 

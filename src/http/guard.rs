@@ -104,7 +104,7 @@ fn identify(app: &App, headers: &HeaderMap) -> Result<Pass> {
 }
 
 /// A browser's socket cannot send `Authorization`, so it names the key as a subprotocol.
-fn offered_key(headers: &HeaderMap) -> Option<&str> {
+pub fn offered_key(headers: &HeaderMap) -> Option<&str> {
     let bearer = || {
         let (scheme, key) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
         scheme.eq_ignore_ascii_case("bearer").then(|| key.trim())

@@ -5,6 +5,7 @@ mod body;
 mod events;
 mod extract;
 mod files;
+mod front;
 mod guard;
 mod history;
 mod jobs;
@@ -18,6 +19,8 @@ mod players;
 mod problem;
 mod rates;
 mod reference;
+mod relay;
+mod relayed;
 mod server;
 mod session;
 mod sharing;
@@ -36,22 +39,19 @@ use axum::http::{HeaderName, HeaderValue, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Router, middleware};
-use metrics::Metrics;
-use places::Places;
+pub use front::Front;
 use rates::Rates;
-pub use server::serve;
-use tokio_util::sync::CancellationToken;
-use tokio_util::task::TaskTracker;
+pub use relay::relay;
+pub use relayed::serve_relays;
+use tokio::net::TcpListener;
 use tower_http::catch_panic::CatchPanicLayer;
-use turns::Lanes;
 use utoipa::OpenApi;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use crate::access::{Address, Keys};
 use crate::jobs::Jobs;
-use crate::limits::LIMITS;
-use crate::live::{Memory, Registry};
+use crate::live::Registry;
 use crate::refusal::Result;
 
 /// Unless an answer has its own. Nothing inline runs, nothing loads from elsewhere, and no other site may frame us.
@@ -65,55 +65,36 @@ const USUAL_HEADERS: [(HeaderName, &str); 4] = [
     (header::CACHE_CONTROL, "no-store"),
 ];
 
-pub struct Settings {
-    pub address: Address,
-    /// None if every request is the host's.
-    pub keys: Option<Arc<Keys>>,
-    pub viewers: usize,
-    pub connections: usize,
-}
-
 /// What every request can reach.
 #[derive(Clone)]
 pub struct App(Arc<Shared>);
 
 pub struct Shared {
+    front: Arc<Front>,
     pub worlds: Registry,
     jobs: Jobs,
-    /// A stopping server waits for these.
-    pub tasks: TaskTracker,
-    stop: CancellationToken,
     address: Address,
+    /// None if every request is the host's.
     keys: Option<Arc<Keys>>,
-    seats: Places,
-    connections: Places,
-    transfers: Arc<Memory>,
     rates: Rates,
-    lanes: Lanes,
-    metrics: Metrics,
 }
 
 impl App {
-    pub fn new(worlds: Registry, jobs: Jobs, settings: Settings, stop: CancellationToken) -> Self {
-        Self(Arc::new(Shared {
-            worlds,
-            jobs,
-            tasks: TaskTracker::new(),
-            stop,
-            address: settings.address,
-            keys: settings.keys,
-            seats: Places::new(settings.viewers, LIMITS.host_seats),
-            connections: Places::new(settings.connections, LIMITS.refused_connections),
-            transfers: Memory::new(LIMITS.transfer_bytes),
-            rates: Rates::new(),
-            lanes: Lanes::new(),
-            metrics: Metrics::new(),
-        }))
+    pub fn new(front: Arc<Front>, worlds: Registry, jobs: Jobs, address: Address, keys: Option<Arc<Keys>>) -> Self {
+        Self(Arc::new(Shared { front, worlds, jobs, address, keys, rates: Rates::new() }))
     }
 
-    /// How far guests may fill the memory for transfers. The rest is kept for the host.
-    fn guests_transfers(&self) -> usize {
-        self.transfers.total() / 2
+    /// Returns when the server is told to stop.
+    pub async fn serve(&self, listener: TcpListener) {
+        server::serve(listener, router(self.clone()), self.front.clone()).await;
+    }
+}
+
+impl Deref for Shared {
+    type Target = Front;
+
+    fn deref(&self) -> &Front {
+        &self.front
     }
 }
 

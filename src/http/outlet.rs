@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{Context, Poll, Waker, ready};
 
 use bytes::{Buf, Bytes};
@@ -10,7 +10,7 @@ use tokio::io::AsyncWrite;
 use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 
-use super::App;
+use super::Front;
 use super::wire::Writer;
 use crate::live::Listener;
 use crate::stream::{BinaryCursor, Frame};
@@ -22,7 +22,7 @@ const HEADER_BYTES: usize = 10;
 pub struct Outlet(Mutex<Open>);
 
 pub struct Open {
-    app: App,
+    front: Arc<Front>,
     writer: Writer,
     /// None for the JSON form, whose session makes its frames.
     pub page: Option<BinaryCursor>,
@@ -33,8 +33,8 @@ pub struct Open {
 }
 
 impl Outlet {
-    pub fn new(app: App, writer: Writer, page: Option<BinaryCursor>) -> Self {
-        Self(Mutex::new(Open { app, writer, page, unsent: VecDeque::new(), session: Waker::noop().clone() }))
+    pub fn new(front: Arc<Front>, writer: Writer, page: Option<BinaryCursor>) -> Self {
+        Self(Mutex::new(Open { front, writer, page, unsent: VecDeque::new(), session: Waker::noop().clone() }))
     }
 
     pub fn lock(&self) -> MutexGuard<'_, Open> {
@@ -59,13 +59,13 @@ impl Open {
     }
 
     pub fn send_frame(&mut self, kind: Data, parts: &[Bytes]) {
-        self.app.metrics.frames.inc();
+        self.front.metrics.frames.inc();
         self.send_message(kind, parts);
     }
 
     fn send_message(&mut self, kind: Data, parts: &[Bytes]) {
         let length: usize = parts.iter().map(Bytes::len).sum();
-        self.app.metrics.frame_bytes.inc_by(length as u64);
+        self.front.metrics.frame_bytes.inc_by(length as u64);
         let (copied, shared) = if length <= SMALL_BYTES { (parts, &[][..]) } else { (&[][..], parts) };
         let mut first = Vec::with_capacity(HEADER_BYTES + if shared.is_empty() { length } else { 0 });
         let header = FrameHeader { opcode: OpCode::Data(kind), ..FrameHeader::default() };

@@ -16,13 +16,13 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use rust_embed::Embed;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{App, problem};
+use super::problem;
 
 #[derive(Embed)]
 #[folder = "static"]
 struct Files;
 
-pub fn routes() -> Router<App> {
+pub fn routes<State: Clone + Send + Sync + 'static>() -> Router<State> {
     Router::new().route("/docs", get(Redirect::permanent("docs/")))
 }
 

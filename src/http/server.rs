@@ -6,6 +6,7 @@
 use std::convert::Infallible;
 use std::future::ready;
 use std::net::SocketAddr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
@@ -20,19 +21,17 @@ use tokio::net::{TcpListener, TcpStream};
 
 use super::places::Place;
 use super::rates::Peer;
-use super::{App, router, wire};
+use super::{Front, wire};
 use crate::limits::LIMITS;
-use crate::refusal::Code;
 
-/// Returns when the server is told to stop. Open connections finish as `app.tasks`.
-pub async fn serve(listener: TcpListener, app: App) {
-    let router = router(app.clone());
-    while let Some(accepted) = app.stop.run_until_cancelled(listener.accept()).await {
+/// Returns when the server is told to stop. Open connections finish as `front.tasks`.
+pub async fn serve(listener: TcpListener, router: Router, front: Arc<Front>) {
+    while let Some(accepted) = front.stop.run_until_cancelled(listener.accept()).await {
         match accepted {
             Ok((stream, peer)) => {
                 // Taken here, so that places go in the order of arrival.
-                let place = app.connections.take();
-                app.tasks.spawn(converse(stream, peer, place, router.clone(), app.clone()));
+                let place = front.connections.take();
+                front.tasks.spawn(converse(stream, peer, place, router.clone(), front.clone()));
             }
             Err(error) => {
                 // Most likely out of file descriptors, which trying again at once does not mend.
@@ -43,19 +42,19 @@ pub async fn serve(listener: TcpListener, app: App) {
     }
 }
 
-async fn converse(stream: TcpStream, peer: SocketAddr, place: Option<Place>, router: Router, app: App) {
+async fn converse(stream: TcpStream, peer: SocketAddr, place: Option<Place>, router: Router, front: Arc<Front>) {
     let is_welcome = place.is_some();
-    let Some(_place) = place.or_else(|| app.connections.take_spare()) else { return };
+    let Some(_place) = place.or_else(|| front.connections.take_spare()) else { return };
     let routes = TowerToHyperService::new(router);
     let service = service_fn(|mut request: Request<_>| {
         request.extensions_mut().insert(Peer(peer));
-        if is_welcome { Either::Left(routes.call(request)) } else { Either::Right(ready(turn_away(&app))) }
+        if is_welcome { Either::Left(routes.call(request)) } else { Either::Right(ready(turn_away(&front))) }
     });
     let mut builder = http1::Builder::new();
     builder.timer(TokioTimer::new()).header_read_timeout(LIMITS.request_head).max_buf_size(LIMITS.request_head_bytes);
     // Boxed, because a task's memory outlives it for as long as a stream remembers who last waited for it.
     let mut connection = Box::pin(builder.serve_connection(wire::prepare(stream), service).with_upgrades());
-    let ended = match app.stop.run_until_cancelled(connection.as_mut()).await {
+    let ended = match front.stop.run_until_cancelled(connection.as_mut()).await {
         Some(ended) => ended,
         None => {
             connection.as_mut().graceful_shutdown();
@@ -67,10 +66,8 @@ async fn converse(stream: TcpStream, peer: SocketAddr, place: Option<Place>, rou
     }
 }
 
-fn turn_away(app: &App) -> Result<Response, Infallible> {
-    let detail = format!("This server takes {} connections at once (--max-connections).", app.connections.count);
-    let refusal = Code::TooManyConnections.because(detail).retry_in(LIMITS.request_head);
-    let response = ([(header::CONNECTION, "close")], refusal).into_response();
-    app.metrics.notice(&response);
+fn turn_away(front: &Front) -> Result<Response, Infallible> {
+    let response = ([(header::CONNECTION, "close")], front.too_many_connections()).into_response();
+    front.metrics.notice(&response);
     Ok(response)
 }

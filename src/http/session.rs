@@ -2,7 +2,7 @@
 
 use std::future::poll_fn;
 use std::pin::pin;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use bytes::Bytes;
 use futures_util::{SinkExt, StreamExt};
@@ -15,13 +15,13 @@ use tokio_util::sync::CancellationToken;
 
 use super::outlet::Outlet;
 use super::places::Place;
-use super::socket::Form;
+use super::socket::{Admission, Form};
 use super::wire::{Inlet, Writer};
-use super::{App, body, guard};
+use super::{Front, body, guard};
 use crate::access::Role;
 use crate::limits::LIMITS;
-use crate::live::{Handle, Listener, Viewer};
-use crate::stream::{BinaryCursor, Frame, JsonCursor, Rectangle};
+use crate::live::{Listener, Viewer};
+use crate::stream::{BinaryCursor, Frame, JsonCursor, Rectangle, Tiles};
 
 /// A close code and its reason.
 type Reason = (u16, &'static str);
@@ -56,7 +56,7 @@ enum Request {
 }
 
 pub struct Session {
-    app: App,
+    front: Arc<Front>,
     inlet: Inlet,
     outlet: Arc<Outlet>,
     viewer: Viewer,
@@ -70,20 +70,18 @@ pub struct Session {
 
 impl Session {
     pub fn new(
-        app: App,
+        front: Arc<Front>,
         (inlet, writer): (Inlet, Writer),
-        world: &Handle,
-        view: Rectangle,
-        form: Form,
-        role: Role,
+        Admission { view, form, role, .. }: Admission,
+        join: impl FnOnce(Tiles, Option<Weak<dyn Listener>>) -> Viewer,
     ) -> Box<Self> {
         let (page, script) = match form {
             Form::Binary => (Some(BinaryCursor::new(view.tiles())), None),
             Form::Json => (None, Some(Box::new(JsonCursor::new(view)))),
         };
-        let outlet = Arc::new(Outlet::new(app.clone(), writer, page));
-        let viewer = world.join(view.tiles(), script.is_none().then(|| Arc::downgrade(&outlet) as _));
-        Box::new(Self { app, inlet, outlet, viewer, script, role, heard: Instant::now(), messages: 0 })
+        let outlet = Arc::new(Outlet::new(front.clone(), writer, page));
+        let viewer = join(view.tiles(), script.is_none().then(|| Arc::downgrade(&outlet) as _));
+        Box::new(Self { front, inlet, outlet, viewer, script, role, heard: Instant::now(), messages: 0 })
     }
 
     pub async fn run(mut self: Box<Self>, key_ended: CancellationToken, world_ended: CancellationToken, seat: Place) {
@@ -93,7 +91,7 @@ impl Session {
             () = world_ended.cancelled() => Some(WORLD_DELETED),
         };
         drop(seat);
-        let reason = if self.app.stop.is_cancelled() { Some(STOPPING) } else { reason };
+        let reason = if self.front.stop.is_cancelled() { Some(STOPPING) } else { reason };
         let _ = timeout(LIMITS.shutdown / 6, Box::pin(self.close(reason))).await;
     }
 
@@ -157,8 +155,8 @@ impl Session {
                 self.viewer.watch(tiles);
             }
             Request::Hello { id, name } => self.viewer.tell(|person| {
-                (person.id, person.role) = (id, self.role.name());
-                person.name =
+                (person.card.id, person.card.role) = (id, self.role.name().to_owned());
+                person.card.name =
                     name.trim().chars().filter(|symbol| !symbol.is_control()).take(LIMITS.nickname_chars).collect();
             }),
             Request::Pointer(cell) => self.viewer.tell(|person| {
@@ -198,13 +196,13 @@ impl Session {
 
     /// Comparing and spelling out up to a million cells is too slow for a socket's thread.
     async fn spell_out(&mut self, frame: Arc<Frame>) -> Flow {
-        let (mut cursor, lanes) = (self.script.take().ok_or(None)?, &self.app.lanes);
+        let (mut cursor, lanes) = (self.script.take().ok_or(None)?, &self.front.lanes);
         let place = if cursor.is_large(&frame) { &lanes.large_frames } else { &lanes.small_frames }.enter().await;
         let written = tokio::task::spawn_blocking(move || (cursor.catch_up(&frame), cursor, drop(place)));
         let (text, cursor, ()) = written.await.map_err(|_| None)?;
         self.script = Some(cursor);
-        let (Some(text), mut claim) = (text, self.app.transfers.claim()) else { return Ok(()) };
-        if text.len() > body::SMALL && !claim.grow_to(text.len(), self.app.guests_transfers()) {
+        let (Some(text), mut claim) = (text, self.front.transfers.claim()) else { return Ok(()) };
+        if text.len() > body::SMALL && !claim.grow_to(text.len(), self.front.guests_transfers()) {
             return Err(Some(NO_MEMORY));
         }
         self.outlet.lock().send_frame(Data::Text, &[body::claimed(text, claim)]);

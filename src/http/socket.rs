@@ -1,21 +1,43 @@
 //! Opening the live socket.
 
-use std::time::Duration;
+use std::sync::{Arc, Weak};
 
+use axum::Extension;
 use axum::extract::{Request, State};
 use axum::response::{IntoResponse, Response};
-use serde::Deserialize;
+use futures_util::FutureExt;
+use serde::{Deserialize, Serialize};
+use tokio_util::sync::CancellationToken;
 use utoipa::{IntoParams, ToSchema};
 
-use super::extract::{InQuery, Named, Tick, World, read_view};
-use super::places::Place;
+use super::extract::{InPath, InQuery, Named, Tick, World, read_view};
+use super::relayed::Relayed;
 use super::session::Session;
-use super::{App, wire};
+use super::{App, Front, wire};
 use crate::access::{Pass, Role};
 use crate::limits::LIMITS;
-use crate::refusal::{Code, Result};
+use crate::live::{Handle, Listener, Viewer};
+use crate::refusal::Result;
+use crate::stream::{Rectangle, Tiles};
 
-#[derive(Clone, Copy, Default, Deserialize, ToSchema)]
+/// What the guard has let in.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Admission {
+    pub world: String,
+    tick: u64,
+    pub view: Rectangle,
+    pub form: Form,
+    pub role: Role,
+}
+
+/// Where a socket's frames come from, and what ends it. The source is kept for as long as it is open.
+pub struct Showing<Source> {
+    pub source: Source,
+    pub key_ended: CancellationToken,
+    pub world_ended: CancellationToken,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Form {
     #[default]
@@ -42,27 +64,35 @@ pub async fn live(
     State(app): State<App>,
     pass: Pass,
     World(world): World,
+    InPath(Named { name }): InPath<Named>,
     InQuery(query): InQuery<LiveQuery>,
     request: Request,
 ) -> Result<Response> {
     let view =
         query.view.as_deref().map(|view| read_view(view, LIMITS.json_view_side)).transpose()?.unwrap_or_default();
-    // First, since a browser hides why a socket was refused, and the page asks again without one.
-    let seat = take_seat(&app, pass.role)?;
-    let (response, upgrade) = wire::accept(request)?;
-    let tick = Tick(world.tick());
-    tokio::spawn(async move {
-        let (Some(socket), tasks) = (wire::open(upgrade).await, app.tasks.clone()) else { return };
-        let session = Session::new(app, socket, &world, view, query.format, pass.role);
-        // A task of its own, so that the one that made the upgrade is freed.
-        tasks.spawn(session.run(pass.ended, world.ended(), seat));
-    });
-    Ok((tick, response).into_response())
+    let admission = Admission { world: name, tick: world.tick(), view, form: query.format, role: pass.role };
+    if request.extensions().get::<Relayed>().is_some() {
+        return Ok(Extension(admission).into_response());
+    }
+    let showing = Showing { key_ended: pass.ended, world_ended: world.ended(), source: world };
+    open(app.front.clone(), admission, request, showing, Handle::join)
 }
 
-fn take_seat(app: &App, role: Role) -> Result<Place> {
-    app.seats.take().or_else(|| app.seats.take_spare().filter(|_| role == Role::Host)).ok_or_else(|| {
-        let detail = format!("This server is full: it takes {} viewers (--max-viewers).", app.seats.count);
-        Code::TooManyViewers.because(detail).retry_in(Duration::from_secs(10))
-    })
+pub fn open<Source: Send + 'static>(
+    front: Arc<Front>,
+    admission: Admission,
+    request: Request,
+    Showing { source, key_ended, world_ended }: Showing<Source>,
+    join: fn(&Source, Tiles, Option<Weak<dyn Listener>>) -> Viewer,
+) -> Result<Response> {
+    // First, since a browser hides why a socket was refused, and the page asks again without one.
+    let (seat, tick) = (front.take_seat(admission.role)?, Tick(admission.tick));
+    let (response, upgrade) = wire::accept(request)?;
+    tokio::spawn(async move {
+        let (Some(socket), tasks) = (wire::open(upgrade).await, front.tasks.clone()) else { return };
+        let session = Session::new(front, socket, admission, |tiles, listener| join(&source, tiles, listener));
+        // A task of its own, so that the one that made the upgrade is freed.
+        tasks.spawn(session.run(key_ended, world_ended, seat).map(move |()| drop(source)));
+    });
+    Ok((tick, response).into_response())
 }

@@ -1,7 +1,7 @@
 //! One job: playing it, keeping its progress, and telling of it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
@@ -29,6 +29,8 @@ pub struct Job {
     progress: Mutex<Progress>,
     /// When this server began on it, and how many runs were done then.
     begun: Mutex<Option<(Instant, u64)>>,
+    /// Who plays it, if that is not this server.
+    crew: OnceLock<Arc<dyn Crew>>,
     /// By its deletion, or by the server's end.
     stop: CancellationToken,
 }
@@ -92,7 +94,15 @@ impl Job {
             .write(BRIEF, &brief)
             .and_then(|()| files.write(PROGRESS, &Progress::default()))
             .inspect_err(|_| drop(files.delete()))?;
-        Ok(Self { id, brief, files, progress: Mutex::default(), begun: Mutex::default(), stop: stop.child_token() })
+        Ok(Self {
+            id,
+            brief,
+            files,
+            progress: Mutex::default(),
+            begun: Mutex::default(),
+            crew: OnceLock::new(),
+            stop: stop.child_token(),
+        })
     }
 
     pub(super) fn load(id: u64, files: Files, stop: &CancellationToken) -> Result<Self> {
@@ -103,7 +113,15 @@ impl Job {
         if progress.status == Status::Running {
             progress.status = Status::Queued;
         }
-        Ok(Self { id, brief, files, progress: Mutex::new(progress), begun: Mutex::default(), stop: stop.child_token() })
+        Ok(Self {
+            id,
+            brief,
+            files,
+            progress: Mutex::new(progress),
+            begun: Mutex::default(),
+            crew: OnceLock::new(),
+            stop: stop.child_token(),
+        })
     }
 
     pub fn report(&self, with_result: bool) -> Report {
@@ -112,6 +130,8 @@ impl Job {
             let played = progress.done.checked_sub(before).filter(|&played| played > 0)?;
             Some((since.elapsed().as_secs_f64() / played as f64 * (study.runs() - progress.done) as f64).ceil() as u64)
         };
+        let waiting_for =
+            self.crew.get().filter(|_| progress.status == Status::Running).and_then(|crew| crew.waiting_for());
         Report {
             id: self.id,
             kind: study.kind(),
@@ -122,7 +142,7 @@ impl Job {
             seeds: study.seeds(),
             seconds_left: lock(&self.begun).filter(|_| progress.status == Status::Running).and_then(time_left),
             error: progress.error.clone(),
-            notes: [&self.brief.notes[..], &progress.notes].concat(),
+            notes: [&self.brief.notes[..], &progress.notes, waiting_for.as_slice()].concat(),
             command: study.command(),
             inputs: study.has_inputs(),
             shown: matches!(study, Study::Tournament(_)) && !progress.is_hidden,
@@ -181,13 +201,14 @@ impl Job {
             _ => return,
         };
         *lock(&self.begun) = Some((Instant::now(), done));
-        let crew: &dyn Crew = means.crew.as_deref().map_or(&means.threads, |crew| crew);
+        let crew: &dyn Crew = means.crew.clone().map_or(&means.threads, |crew| &**self.crew.get_or_init(|| crew));
         let play = || match &self.brief.study {
             _ if self.brief.engine_version != ENGINE_VERSION => {
                 Err(Code::Unavailable.because("It was interrupted, and the rules have changed since. Start it again."))
             }
             Study::Sweep(plan) => {
-                let _room = means.memory.reserve(plan.bytes.saturating_mul(means.threads.0.current_num_threads()))?;
+                let at_once = if means.crew.is_some() { 0 } else { means.threads.0.current_num_threads() };
+                let _room = means.memory.reserve(plan.bytes.saturating_mul(at_once))?;
                 self.play_sweep(plan, serde_json::from_value(ledger).unwrap_or_default(), crew)
             }
             Study::Tournament(tournament) => {

@@ -33,7 +33,7 @@ pub struct Jobs {
 struct Means {
     threads: Threads,
     /// Plays the runs in place of the threads.
-    crew: Option<Box<dyn Crew + Send>>,
+    crew: Option<Arc<dyn Crew>>,
     memory: Arc<Memory>,
 }
 
@@ -46,7 +46,7 @@ impl Jobs {
     pub fn open(
         data: Option<&Path>,
         memory: Arc<Memory>,
-        crew: Option<Box<dyn Crew + Send>>,
+        crew: Option<Arc<dyn Crew>>,
         stop: CancellationToken,
     ) -> Result<Self> {
         let (means, (queue, waiting)) =

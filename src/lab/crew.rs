@@ -19,9 +19,52 @@ const NICENESS: i32 = 12;
 /// Is given each run, in order.
 pub type Take<'a> = &'a mut (dyn FnMut(Run) -> Result<()> + Send);
 
-pub trait Crew: Sync {
+pub trait Crew: Send + Sync {
     /// Plays the runs from `first` on, until they are done or `stop` is cancelled.
     fn play(&self, plan: &Plan, first: u64, stop: &CancellationToken, take: Take) -> Result<()>;
+
+    /// Why nothing is being played just now, in a sentence.
+    fn waiting_for(&self) -> Option<String> {
+        None
+    }
+}
+
+/// Takes runs as they end, and hands them on in their order.
+pub struct InOrder<'a> {
+    taken: u64,
+    /// Runs that have ended before an earlier one.
+    early: BTreeMap<u64, Run>,
+    early_bytes: usize,
+    stop: CancellationToken,
+    take: Take<'a>,
+}
+
+impl<'a> InOrder<'a> {
+    /// After `stop` it hands on no more.
+    pub fn new(first: u64, stop: &CancellationToken, take: Take<'a>) -> Self {
+        Self { taken: first, early: BTreeMap::new(), early_bytes: 0, stop: stop.clone(), take }
+    }
+
+    pub fn taken(&self) -> u64 {
+        self.taken
+    }
+
+    /// Too much has piled up behind one long run, and no more should be started.
+    pub fn is_full(&self) -> bool {
+        self.early_bytes > LIMITS.early_runs_bytes
+    }
+
+    pub fn hand_in(&mut self, number: u64, run: Run) -> Result<()> {
+        let bytes = |run: &Run| size_of::<Run>() + run.rows.len() + size_of_val(&run.counts[..]) + 96 * run.kills.len();
+        self.early_bytes += bytes(&run);
+        self.early.insert(number, run);
+        while let Some(run) = self.early.remove(&self.taken).filter(|_| !self.stop.is_cancelled()) {
+            self.early_bytes -= bytes(&run);
+            (self.take)(run)?;
+            self.taken += 1;
+        }
+        Ok(())
+    }
 }
 
 /// The cores of this machine.
@@ -55,7 +98,7 @@ fn cores() -> usize {
 impl Crew for Threads {
     fn play(&self, plan: &Plan, first: u64, stop: &CancellationToken, take: Take) -> Result<()> {
         let (player, stop) = (plan.sweep.open()?, stop.child_token());
-        let line = Mutex::new(Line { started: first, taken: first, early: BTreeMap::new(), early_bytes: 0, take });
+        let line = Mutex::new(Line { started: first, results: InOrder::new(first, &stop, take) });
         let shift = Shift { plan, player, stop, line, room: Condvar::new() };
         self.0.broadcast(|_| shift.work()).into_iter().collect()
     }
@@ -71,11 +114,7 @@ struct Shift<'a> {
 
 struct Line<'a> {
     started: u64,
-    taken: u64,
-    /// Runs that have ended before an earlier one.
-    early: BTreeMap<u64, Run>,
-    early_bytes: usize,
-    take: Take<'a>,
+    results: InOrder<'a>,
 }
 
 impl Shift<'_> {
@@ -90,10 +129,9 @@ impl Shift<'_> {
         Ok(())
     }
 
-    /// Waits while too much has piled up behind one long run.
     fn next(&self) -> Option<u64> {
         let mut line = self.line.lock().ok()?;
-        while line.early_bytes > LIMITS.early_runs_bytes && !self.stop.is_cancelled() {
+        while line.results.is_full() && !self.stop.is_cancelled() {
             line = self.room.wait_timeout(line, Duration::from_millis(50)).ok()?.0;
         }
         line.started += 1;
@@ -101,16 +139,9 @@ impl Shift<'_> {
     }
 
     fn hand_in(&self, number: u64, run: Run) -> Result<()> {
-        let line = &mut *self.line.lock().unwrap_or_else(PoisonError::into_inner);
-        let bytes = |run: &Run| size_of::<Run>() + run.rows.len() + size_of_val(&run.counts[..]) + 96 * run.kills.len();
-        let was_full = line.early_bytes > LIMITS.early_runs_bytes;
-        line.early_bytes += bytes(&run);
-        line.early.insert(number, run);
-        while let Some(run) = line.early.remove(&line.taken).filter(|_| !self.stop.is_cancelled()) {
-            line.early_bytes -= bytes(&run);
-            (line.take)(run)?;
-            line.taken += 1;
-        }
+        let results = &mut self.line.lock().unwrap_or_else(PoisonError::into_inner).results;
+        let was_full = results.is_full();
+        results.hand_in(number, run)?;
         if was_full {
             self.room.notify_all();
         }

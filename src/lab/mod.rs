@@ -14,7 +14,7 @@ mod sweep;
 mod tournament;
 
 pub use axis::spelled;
-pub use crew::{Crew, Take, Threads};
+pub use crew::{Crew, InOrder, Take, Threads};
 pub use mean::Estimate;
 pub use plan::{Plan, Player, Run, Sweep};
 pub use plot::plot;

@@ -195,6 +195,12 @@ impl Player {
         Vec::from_iter(values).join(", ")
     }
 
+    /// As in `Run 7 (seed 2, wolves=5)`.
+    pub fn name_of(&self, run: u64) -> String {
+        let values = if self.axes.is_empty() { String::new() } else { format!(", {}", self.values_in_words(run)) };
+        format!("Run {} (seed {}{values})", run + 1, self.seed(run))
+    }
+
     fn blame(&self, run: u64, why: Refusal) -> Refusal {
         if self.axes.is_empty() { why } else { why.within(&format!("With {}", self.values_in_words(run))) }
     }

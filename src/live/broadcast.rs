@@ -10,7 +10,7 @@ use tokio::sync::watch;
 use super::feed::{Feed, Newest};
 use super::guests::player_area;
 use super::pace::Pace;
-use super::presence::{Person, Presence};
+use super::presence::{Card, Presence};
 use crate::limits::LIMITS;
 use crate::refusal::Result;
 use crate::sim::{Description, Params, Thing};
@@ -94,7 +94,7 @@ impl Broadcast {
         self.not_before = next_tick.unwrap_or(slot + shortest).max(slot + to_send.max(started.elapsed() * 4));
     }
 
-    fn heading(&mut self, timeline: &Timeline, pace: &Pace, people: &[Person]) -> Heading {
+    fn heading(&mut self, timeline: &Timeline, pace: &Pace, people: &[Card]) -> Heading {
         let (engine, span, playback) = (timeline.engine(), timeline.span(), pace.playback());
         let (description, stats) = (engine.describe(), engine.stats());
         let text = json!({
@@ -120,7 +120,16 @@ impl Broadcast {
         let (curve, ..) =
             self.curve.insert(kept.unwrap_or_else(|| (curve(timeline, &description), Instant::now(), span.last)));
         let people = json!({"type": "people", "people": people}).to_string().into();
-        Heading { shape: engine.shape(), description, stats, texts: [text.to_string().into(), curve.clone(), people] }
+        let values = description.palette.iter().map(|shade| shade.value).collect();
+        let things = description.legend.into_iter().map(|thing| thing.name).collect();
+        Heading {
+            shape: engine.shape(),
+            model: description.model,
+            values,
+            things,
+            stats,
+            texts: [text.to_string().into(), curve.clone(), people],
+        }
     }
 }
 

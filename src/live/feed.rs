@@ -1,11 +1,12 @@
 //! The feed: all that sockets know of a world. Viewers say what they watch, and get the newest frame.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use tokio::sync::{Notify, watch};
 
-use super::presence::{Person, Presence};
+use super::delegate::Crowd;
+use super::presence::{Person, Presence, foremost};
 use super::row::{Listener, Row};
 use crate::stream::{Frame, TileKey, Tiles};
 
@@ -26,6 +27,8 @@ struct Audience {
     rows: Vec<Weak<Row>>,
     /// Those who have said something of themselves, by seat.
     people: BTreeMap<u64, Person>,
+    /// Those behind relays, by seat.
+    crowds: BTreeMap<u64, Crowd>,
     seats_given: u64,
 }
 
@@ -46,26 +49,63 @@ impl Feed {
             row.add(listener);
             row
         });
-        let seat = {
-            let audience = &mut *self.audience();
-            (audience.viewers, audience.seats_given) = (audience.viewers + 1, audience.seats_given + 1);
-            audience.seats_given
-        };
+        self.audience().viewers += 1;
+        let seat = self.give_seat();
         let mut viewer = Viewer { feed: self.clone(), seat, frames, tiles: Tiles::default(), _row: row };
         viewer.watch(tiles);
         viewer
     }
 
+    pub(super) fn give_seat(&self) -> u64 {
+        let mut audience = self.audience();
+        audience.seats_given += 1;
+        audience.seats_given
+    }
+
+    pub(super) fn seat_crowd(&self, seat: u64, crowd: Option<Crowd>) {
+        let crowds = &mut self.audience().crowds;
+        if crowds.remove(&seat) != crowd {
+            self.audience_changed.notify_one();
+        }
+        crowds.extend(crowd.map(|crowd| (seat, crowd)));
+    }
+
+    pub(super) fn tiles_of_crowd(&self, seat: u64) -> Vec<TileKey> {
+        self.audience().crowds.get(&seat).map(|crowd| crowd.tiles.clone()).unwrap_or_default()
+    }
+
+    /// Its own viewers, for a relay to tell the owner of.
+    pub fn crowd(&self) -> Crowd {
+        let Audience { viewers, tiles, people, seats_given, .. } = &*self.audience();
+        Crowd {
+            viewers: *viewers,
+            tiles: tiles.keys().copied().collect(),
+            people: foremost(people.values()),
+            arrivals: *seats_given,
+        }
+    }
+
+    pub(super) fn frames(&self) -> watch::Receiver<Newest> {
+        self.frames.clone()
+    }
+
     pub fn viewers(&self) -> usize {
-        self.audience().viewers
+        let audience = self.audience();
+        audience.viewers + audience.crowds.values().map(|crowd| crowd.viewers).sum::<usize>()
     }
 
     pub fn watched(&self) -> Vec<TileKey> {
-        self.audience().tiles.keys().copied().collect()
+        let audience = self.audience();
+        let relayed = audience.crowds.values().flat_map(|crowd| &crowd.tiles);
+        BTreeSet::from_iter(audience.tiles.keys().chain(relayed)).into_iter().copied().collect()
     }
 
-    pub fn presence(&self, is_locked: bool) -> Presence {
-        Presence::of(&self.audience().people, is_locked)
+    pub(super) fn presence(&self, is_locked: bool) -> Presence {
+        let audience = self.audience();
+        Presence::of(
+            audience.people.values().chain(audience.crowds.values().flat_map(|crowd| &crowd.people)),
+            is_locked,
+        )
     }
 
     /// Waits until someone joins, leaves or looks elsewhere.

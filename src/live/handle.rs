@@ -6,7 +6,7 @@ use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::sync::CancellationToken;
 
 use super::feed::Feed;
-use super::{Fps, Listener, Summary, Viewer};
+use super::{Delegate, Fps, Listener, Newest, Summary, Viewer};
 use crate::refusal::{Code, Refusal, Result};
 use crate::sim::Edit;
 use crate::stream::Tiles;
@@ -115,6 +115,15 @@ impl Handle {
         // A new row of listeners is served there.
         let _on_the_worlds_threads = self.threads.enter();
         self.feed.join(tiles, listener)
+    }
+
+    /// A seat for a relay's viewers.
+    pub fn delegate(&self) -> Delegate {
+        Delegate::new(self.feed.clone())
+    }
+
+    pub fn frames(&self) -> watch::Receiver<Newest> {
+        self.feed.frames()
     }
 
     /// Cancelled when the world is deleted, or the server stops.

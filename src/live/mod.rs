@@ -1,6 +1,7 @@
 //! Worlds that run: the task that owns each one, its pace, its feed, and the list of them all.
 
 mod broadcast;
+mod delegate;
 mod feed;
 mod guests;
 mod handle;
@@ -16,7 +17,8 @@ mod row;
 mod summary;
 mod task;
 
-pub use feed::Viewer;
+pub use delegate::{Crowd, Delegate};
+pub use feed::{Feed, Newest, Viewer};
 pub use guests::{check_area, check_entry, check_practice};
 pub use handle::{Change, Control, Handle, Order};
 pub use memory::{Claim, Memory};

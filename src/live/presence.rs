@@ -1,30 +1,31 @@
 //! What the pages of one world are told of one another: names, pointers, and the agents that they follow.
 
-use std::collections::BTreeMap;
-
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::limits::LIMITS;
 
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Person {
+    pub card: Card,
+    pub is_guest: bool,
+    /// The cell that it is drawing on.
+    pub pointer: Option<(u16, u16)>,
+    pub follows: Option<u64>,
+}
+
+/// What the list of people shows.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Card {
     /// Its page picks it, to know itself by.
     pub id: u32,
     pub name: String,
-    pub role: &'static str,
-    #[serde(skip)]
-    pub is_guest: bool,
-    /// The cell that it is drawing on.
-    #[serde(skip)]
-    pub pointer: Option<(u16, u16)>,
-    #[serde(skip)]
-    pub follows: Option<u64>,
+    pub role: String,
 }
 
 #[derive(Default)]
 pub struct Presence {
     /// Those who came first.
-    pub people: Vec<Person>,
+    pub people: Vec<Card>,
     /// A person's id, x and y.
     pub pointers: Vec<(u32, u16, u16)>,
     pub followed: Vec<u64>,
@@ -32,18 +33,29 @@ pub struct Presence {
 
 impl Presence {
     /// `people` are in the order of their arrival.
-    pub fn of(people: &BTreeMap<u64, Person>, is_locked: bool) -> Self {
-        let drawing = people.values().filter(|person| !(is_locked && person.is_guest));
-        let pointers = drawing.filter_map(|person| person.pointer.map(|(x, y)| (person.id, x, y)));
+    pub fn of<'a>(people: impl Iterator<Item = &'a Person> + Clone, is_locked: bool) -> Self {
+        let drawing = people.clone().filter(|person| !(is_locked && person.is_guest));
+        let pointers = drawing.filter_map(|person| person.pointer.map(|(x, y)| (person.card.id, x, y)));
+        let named = people.clone().map(|person| &person.card).filter(|card| !card.name.is_empty());
         Self {
-            people: people
-                .values()
-                .filter(|person| !person.name.is_empty())
-                .take(LIMITS.listed_people)
-                .cloned()
-                .collect(),
+            people: named.take(LIMITS.listed_people).cloned().collect(),
             pointers: pointers.take(LIMITS.pointers).collect(),
-            followed: people.values().filter_map(|person| person.follows).take(LIMITS.followed).collect(),
+            followed: people.filter_map(|person| person.follows).take(LIMITS.followed).collect(),
         }
     }
+}
+
+/// Those of them that a presence has room for.
+pub fn foremost<'a>(people: impl Iterator<Item = &'a Person>) -> Vec<Person> {
+    let mut room = [LIMITS.listed_people, LIMITS.pointers, LIMITS.followed];
+    let has_room = |person: &&Person| {
+        let before = room;
+        for (room, needs) in
+            room.iter_mut().zip([!person.card.name.is_empty(), person.pointer.is_some(), person.follows.is_some()])
+        {
+            *room = room.saturating_sub(needs.into());
+        }
+        room != before
+    };
+    people.filter(has_room).cloned().collect()
 }

@@ -75,7 +75,7 @@ pub struct Agent {
 }
 
 /// How an agent that chooses its own appearance looks now.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Looks {
     pub glyph: std::borrow::Cow<'static, str>,
     pub color: Color,

@@ -34,7 +34,7 @@ impl ModelName {
 }
 
 /// Something that a model counts.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stat {
     pub name: String,
     /// Whether summaries show it now.

@@ -4,24 +4,28 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bytes::Bytes;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::binary;
 use super::tile::{Tile, TileKey, Tiles};
 use crate::refusal::Result;
-use crate::sim::{Description, Shape, Stat, View, Window};
+use crate::sim::{ModelName, Name, Shape, Stat, View, Window};
 
 /// What changes seldom.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Heading {
     pub shape: Shape,
-    pub description: Description,
+    pub model: ModelName,
+    /// The cell's value for each index of the palette, and the name for each row of the legend.
+    pub values: Vec<u8>,
+    pub things: Vec<Name>,
     pub stats: Vec<Stat>,
     /// The messages that tell the page about the world, its curve, and who else is there.
     pub texts: [Bytes; 3],
 }
 
 /// What changes with every frame.
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Status {
     pub tick: u64,
     /// The last tick that the history holds.
@@ -31,10 +35,10 @@ pub struct Status {
     #[serde(serialize_with = "without_final_zeros")]
     pub counts: Vec<u64>,
     /// Of those who are drawing: their id, x and y.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pointers: Vec<(u32, u16, u16)>,
     /// Of the agents that someone follows: their id, x and y.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub followed: Vec<(u64, u32, u32)>,
 }
 
@@ -67,6 +71,10 @@ impl Frame {
         tiles.keys().filter_map(|key| Some((key, self.tiles.get(&key)?)))
     }
 
+    pub(super) fn all_tiles(&self) -> &BTreeMap<TileKey, Arc<Tile>> {
+        &self.tiles
+    }
+
     /// What it costs a viewer who watches everything and has kept up.
     pub fn diff_bytes(&self) -> usize {
         self.tiles.values().filter(|tile| tile.version == self.sequence).map(|tile| tile.diff_bytes()).sum()
@@ -93,8 +101,7 @@ impl Publisher {
             watched.iter().filter_map(|&key| Some((key, key.window(heading.shape)?))).unzip();
         let views = look(&windows)?;
 
-        let outline =
-            |heading: &Heading| (heading.shape.size(), heading.description.model, heading.description.palette.len());
+        let outline = |heading: &Heading| (heading.shape.size(), heading.model, heading.values.len());
         // 0 stands for "no base" on the wire.
         self.sequence = self.sequence.wrapping_add(1).max(1);
         let last = self.last.take().filter(|last| outline(&last.heading) == outline(&heading) && self.sequence > 1);

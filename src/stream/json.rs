@@ -72,7 +72,7 @@ impl JsonCursor {
         if held.is_some_and(|held| held.version == tile.version) {
             return;
         }
-        let value = |tile: &Tile, at| frame.heading.description.palette[usize::from(tile.view.ground[at])].value;
+        let value = |tile: &Tile, at| frame.heading.values[usize::from(tile.view.ground[at])];
         let (corner, view) = (tile.window.corner, self.view.window());
         for y in 0..tile.window.height {
             for x in 0..tile.window.width {
@@ -86,13 +86,13 @@ impl JsonCursor {
     }
 
     fn figures<'a>(&'a self, frame: &'a Frame) -> Vec<Figure<'a>> {
-        let legend = &frame.heading.description.legend;
+        let legend = &frame.heading.things;
         let figures = frame.tiles(self.view.tiles()).flat_map(|(_, tile)| &tile.view.figures);
         figures
             .filter(|figure| self.view.window().contains(figure.at))
             .map(|figure| Figure {
                 at: figure.at,
-                species: &legend[usize::from(figure.thing)].name,
+                species: &legend[usize::from(figure.thing)],
                 looks: figure.looks.as_ref(),
             })
             .collect()

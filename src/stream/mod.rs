@@ -4,10 +4,13 @@ mod binary;
 mod frame;
 mod json;
 mod mirror;
+mod patch;
+mod relayed;
 mod tile;
 
 pub use binary::BinaryCursor;
 pub use frame::{Frame, Heading, Publisher, Status};
 pub use json::JsonCursor;
 pub use mirror::{Mirror, Mirrored};
+pub use relayed::{Replica, Summarizer};
 pub use tile::{Rectangle, TileKey, Tiles};

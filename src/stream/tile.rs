@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use bytes::{BufMut, Bytes};
 use flate2::Compression;
 use flate2::write::DeflateEncoder;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::limits::LIMITS;
 use crate::refusal::{Code, Result};
@@ -17,7 +17,7 @@ pub(super) const SIDE: u32 = 256;
 /// At this level one tile shows the largest world.
 const COARSEST_LEVEL: u8 = (LIMITS.life_side / SIDE).ilog2() as u8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct TileKey {
     level: u8,
     row: u8,
@@ -39,7 +39,7 @@ impl TileKey {
 }
 
 /// What a viewer asks for: cells, and a level of detail.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Rectangle {
     pub x: u32,

@@ -2,6 +2,7 @@
 #![allow(dead_code)]
 
 pub mod command;
+pub mod nats;
 pub mod properties;
 pub mod server;
 pub mod viewer;

@@ -1,10 +1,11 @@
 //! Many viewers and players at once, on the real binary over loopback. Linux only.
 //!
-//!     cargo bench --bench load            every part, in about 20 minutes
-//!     cargo bench --bench load -- room    or thousands, stalls, reconnects, flood, players
+//!     cargo bench --bench load            every part, in about 25 minutes
+//!     cargo bench --bench load -- room    or thousands, stalls, reconnects, flood, players, workers, relays, delay
 
 mod audience;
 mod bare;
+mod cluster;
 #[path = "../../common/mod.rs"]
 mod common;
 #[path = "../shared.rs"]
@@ -35,6 +36,9 @@ fn main() {
         ("reconnects", reconnects),
         ("flood", flood),
         ("players", players),
+        ("workers", cluster::workers),
+        ("relays", cluster::relays),
+        ("delay", cluster::delay),
     ]);
 }
 

@@ -1,0 +1,47 @@
+//! The log of a command that runs until it is stopped.
+
+use std::io::{self, IsTerminal};
+
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+use tracing_subscriber::{Layer, Registry, fmt};
+
+#[derive(clap::Args)]
+pub struct Logs {
+    /// What to log: error, warn, info or debug
+    #[arg(long, env = "BIOTOPE_LOG", default_value = "info", value_name = "LEVEL")]
+    log: Level,
+    /// How to log
+    #[arg(long, env = "BIOTOPE_LOG_FORMAT", default_value = "text", value_name = "FORMAT")]
+    log_format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+impl Logs {
+    pub fn start(&self) {
+        let lines = fmt::layer().with_target(false).with_writer(io::stderr);
+        match self.log_format {
+            Format::Text => start(lines.with_ansi(io::stderr().is_terminal()), self.log),
+            Format::Json => start(lines.json().flatten_event(true), self.log),
+        }
+    }
+}
+
+/// Warnings as plain lines, for a command that ends by itself.
+pub fn only_warnings() {
+    start(
+        fmt::layer().with_target(false).with_level(false).without_time().with_ansi(false).with_writer(io::stderr),
+        Level::WARN,
+    );
+}
+
+/// Only our own lines: a library's could quote a request or an address, and with it a key or a password.
+fn start(lines: impl Layer<Registry> + Send + Sync, level: Level) {
+    tracing_subscriber::registry().with(lines).with(Targets::new().with_target("biotope", level)).init();
+}

@@ -1,0 +1,32 @@
+//! `biotope worker`
+
+use anyhow::{Context, Result};
+use tokio_util::sync::CancellationToken;
+
+use super::logs::Logs;
+use super::process;
+use super::study::Where;
+use crate::cluster;
+
+#[derive(clap::Args)]
+#[group(id = "worker")]
+pub struct Args {
+    #[command(flatten)]
+    logs: Logs,
+    #[command(flatten)]
+    place: Where,
+}
+
+pub fn main(args: &Args) -> Result<()> {
+    args.logs.start();
+    let (threads, runtime, stop) = (args.place.threads()?, process::background()?, CancellationToken::new());
+    let worked = runtime.block_on(async {
+        let bus = args.place.nats.required().await?;
+        process::prepare(stop.clone()).context("cannot listen for Ctrl+C")?;
+        tracing::info!(threads = threads.0.current_num_threads(), prefix = bus.prefix, "waiting for runs");
+        cluster::work(bus, threads, stop).await;
+        Ok(())
+    });
+    runtime.shutdown_background();
+    worked
+}

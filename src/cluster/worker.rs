@@ -1,0 +1,185 @@
+//! A worker: takes tasks from the queue, plays them, and hands in their results.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Instant;
+
+use async_nats::jetstream::consumer::PullConsumer;
+use async_nats::jetstream::{AckKind, Message};
+use futures_util::StreamExt;
+use futures_util::future::join_all;
+use tokio::sync::RwLock;
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+
+use super::queue::{Answer, Badge, Queue, Task, Word};
+use super::{Bus, Failure, pack, unpack};
+use crate::lab::{Plan, Player, Run, Threads};
+use crate::limits::LIMITS;
+use crate::refusal::{Code, Result};
+use crate::sim::ENGINE_VERSION;
+
+struct Worker {
+    bus: Bus,
+    queue: Queue,
+    threads: Arc<Threads>,
+    /// A task that was handed out before takes all of it. If the worker dies then, that run is to blame.
+    floor: RwLock<()>,
+    stop: CancellationToken,
+}
+
+/// Until `stop`. What it is playing then goes back into the queue.
+pub async fn work(bus: Bus, threads: Threads, stop: CancellationToken) {
+    let count = threads.0.current_num_threads();
+    let worker = Worker { queue: Queue::new(&bus), bus, threads: Arc::new(threads), floor: RwLock::default(), stop };
+    let hands = (0..count).map(|_| Hand { worker: &worker, known: None, alone: None }.run());
+    tokio::join!(join_all(hands), worker.stop.run_until_cancelled(worker.answer_roll_calls(count)));
+    let _ = timeout(LIMITS.nats_beat, worker.bus.client.flush()).await;
+}
+
+impl Worker {
+    async fn answer_roll_calls(&self, threads: usize) -> Option<()> {
+        let (mut calls, mut has_warned) = (self.bus.client.subscribe(self.queue.roll_call()).await.ok()?, false);
+        while let Some(call) = calls.next().await {
+            let (Some(study), Some(reply)) = (unpack::<Badge>(&call.payload), call.reply) else { continue };
+            if !study.matches() && !std::mem::replace(&mut has_warned, true) {
+                let theirs = study.engine_version;
+                tracing::warn!(
+                    "turned away by a study of another release: its engine_version is {theirs}, and this one's {ENGINE_VERSION}"
+                );
+            }
+            let _ = self.bus.client.publish(reply, pack(&Badge::own(threads))).await;
+        }
+        Some(())
+    }
+
+    async fn say(&self, study: &str, word: Word) -> Heard<Answer> {
+        self.bus.ask(&format!("study.{study}"), &word).await
+    }
+}
+
+type Heard<T> = std::result::Result<T, Failure>;
+
+/// Keeps one thread busy.
+struct Hand<'a> {
+    worker: &'a Worker,
+    /// The study that it last worked for.
+    known: Option<(String, Arc<(Plan, Player)>)>,
+    /// The run that it has said it plays alone.
+    alone: Option<u64>,
+}
+
+impl Hand<'_> {
+    async fn run(mut self) {
+        let (stop, mut consumer, mut complaint) = (&self.worker.stop, None, String::new());
+        while let Some(fetched) = stop.run_until_cancelled(self.fetch(&mut consumer)).await {
+            match fetched {
+                Ok(Some(message)) => self.take(&message).await,
+                // The queue may be gone, and is made again.
+                Ok(None) => (self.known, consumer) = (None, None),
+                Err(why) => {
+                    if self.worker.bus.is_connected() && std::mem::replace(&mut complaint, why.to_string()) != complaint
+                    {
+                        tracing::warn!("waiting for JetStream, which nats-server -js turns on: {why}");
+                    }
+                    consumer = None;
+                    sleep(LIMITS.nats_beat / 4).await;
+                }
+            }
+        }
+    }
+
+    async fn fetch(
+        &self,
+        consumer: &mut Option<PullConsumer>,
+    ) -> std::result::Result<Option<Message>, async_nats::Error> {
+        if !self.worker.bus.is_connected() {
+            return Err(Failure::Unsent.into());
+        }
+        let consumer = match consumer {
+            Some(consumer) => consumer,
+            None => consumer.insert(self.worker.queue.consumer().await?),
+        };
+        // A task that waited here for the floor would be kept from idle workers.
+        drop(self.worker.floor.read().await);
+        let mut one = consumer.batch().max_messages(1).expires(LIMITS.nats_beat).messages().await?;
+        timeout(2 * LIMITS.nats_beat, one.next()).await.unwrap_or_default().transpose()
+    }
+
+    async fn take(&mut self, message: &Message) {
+        let (worker, is_suspect) = (self.worker, message.info().is_ok_and(|info| info.delivered > 1));
+        let Some(Task { study, runs }) = unpack(&message.payload) else { return drop(message.ack().await) };
+        let done = tokio::select! {
+            done = self.perform(&study, runs, is_suspect) => done,
+            () = keep(worker, message, &study) => Err(Failure::Nobody),
+            () = worker.stop.cancelled() => Err(Failure::Unsent),
+        };
+        if let Some(run) = self.alone.take() {
+            let _ = timeout(LIMITS.nats_beat, worker.say(&study, Word::Leave(run))).await;
+        }
+        // A task is over when its study has the results, or is gone.
+        let _ = message
+            .ack_with(if matches!(done, Ok(()) | Err(Failure::Nobody)) { AckKind::Ack } else { AckKind::Nak(None) })
+            .await;
+    }
+
+    async fn perform(&mut self, study: &str, runs: Range<u64>, is_suspect: bool) -> Heard<()> {
+        let worker = self.worker;
+        if !is_suspect {
+            let _shared = worker.floor.read().await;
+            return self.play_and_hand_in(study, runs).await;
+        }
+        let _whole = worker.floor.write().await;
+        for run in runs {
+            self.alone = Some(run);
+            if matches!(worker.say(study, Word::BeginAlone(run)).await?, Answer::GoOn) {
+                self.play_and_hand_in(study, run..run + 1).await?;
+            }
+            self.alone = None;
+        }
+        Ok(())
+    }
+
+    async fn play_and_hand_in(&mut self, study: &str, runs: Range<u64>) -> Heard<()> {
+        let (first, opened) = (runs.start, self.open(study).await?);
+        let started = Instant::now();
+        let played = async { self.play(opened?, runs).await }.await;
+        let word = played.map_or_else(Word::Failed, |runs| Word::Done { first, runs, took: started.elapsed() });
+        self.worker.say(study, word).await.map(drop)
+    }
+
+    async fn open(&mut self, study: &str) -> Heard<Result<Arc<(Plan, Player)>>> {
+        if let Some((_, known)) = self.known.as_ref().filter(|(name, _)| name == study) {
+            return Ok(Ok(known.clone()));
+        }
+        let Answer::Plan(plan) = self.worker.say(study, Word::Plan).await? else { return Err(Failure::Silence) };
+        tracing::info!(study, runs = plan.runs, "working");
+        let opened = self.on_a_thread(move || plan.sweep.open().map(|player| Arc::new((*plan, player)))).await;
+        self.known = opened.clone().ok().map(|known| (study.to_owned(), known));
+        Ok(opened)
+    }
+
+    /// Dropping the future stops them.
+    async fn play(&self, study: Arc<(Plan, Player)>, runs: Range<u64>) -> Result<Vec<Run>> {
+        let stop = CancellationToken::new();
+        let _wanted = stop.clone().drop_guard();
+        self.on_a_thread(move || runs.map_while(|run| study.1.play(&study.0, run, &stop).transpose()).collect()).await
+    }
+
+    async fn on_a_thread<T: Send + 'static>(&self, work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+        let threads = self.worker.threads.clone();
+        let done = tokio::task::spawn_blocking(move || threads.0.install(work)).await;
+        done.unwrap_or_else(|_| Err(Code::Internal.because("A run has crashed. Its worker's log says why.")))
+    }
+}
+
+/// Tells the queue that the task is in hand, so that a long run is not handed out again. Returns when its study is gone.
+async fn keep(worker: &Worker, message: &Message, study: &str) {
+    loop {
+        sleep(LIMITS.nats_beat).await;
+        let _ = message.ack_with(AckKind::Progress).await;
+        if let Ok(Err(Failure::Nobody)) = timeout(LIMITS.nats_beat, worker.say(study, Word::Beat)).await {
+            return;
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Frames on their way to a relay: each tile's diff or keyframe, as pages get them, and the heading when it changes.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use serde::{Deserialize, Serialize};
+
+use super::patch::Patch;
+use super::{Frame, Heading, Publisher, Status, TileKey};
+use crate::sim::View;
+
+/// One frame, for a relay that has had the summary before it.
+#[derive(Serialize, Deserialize)]
+pub struct Summary {
+    /// It builds on nothing.
+    is_whole: bool,
+    heading: Option<Heading>,
+    status: Status,
+    /// All that are watched, each with what has changed.
+    tiles: Vec<(TileKey, Option<Bytes>)>,
+}
+
+/// The owner's end. A new one starts with keyframes.
+#[derive(Default)]
+pub struct Summarizer {
+    /// The last frame, and which of its tiles were sent, in order.
+    sent: Option<(Arc<Frame>, Vec<TileKey>)>,
+}
+
+impl Summarizer {
+    pub fn summarize(&mut self, frame: &Arc<Frame>, watched: &[TileKey]) -> Summary {
+        let sent = self.sent.take().filter(|(before, _)| before.epoch == frame.epoch);
+        let held = |key: &TileKey| {
+            sent.as_ref().filter(|(_, keys)| keys.binary_search(key).is_ok()).map_or(0, |(before, _)| before.sequence)
+        };
+        let wanted = frame.all_tiles().iter().filter(|(key, _)| watched.contains(key));
+        let tiles = Vec::from_iter(wanted.map(|(key, tile)| (*key, tile.update_from(held(key)).cloned())));
+        let is_known = sent.as_ref().is_some_and(|(before, _)| before.heading == frame.heading);
+        self.sent = Some((frame.clone(), tiles.iter().map(|(key, _)| *key).collect()));
+        Summary {
+            is_whole: sent.is_none(),
+            heading: (!is_known).then(|| frame.heading.clone()),
+            status: frame.status.clone(),
+            tiles,
+        }
+    }
+}
+
+/// The relay's end.
+#[derive(Default)]
+pub struct Replica {
+    heading: Option<Heading>,
+    views: BTreeMap<TileKey, View>,
+    publisher: Publisher,
+}
+
+impl Replica {
+    /// Makes a frame of the `watched` tiles. None if the summary builds on one that is missing.
+    pub fn apply(&mut self, summary: Summary, follows_the_last: bool, watched: &[TileKey]) -> Option<Arc<Frame>> {
+        let Summary { is_whole, heading, mut status, tiles } = summary;
+        (is_whole || follows_the_last).then_some(())?;
+        self.heading = heading.or(self.heading.take());
+        let (heading, mut before) = (self.heading.clone()?, std::mem::take(&mut self.views));
+        status.counts.resize(heading.stats.len(), 0);
+        for (key, change) in tiles {
+            let view = match change {
+                Some(change) => Patch::read(&mut &change[..])?.apply(before.remove(&key).map(|view| view.ground))?,
+                None => before.remove(&key)?,
+            };
+            self.views.insert(key, view);
+        }
+        let is_here = |key: &&TileKey| self.views.contains_key(key) && key.window(heading.shape).is_some();
+        let here = Vec::from_iter(watched.iter().filter(is_here).copied());
+        let look = |_: &[_]| Ok(here.iter().map(|key| self.views[key].clone()).collect());
+        self.publisher.publish(heading, status, &here, look).ok()
+    }
+}
