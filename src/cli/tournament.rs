@@ -111,10 +111,11 @@ fn names(files: &[PathBuf], taken: &BTreeSet<String>) -> Vec<String> {
     let ways = Vec::from_iter(files.iter().map(|file| ways_to_name(file)));
     let (mut names, mut taken) = (vec![None; files.len()], taken.clone());
     for way in 0..4 {
+        let tried = Vec::from_iter(ways.iter().map(|ways| &ways[way]));
         let open = Vec::from_iter((0..files.len()).filter(|&file| names[file].is_none()));
         for &file in &open {
-            let name = &ways[file][way];
-            let is_alone = open.iter().filter(|&&other| ways[other][way].eq_ignore_ascii_case(name)).count() == 1;
+            let name = tried[file];
+            let is_alone = open.iter().filter(|&&other| tried[other].eq_ignore_ascii_case(name)).count() == 1;
             names[file] = (is_alone && taken.insert(name.to_lowercase())).then(|| name.clone());
         }
     }

@@ -18,6 +18,8 @@ use crate::sim::{Edit, EventLog, Notes, Params, State, World};
 
 /// The process looks at its pipe at least this often, and so notices if nobody is left to work for.
 const LONGEST_BATCH: Duration = Duration::from_millis(100);
+/// Each batch ends with sending the whole outline, which must not take much of the time.
+const SHORTEST_BATCH: Duration = Duration::from_millis(20);
 
 impl Engine {
     /// As [`Self::restore`], for a state from outside. Its scripts are loaded at once, to see that they do.
@@ -93,7 +95,7 @@ impl Engine {
         let started = Instant::now();
         loop {
             let (first, has_rows, log) = (self.tick(), rows.is_some(), self.log.as_ref().map(EventLog::sequel));
-            let batch = time.saturating_sub(started.elapsed()).min(LONGEST_BATCH);
+            let batch = time.saturating_sub(started.elapsed()).clamp(SHORTEST_BATCH, LONGEST_BATCH);
             let mut answer =
                 match self.ask(self.mode(), Task::Advance { goal: goal.clone(), time: batch, has_rows, log }) {
                     Err(Failure::Fault(fault)) if !self.is_replaying => self.go_up_to(&fault, has_rows)?,

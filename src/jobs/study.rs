@@ -21,6 +21,7 @@ pub struct Brief {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[allow(clippy::large_enum_variant, reason = "a job has one")]
 pub enum Study {
     Sweep(Plan),
     Tournament(Tournament),

@@ -222,6 +222,7 @@ impl Program for Runner {
             return "".into();
         }
         let saved = self.between_turns(|driver| driver.call::<String>("save", (numbers(critters),)));
+        self.sandbox.collect_garbage();
         match saved
             .and_then(|text| if text.len() > LIMITS.script_saved_bytes { Err(too_much_to_save()) } else { Ok(text) })
         {

@@ -92,6 +92,11 @@ impl Sandbox {
         self.context.runtime().set_memory_limit(bytes);
     }
 
+    /// A save leaves cycles behind. In hundreds of runtimes they add up before any collects by itself.
+    pub fn collect_garbage(&self) {
+        self.context.runtime().run_gc();
+    }
+
     /// How often the budget has been looked at.
     pub fn looks(&self) -> u64 {
         self.meter.looks.load(Relaxed)

@@ -68,3 +68,13 @@ impl Not for Around {
         Self(!self.0)
     }
 }
+
+/// The places of a word's set bits, lowest first.
+#[inline(always)]
+pub fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        place
+    })
+}

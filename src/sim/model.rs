@@ -129,7 +129,7 @@ pub fn refuse_density(density: Option<f64>) -> Result<()> {
 }
 
 pub enum AnyModel {
-    Life(Life),
+    Life(Box<Life>),
     Nature(Nature),
     Critters(Critters),
 }
@@ -138,7 +138,7 @@ impl AnyModel {
     /// Empty, with default parameters.
     pub fn new(name: ModelName) -> Self {
         match name {
-            ModelName::Life => Self::Life(Life::default()),
+            ModelName::Life => Self::Life(Box::default()),
             ModelName::Nature => Self::Nature(Nature::default()),
             ModelName::Critters => Self::Critters(Critters::default()),
         }
@@ -146,7 +146,7 @@ impl AnyModel {
 
     pub fn get(&self) -> &dyn Model {
         match self {
-            Self::Life(model) => model,
+            Self::Life(model) => &**model,
             Self::Nature(model) => model,
             Self::Critters(model) => model,
         }
@@ -154,7 +154,7 @@ impl AnyModel {
 
     pub fn get_mut(&mut self) -> &mut dyn Model {
         match self {
-            Self::Life(model) => model,
+            Self::Life(model) => &mut **model,
             Self::Nature(model) => model,
             Self::Critters(model) => model,
         }

@@ -40,9 +40,10 @@ impl History {
     /// The budget, unless the world is too large for it.
     fn room(&self, budget: usize) -> usize {
         let largest = self.checkpoints.iter().map(|checkpoint| checkpoint.state.bytes()).max().unwrap_or(0);
-        // Hundreds of species have stats that fill a budget by themselves.
-        let stats = self.eras.last().map_or(0, |era| era.stats.bytes());
-        budget.max(FEWEST_CHECKPOINTS * largest).max(stats + budget / 4)
+        // Hundreds of species have stats that fill a budget by themselves. Checkpoints must not take that memory first.
+        let (stats, most) = self.eras.last().map_or((0, 0), |era| (era.stats.bytes(), era.stats.most_bytes()));
+        let usual = if most > budget { 0 } else { budget };
+        usual.max(FEWEST_CHECKPOINTS * largest).max(stats + budget / 4)
     }
 
     /// For a world that stands at its end. May lose the oldest moments.

@@ -42,6 +42,11 @@ impl StatsLog {
         (self.recent.capacity() + self.older.capacity()) * size_of::<u64>()
     }
 
+    /// What it will take when it is full.
+    pub fn most_bytes(&self) -> usize {
+        (LIMITS.recent_stats + LIMITS.older_stats) * self.row_length() * size_of::<u64>()
+    }
+
     /// From this tick on, none is missing.
     pub fn first_recent_tick(&self) -> u64 {
         self.recent[0]

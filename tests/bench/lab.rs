@@ -21,7 +21,7 @@ fn main() {
 }
 
 fn cores() {
-    let (folder, seeds, ticks) = (folder(), 200, 1000);
+    let (folder, seeds, ticks) = (folder(), 150, 1000);
     let sweep = |threads| {
         let words = format!("sweep pasture --seeds {seeds} --ticks {ticks} --threads {threads} --out rows.csv");
         timed(|| output(folder.path(), &words))

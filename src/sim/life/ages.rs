@@ -1,6 +1,7 @@
 //! The aging cells of a Generations rule: a plane for each binary digit of their state, which is 2 or more.
 
-use super::plane::{Plane, set_bits};
+use super::plane::Plane;
+use crate::sim::around::set_bits;
 use crate::sim::{Grid, Point, Vectors, Window};
 
 /// Words that are taken through all the planes together, while they are in the nearest cache.

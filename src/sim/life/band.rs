@@ -14,8 +14,6 @@ use crate::sim::{Border, Vectors};
 pub const ROWS: usize = 32;
 /// A column by itself costs about as much as this many in a whole band.
 const COLUMN_COST: usize = 4;
-/// A wider board has outgrown the caches, and memory is read several times faster in a row than down a strip.
-const WIDEST_IN_STRIPS: usize = 96;
 
 /// A bit for each column.
 pub type Columns = u128;
@@ -31,7 +29,9 @@ pub struct Band {
 }
 
 impl Band {
-    pub const UNKNOWN: Self = Self { stirred: [!0; 3], awake: !0, population: Cell::new(None) };
+    pub const fn unknown() -> Self {
+        Self { stirred: [!0; 3], awake: !0, population: Cell::new(None) }
+    }
 
     /// Of one column's changes: in its first row, in any, and in its last.
     #[inline(always)]
@@ -94,12 +94,10 @@ impl Generation<'_> {
             rows: [above, start, below],
         };
         match (&self.kernel, self.vectors, self.layout.columns()) {
-            (Kernel::Conway, Vectors::Avx512, 8..=WIDEST_IN_STRIPS) => strips.sweep::<8>(next, &Conway),
-            (Kernel::Conway, Vectors::Avx512 | Vectors::Avx2, 4..=WIDEST_IN_STRIPS) => strips.sweep::<4>(next, &Conway),
-            (Kernel::Counts(Neighbors::Eight, rule), Vectors::Avx512, 8..=WIDEST_IN_STRIPS) => {
-                strips.sweep::<8>(next, rule)
-            }
-            (Kernel::Counts(Neighbors::Eight, rule), Vectors::Avx512 | Vectors::Avx2, 4..=WIDEST_IN_STRIPS) => {
+            (Kernel::Conway, Vectors::Avx512, 8..) => strips.sweep::<8>(next, &Conway),
+            (Kernel::Conway, Vectors::Avx512 | Vectors::Avx2, 4..) => strips.sweep::<4>(next, &Conway),
+            (Kernel::Counts(Neighbors::Eight, rule), Vectors::Avx512, 8..) => strips.sweep::<8>(next, rule),
+            (Kernel::Counts(Neighbors::Eight, rule), Vectors::Avx512 | Vectors::Avx2, 4..) => {
                 strips.sweep::<4>(next, rule)
             }
             _ => self.step_flat(top, next, room),

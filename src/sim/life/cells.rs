@@ -2,9 +2,9 @@
 
 use super::COLORS;
 use super::ages::Ages;
-use super::plane::{Plane, set_bits};
+use super::plane::Plane;
 use super::rule::Rules;
-use crate::sim::around::Around;
+use crate::sim::around::{Around, set_bits};
 use crate::sim::fingerprint::Fingerprint;
 use crate::sim::{Border, Grid, Point, Rng, Window};
 
@@ -86,6 +86,11 @@ impl Cells {
     #[inline]
     pub fn is_alive(&self, at: Point) -> bool {
         self.planes.iter().any(|plane| plane.get(at))
+    }
+
+    #[inline]
+    pub fn is_green(&self, at: Point) -> bool {
+        self.planes[0].get(at)
     }
 
     /// The live ones of the eight neighbors, as under a closed border.

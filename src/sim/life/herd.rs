@@ -1,5 +1,7 @@
 //! Sheep and wolves, who stand on top of the cells.
 
+use std::hint::black_box;
+
 use super::cells::Cells;
 use super::settings::Settings;
 use crate::sim::agent::Ids;
@@ -84,6 +86,9 @@ impl Sight {
 }
 
 const NOBODY: u8 = 0;
+/// In a larger world, the cells of so many animals are fetched together.
+const CACHED_CELLS: usize = 2048 * 2048;
+const BATCH: usize = 32;
 
 pub struct Herd {
     animals: Vec<Animal>,
@@ -127,6 +132,9 @@ impl Herd {
         let mut survivors = 0;
         let adults = self.animals.len();
         for turn in 0..adults {
+            if turn % BATCH == 0 && settings.shape.cells() > CACHED_CELLS {
+                self.fetch(&self.animals[turn..adults.min(turn + BATCH)], cells, settings.shape);
+            }
             let mut animal = self.animals[turn];
             if survives(&self.occupants, &animal, observer) && self.act(&mut animal, cells, settings, rng, observer) {
                 self.animals[survivors] = animal;
@@ -135,6 +143,17 @@ impl Herd {
         }
         self.animals.drain(survivors..adults);
         self.forget_the_gone(observer);
+    }
+
+    /// Reads their cells ahead of their turns. So the cache misses overlap, where each would wait for the one before.
+    fn fetch(&self, animals: &[Animal], cells: &Cells, shape: Shape) {
+        let mut all = 0;
+        for &Animal { at: Point { x, y }, .. } in animals {
+            let (above, below) = (Point { x, y: y.saturating_sub(1) }, Point { x, y: (y + 1).min(shape.height - 1) });
+            all |= self.occupants[above] | self.occupants[Point { x, y }] | self.occupants[below];
+            all |= u8::from(cells.is_green(above) | cells.is_green(Point { x, y }) | cells.is_green(below));
+        }
+        black_box(all);
     }
 
     /// Returns whether the animal is still alive.

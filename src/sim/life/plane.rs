@@ -11,7 +11,7 @@ use super::band::{self, Band, Generation, ROWS};
 use super::kernel::Kernel;
 use super::rule::Rule;
 use super::words::Words;
-use crate::sim::around::Around;
+use crate::sim::around::{Around, set_bits};
 use crate::sim::{Border, Grid, Point, Vectors, Window};
 
 /// Generations between two surveys.
@@ -81,7 +81,7 @@ impl Plane {
     pub fn new((width, height): (u32, u32)) -> Self {
         let (width, height) = (width as usize, height as usize);
         let layout = Layout { width, height, stride: (width + 2).div_ceil(64) };
-        let (words, bands) = (layout.words(), vec![Band::UNKNOWN; height.div_ceil(ROWS)]);
+        let (words, bands) = (layout.words(), vec![Band::unknown(); height.div_ceil(ROWS)]);
         Self { layout, words, past: Words::default(), bands, regime: None, generations: 0 }
     }
 
@@ -127,7 +127,7 @@ impl Plane {
 
     /// The words, whose margins must stay empty, and those of the generation before.
     pub fn words_and_past(&mut self) -> (&mut [u64], &[u64]) {
-        self.bands.fill(Band::UNKNOWN);
+        self.bands.fill(Band::unknown());
         (&mut self.words, &self.past)
     }
 
@@ -145,7 +145,7 @@ impl Plane {
     /// Bits past the row's end must stay empty: see [`Layout::cells_in_word`].
     #[inline]
     pub fn row_mut(&mut self, y: usize) -> &mut [u64] {
-        self.bands[y / ROWS] = Band::UNKNOWN;
+        self.bands[y / ROWS] = Band::unknown();
         &mut self.words[self.layout.row_start(y)..][..self.layout.columns()]
     }
 
@@ -252,7 +252,7 @@ impl Plane {
             Some((old_rule, old_border, kernel)) if (old_rule, old_border) == (rule, border) => kernel,
             _ => {
                 self.past = self.layout.words();
-                self.bands.fill(Band::UNKNOWN);
+                self.bands.fill(Band::unknown());
                 self.regime.insert((rule, border, Kernel::new(rule))).2
             }
         }
@@ -299,13 +299,4 @@ impl Plane {
 fn scramble(x: usize, y: usize, salt: u32) -> u32 {
     let mixed = ((x as u64) << 32 | (y as u64) << 8 | u64::from(salt)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     ((mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 32) as u32
-}
-
-/// The places of a word's set bits, lowest first.
-pub fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        place
-    })
 }

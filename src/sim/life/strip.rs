@@ -8,6 +8,10 @@ use std::hint::black_box;
 
 use super::kernel::{Count, Logic, add};
 use super::plane::Layout;
+use super::words::LINE;
+
+/// A larger plane and its past have outgrown a core's own cache.
+const CACHED_WORDS: usize = 64 * 1024;
 
 pub struct Strips<'a> {
     pub layout: Layout,
@@ -38,57 +42,75 @@ impl Strips<'_> {
     #[inline(always)]
     pub fn sweep<const WORDS: usize>(&self, next: &mut [u64], logic: &impl Logic) {
         let (layout, rightmost) = (self.layout, self.layout.columns() - WORDS);
+        if self.cells.len() > CACHED_WORDS {
+            // Memory is read several times faster along the rows than down a strip. This gets the band into the cache.
+            let lines = self.cells[self.rows[1]..].iter().zip(&*next).step_by(LINE);
+            black_box(lines.fold(0, |all, (cells, next)| all | cells | next));
+        }
         for column in (0..rightmost + WORDS).step_by(WORDS).map(|column| column.min(rightmost)) {
             let only = |x: usize| from_fn(|word| u64::from(column + word == x / 64) << (x % 64));
             let cells = from_fn(|word| layout.cells_in_word(column + word));
             // If the compiler knew which words are zero, it would take the vectors apart.
             let (cells, first, last) = black_box((cells, only(0), only(layout.width - 1)));
             let strip = Strip::<WORDS> { column, cells, first, last };
-            if self.is_open && (column == 0 || column == rightmost) {
-                self.go_down::<WORDS, true>(&strip, next, logic);
-            } else {
-                self.go_down::<WORDS, false>(&strip, next, logic);
+            match (self.is_open && column == 0, self.is_open && column == rightmost) {
+                (false, false) => self.go_down::<WORDS, false, false>(&strip, next, logic),
+                (true, false) => self.go_down::<WORDS, true, false>(&strip, next, logic),
+                (false, true) => self.go_down::<WORDS, false, true>(&strip, next, logic),
+                (true, true) => self.go_down::<WORDS, true, true>(&strip, next, logic),
             }
         }
     }
 
-    /// At a `SEAM`, the strip is joined to the other side of the board.
+    /// `WEST` and `EAST` say whether that side of the strip is joined to the other side of the board.
     #[inline(always)]
-    fn go_down<const WORDS: usize, const SEAM: bool>(
+    fn go_down<const WORDS: usize, const WEST: bool, const EAST: bool>(
         &self,
         strip: &Strip<WORDS>,
         next: &mut [u64],
         logic: &impl Logic,
     ) {
-        let ([first, mut start, last], stride) = (self.rows, self.layout.stride);
-        let (mut above, mut level) = (self.row::<WORDS, SEAM>(first, strip), self.row::<WORDS, SEAM>(start, strip));
-        let end = start + next.len();
-        for next in next.chunks_mut(stride) {
-            start += stride;
-            let below = self.row::<WORDS, SEAM>(if start == end { last } else { start }, strip);
-            let mut stepped = strip.cells;
-            for (word, stepped) in stepped.iter_mut().enumerate() {
-                let sum = |row: &Row<WORDS>| (row.ones[word], row.twos[word]);
-                *stepped &= logic.next(level.alive[word], Count::of([sum(&above), sum(&level), sum(&below)]));
-            }
-            next[strip.column..][..WORDS].copy_from_slice(&stepped);
+        let (Layout { width, stride, .. }, [first, start, last]) = (self.layout, self.rows);
+        // With a word more at each end. All have one length, so the bounds are checked once and not in every row.
+        let length = self.layout.columns() + 2;
+        let row_at = |start: usize| &self.cells[start - 1..][..length];
+        let (mut above, mut level) =
+            (strip.row::<WEST, EAST>(row_at(first), width), strip.row::<WEST, EAST>(row_at(start), width));
+        let (upper, lowest) = next.split_at_mut(next.len() - stride);
+        let mut rest = &self.cells[start - 1..];
+        for next in upper.chunks_exact_mut(stride) {
+            rest = &rest[stride..];
+            let below = strip.row::<WEST, EAST>(&rest[..length], width);
+            strip.write([&above, &level, &below], next, logic);
             (above, level) = (level, below);
         }
+        strip.write([&above, &level, &strip.row::<WEST, EAST>(row_at(last), width)], lowest, logic);
     }
+}
 
+impl<const WORDS: usize> Strip<WORDS> {
     #[inline(always)]
-    fn row<const WORDS: usize, const SEAM: bool>(&self, start: usize, strip: &Strip<WORDS>) -> Row<WORDS> {
-        let (row, last) = (&self.cells[start - 1..][..self.layout.columns() + 2], self.layout.width - 1);
-        let words = &row[strip.column..][..WORDS + 2];
-        let (first, last) =
-            if SEAM { ((row[1] & 1).wrapping_neg(), row[1 + last / 64] >> (last % 64)) } else { (0, 0) };
+    fn row<const WEST: bool, const EAST: bool>(&self, whole: &[u64], width: usize) -> Row<WORDS> {
+        let (words, last) = (&whole[self.column..][..WORDS + 2], width - 1);
+        let from_west = if WEST { whole[1 + last / 64] >> (last % 64) } else { 0 };
+        let from_east = if EAST { (whole[1] & 1).wrapping_neg() } else { 0 };
         let mut row = Row { alive: [0; WORDS], ones: [0; WORDS], twos: [0; WORDS] };
         for word in 0..WORDS {
             let alive = words[word + 1];
-            let west = alive << 1 | words[word] >> 63 | last & strip.first[word];
-            let east = alive >> 1 | words[word + 2] << 63 | first & strip.last[word];
+            let west = alive << 1 | words[word] >> 63 | from_west & self.first[word];
+            let east = alive >> 1 | words[word + 2] << 63 | from_east & self.last[word];
             (row.alive[word], (row.ones[word], row.twos[word])) = (alive, add([west, alive, east]));
         }
         row
+    }
+
+    #[inline(always)]
+    fn write(&self, [above, level, below]: [&Row<WORDS>; 3], next: &mut [u64], logic: &impl Logic) {
+        let mut stepped = self.cells;
+        for (word, stepped) in stepped.iter_mut().enumerate() {
+            let sum = |row: &Row<WORDS>| (row.ones[word], row.twos[word]);
+            *stepped &= logic.next(level.alive[word], Count::of([sum(above), sum(level), sum(below)]));
+        }
+        next[self.column..][..WORDS].copy_from_slice(&stepped);
     }
 }

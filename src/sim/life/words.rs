@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-const LINE: usize = 8;
+pub const LINE: usize = 8;
 
 #[derive(Default)]
 pub struct Words {

@@ -5,6 +5,7 @@ use super::land::{Cell, Land};
 use super::roll::{GROUP, Roll};
 use super::settings::Settings;
 use crate::sim::agent::Ids;
+use crate::sim::around::set_bits;
 use crate::sim::event::{Deed, Observer, Who, bearing};
 use crate::sim::{Point, Rng, Shape, Vectors};
 
@@ -65,10 +66,9 @@ impl Field {
                 self.roll.grow(settings.plant_growth);
                 for first in (0..adults).step_by(GROUP) {
                     let everybody = !0 >> (first + GROUP).saturating_sub(adults);
-                    let mut turns = if O::IS_WATCHING { everybody } else { self.roll.choosers(first) };
-                    while turns != 0 {
-                        self.act(first + turns.trailing_zeros() as usize, settings, rng, observer);
-                        turns &= turns - 1;
+                    let turns = if O::IS_WATCHING { everybody } else { self.roll.choosers(first) };
+                    for turn in set_bits(turns) {
+                        self.act(first + turn, settings, rng, observer);
                     }
                 }
             },

@@ -6,9 +6,12 @@ use crate::shared::{folder, median, peak_kib, timed};
 pub fn all() {
     // Each with its larger side, and its starting counts for each 10,000 cells.
     grow("life", 8192, &[], 1000);
-    grow("pasture", 3162, &[("sheep", 150), ("wolves", 40)], 100);
-    grow("nature", 2048, &[("plants", 800), ("herbivores", 80)], 100);
-    grow("critters", 1024, &[("per_species", 83)], 300);
+    // First within a core's own cache, and then far beyond it.
+    for ([pasture, nature, critters], ticks) in [([316, 158, 158], 3000), ([3162, 2048, 1024], 100)] {
+        grow("pasture", pasture, &[("sheep", 150), ("wolves", 40)], ticks);
+        grow("nature", nature, &[("plants", 800), ("herbivores", 80)], ticks);
+        grow("critters", critters, &[("per_species", 83)], ticks);
+    }
 }
 
 fn grow(preset: &str, side: u64, counts: &[(&str, u64)], ticks: u64) {

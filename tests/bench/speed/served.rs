@@ -57,10 +57,10 @@ pub fn all() {
     }
 
     server.ok("DELETE", "w", "");
-    server.create("w", "nature", json!({"width": 1100, "height": 1100, "plants": 400_000, "herbivores": 40_000}));
+    server.create("w", "nature", json!({"width": 1150, "height": 1150, "plants": 440_000, "herbivores": 44_000}));
     server.step("w", 200);
     for fps in [json!(30), json!("max")] {
-        let (ticks, frames) = watched(&server, 1, 1100, fps.clone(), Duration::from_secs(10));
+        let (ticks, frames) = watched(&server, 1, 1150, fps.clone(), Duration::from_secs(10));
         let stats = server.summary("w")["stats"].take();
         println!("Nature with {stats}, watched whole, at {fps}: {ticks:.1} ticks and {frames:.1} frames a second");
     }
