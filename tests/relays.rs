@@ -3,7 +3,8 @@
 
 mod common;
 
-use std::process::Command;
+use std::io::{Read, Write};
+use std::process::{Command, Stdio};
 
 use common::command::folder_of;
 use common::nats::{Nats, Process};
@@ -104,6 +105,22 @@ async fn the_owner_checks_the_keys_and_a_replaced_one_closes_relayed_sockets() {
     }
 }
 
+#[tokio::test]
+async fn one_who_looks_where_another_does_gets_it_in_a_paused_world() {
+    let nats = Nats::start();
+    let (owner, relay) = start(&nats);
+    owner.create("w", "life", json!({"width": 300, "height": 20}));
+    let (mut viewers, wanted) = (Vec::new(), Picture::of(&owner, "w"));
+    for _ in 0..2 {
+        viewers.push(Viewer::join(&relay, "w", "").await);
+    }
+    for viewer in &mut viewers {
+        viewer.next_frame().await;
+        viewer.say(json!({"view": {"x": 0, "y": 0, "width": 300, "height": 20, "level": 0}})).await;
+        viewer.reach(&wanted).await;
+    }
+}
+
 #[test]
 fn an_open_relay_does_not_make_everyone_the_host() {
     let nats = Nats::start();
@@ -125,6 +142,16 @@ fn bodies_pass_the_payload_limit_both_ways() {
     relay.ok("POST", "w/clear", "");
     relay.ok("PUT", "w/grid", &grid);
     assert!(owner.text("w/grid") == grid);
+
+    // A download that is given up frees the owner's memory.
+    owner.create("huge", "life", json!({"width": 4000, "height": 4000}));
+    let mut guest = std::net::TcpStream::connect(&relay.address).unwrap();
+    write!(guest, "GET /api/worlds/huge/grid HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {VIEWER}\r\n\r\n").unwrap();
+    guest.read_exact(&mut [0; 12]).unwrap();
+    let is_free = || owner.text("/metrics").contains("biotope_transfer_bytes 0\n");
+    assert!(!is_free());
+    drop(guest);
+    eventually("it is freed", is_free);
 }
 
 #[test]
@@ -218,13 +245,18 @@ fn two_deployments_share_one_nats_but_not_one_prefix() {
     assert!(twin.log().contains("--nats-prefix"));
 }
 
-#[tokio::test]
-async fn both_start_before_nats_does() {
+#[test]
+fn all_start_before_nats_does_and_the_later_owner_stands_back() {
     let mut nats = Nats::start();
     nats.kill();
     let owner = owner(&nats, &["--ephemeral"]);
     let relay = nats.relay(&owner, &[]);
     assert_eq!((owner.send("GET", "life", "").status, relay.send("GET", "life", "").status), (200, 503));
+    let words = ["serve", "--port", "0", "--ephemeral", "--nats", &nats.address];
+    let twin = Process::start(Command::new(BINARY).args(words).stdout(Stdio::null()));
+    twin.until_it_says("worlds are kept");
+    owner.create("w", "life", json!({}));
     nats.revive();
-    until_served(&relay);
+    twin.until_it_says("serves no relays");
+    eventually("only the first answers", || (0..20).all(|_| relay.send("GET", "w", "").status == 200));
 }

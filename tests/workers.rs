@@ -46,7 +46,7 @@ fn workers_give_the_same_bytes_and_leave_nothing_behind() {
     ] {
         let remote = output(folder.path(), &format!("{words} --nats {}", nats.address));
         assert!(remote == output(folder.path(), words), "{words}");
-        assert_eq!(nats.tasks().0, 0);
+        assert_eq!(nats.tasks(), 0);
     }
 }
 
@@ -86,20 +86,41 @@ fn a_long_run_is_handed_out_once_and_a_cancelled_one_is_dropped() {
     assert_eq!((deliveries(&nats), idle.log().contains("working")), (1, false));
     drop(idle);
     signal(sweep.child.id(), "INT");
-    assert_eq!((sweep.ended(), nats.tasks().0), (Some(1), 0));
+    assert_eq!((sweep.ended(), nats.tasks()), (Some(1), 0));
     // The one thread is free again.
     assert_eq!(begin(&nats, &folder, "sweep nature --ticks 1").ended(), Some(0));
+}
+
+#[test]
+fn cancelling_one_study_leaves_another_whole() {
+    let (nats, folders) = (Nats::start(), [folder_of(&[]), folder_of(&[])]);
+    let words = "sweep nature --seeds 20 --ticks 10";
+    let mut kept = begin(&nats, &folders[0], words);
+    // The consumer is there, and nobody takes from it.
+    let mut worker = nats.worker(&[]);
+    assert_eq!(kept.ended(), Some(0));
+    signal(worker.child.id(), "TERM");
+    worker.ended();
+    kept = begin(&nats, &folders[0], words);
+    kept.until_it_says("Waiting for a worker");
+    let mut cancelled = begin(&nats, &folders[1], words);
+    cancelled.until_it_says("Waiting for a worker");
+    signal(cancelled.child.id(), "INT");
+    assert_eq!(cancelled.ended(), Some(1));
+    let _worker = nats.worker(&[]);
+    assert_eq!((kept.ended(), nats.tasks()), (Some(0), 0));
+    assert_eq!(written(&folders[0]), output(folders[0].path(), words));
 }
 
 #[test]
 fn workers_clear_up_after_a_study_that_was_killed() {
     let (nats, folder) = (Nats::start(), folder_of(&[]));
     let sweep = begin(&nats, &folder, &format!("{ENDLESS} --seeds 9"));
-    eventually("it has queued tasks", || nats.tasks().0 > 1);
+    eventually("it has queued tasks", || nats.tasks() > 1);
     let worker = nats.worker(&[]);
     worker.until_it_says("working");
     drop(sweep);
-    eventually("the queue is empty", || nats.tasks().0 == 0);
+    eventually("the queue is empty", || nats.tasks() == 0);
 }
 
 #[test]
@@ -112,7 +133,7 @@ fn a_run_that_keeps_killing_workers_fails_by_name() {
     let _spared = nats.worker(&[]);
     assert_eq!(sweep.ended(), Some(1));
     assert!(sweep.log().contains("Run 1 (seed 1, herbivores=7) keeps killing workers"), "{}", sweep.log());
-    assert_eq!(nats.tasks().0, 0);
+    assert_eq!(nats.tasks(), 0);
 }
 
 #[test]
@@ -150,9 +171,9 @@ fn a_servers_jobs_go_to_workers_and_outlast_the_owner() {
     assert!(server.text(&format!("{job}/results")) == output(data.path(), "sweep nature --seeds 400 --ticks 150"));
 
     let endless = server.start_job(json!({"preset": "nature", "seeds": 9, "ticks": 1_000_000_000_000u64}));
-    eventually("it has queued tasks", || nats.tasks().0 > 1);
+    eventually("it has queued tasks", || nats.tasks() > 1);
     server.ok("DELETE", &endless, "");
-    eventually("the queue is empty", || nats.tasks().0 == 0);
+    eventually("the queue is empty", || nats.tasks() == 0);
 }
 
 /// Whether a worker and a sweep get their work done with these flags. No secret may be in what they say.

@@ -1,13 +1,14 @@
 //! The connection to NATS, and one deployment's subjects on it.
 
 use std::path::PathBuf;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use async_nats::connection::State;
 use async_nats::{Client, ConnectError, ConnectErrorKind, ConnectOptions, Event, ServerAddr};
 use percent_encoding::percent_decode_str;
 
-use super::VERSION;
+use super::{VERSION, lock};
 use crate::limits::LIMITS;
 use crate::refusal::{Code, Refusal, Result, check_name};
 
@@ -52,12 +53,8 @@ impl Login {
             .ping_interval(LIMITS.nats_silence)
             .subscription_capacity(LIMITS.nats_backlog)
             .reconnect_delay_callback(|tries| Duration::from_millis(100) * tries.saturating_sub(1).min(10) as u32)
-            .event_callback(async |event| match event {
-                Event::Connected => tracing::info!("connected to NATS"),
-                Event::Disconnected => tracing::warn!("lost NATS, and keeps trying"),
-                Event::ServerError(why) => tracing::warn!("NATS refuses: {why}"),
-                _ => {}
-            });
+            .custom_inbox_prefix(format!("{}.inbox", self.prefix))
+            .event_callback(async |event| log(event));
         let mut addresses = self.urls.split(',').filter_map(|url| url.trim().parse::<ServerAddr>().ok());
         if let Some(address) = addresses.find(ServerAddr::has_user_pass) {
             let decoded = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
@@ -88,6 +85,19 @@ impl Login {
     }
 }
 
+/// Each try to connect again fails in the same words, which are logged once.
+fn log(event: Event) {
+    static LAST: Mutex<String> = Mutex::new(String::new());
+    let text = event.to_string();
+    match event {
+        _ if std::mem::replace(&mut *lock(&LAST), text.clone()) == text => {}
+        Event::Connected => tracing::info!("connected to NATS"),
+        Event::Disconnected => tracing::warn!("lost NATS, and keeps trying"),
+        Event::ServerError(_) | Event::ClientError(_) => tracing::warn!("NATS: {text}"),
+        _ => {}
+    }
+}
+
 /// Whether trying again may help. A failed TLS handshake is an I/O error too, of its own kind.
 fn is_away(why: &ConnectError) -> bool {
     let cause = std::error::Error::source(why).and_then(|cause| cause.downcast_ref::<std::io::Error>());
@@ -96,7 +106,7 @@ fn is_away(why: &ConnectError) -> bool {
 }
 
 impl Bus {
-    /// One that `is_patient` starts even while NATS is away. Wrong credentials always fail.
+    /// One that `is_patient` starts even while NATS is away. Then wrong credentials show only in the log.
     pub async fn connect(login: &Login, is_patient: bool) -> Result<Self> {
         check_name(&login.prefix).map_err(|why| why.within("--nats-prefix"))?;
         let addresses = login.addresses()?;

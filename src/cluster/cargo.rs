@@ -4,13 +4,14 @@
 use std::pin::Pin;
 use std::task::{Context, Poll};
 
-use async_nats::Subscriber;
+use async_nats::{Message, Subscriber};
 use axum::body::{Body, HttpBody};
 use bytes::Bytes;
 use futures_util::stream::{self, BoxStream};
 use futures_util::{StreamExt, TryStreamExt};
 use hyper::body::{Frame, SizeHint};
 use serde::{Deserialize, Serialize};
+use tokio::runtime::Handle;
 use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
@@ -43,12 +44,11 @@ impl Bus {
     async fn hand_out(self, body: Body, mut wishes: Subscriber) {
         let (mut chunks, mut rest) =
             (body.into_data_stream().try_filter(|chunk| std::future::ready(!chunk.is_empty())), Bytes::new());
-        while let Ok(Some(wish)) = timeout(LIMITS.silent_socket, wishes.next()).await {
+        while let Ok(Some(Message { reply: Some(reply), .. })) = timeout(LIMITS.silent_socket, wishes.next()).await {
             let chunk =
                 if rest.is_empty() { chunks.try_next().await.ok().map(Option::unwrap_or_default) } else { Some(rest) };
             rest = chunk.clone().unwrap_or_default();
             let piece = chunk.map(|_| rest.split_to(rest.len().min(self.piece_bytes())));
-            let Some(reply) = wish.reply else { return };
             if self.client.publish(reply, pack(&piece)).await.is_err() || piece.is_none_or(|piece| piece.is_empty()) {
                 return;
             }
@@ -60,14 +60,28 @@ impl Bus {
             Cargo::Whole(bytes) => return bytes.into(),
             Cargo::Waiting { inbox, length } => (inbox, length),
         };
-        let fetch = async |(bus, inbox): (Self, String)| {
+        let fetch = async |sender: Sender| {
             // Longer than an upload may pause, so that its own limit speaks first.
             let wish = async_nats::Request::new().timeout(Some(LIMITS.body_pause + LIMITS.nats_silence));
-            let answer = bus.client.send_request(inbox.clone(), wish).await.map_err(|_| Failure::Body)?;
+            let answer = sender.bus.client.send_request(sender.inbox.clone(), wish).await.map_err(|_| Failure::Body)?;
             let piece: Bytes = unpack(&answer.payload).flatten().ok_or(Failure::Body)?;
-            Ok((!piece.is_empty()).then_some((piece, (bus, inbox))))
+            Ok((!piece.is_empty()).then_some((piece, sender)))
         };
-        Body::new(Pieces { pieces: stream::try_unfold((self.clone(), inbox), fetch).boxed(), length })
+        Body::new(Pieces { pieces: stream::try_unfold(Sender { bus: self.clone(), inbox }, fetch).boxed(), length })
+    }
+}
+
+/// Who has the rest of a body. When that is no longer wanted, it is told to let go of it.
+struct Sender {
+    bus: Bus,
+    inbox: String,
+}
+
+impl Drop for Sender {
+    fn drop(&mut self) {
+        let (client, inbox) = (self.bus.client.clone(), self.inbox.clone());
+        let _ = Handle::try_current()
+            .map(|runtime| runtime.spawn(async move { client.publish(inbox, Bytes::new()).await }));
     }
 }
 

@@ -7,8 +7,9 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
-use futures_util::StreamExt;
+use futures_util::{FutureExt, StreamExt};
 use tokio::sync::{Notify, watch};
+use tokio::task::unconstrained;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
@@ -116,8 +117,12 @@ impl Link {
     }
 
     async fn listen(&self, mut pieces: async_nats::Subscriber, frames: watch::Sender<Newest>) {
-        let (mut replica, mut message, mut awaited) = (Replica::default(), Vec::new(), None);
-        while let Some(async_nats::Message { payload: mut bytes, .. }) = pieces.next().await {
+        let (mut replica, mut message, mut awaited, mut late) = (Replica::default(), Vec::new(), None, 0);
+        loop {
+            let waiting = unconstrained(pieces.next()).now_or_never();
+            late = if waiting.is_some() { late } else { 0 };
+            let next = if let Some(next) = waiting { next } else { pieces.next().await };
+            let Some(async_nats::Message { payload: mut bytes, .. }) = next else { return };
             let Some(Label { mark, piece, pieces }) = Label::take_from(&mut bytes) else { continue };
             if piece == 0 {
                 message.clear();
@@ -126,7 +131,9 @@ impl Link {
             }
             message.extend_from_slice(&bytes);
             awaited = Some((mark, piece + 1));
-            if piece + 1 < pieces {
+            late += u32::from(piece + 1 == pieces);
+            // A relay that cannot keep up skips to the present, and then finds the gap.
+            if piece + 1 < pieces || late > LIMITS.frames_per_second {
                 continue;
             }
             let (follows, watched) = (*lock(&self.held) == Some(mark.wrapping_sub(1)), self.feed.watched());

@@ -6,6 +6,7 @@
 mod bus;
 mod call;
 mod cargo;
+mod claim;
 mod export;
 mod import;
 mod queue;

@@ -3,12 +3,14 @@
 //! A task in the queue is only a few run numbers. Its plan and its results go straight between the worker and the
 //! study. So the queue can be in memory: whatever NATS forgets, the study queues again.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::time::Duration;
 
 use async_nats::jetstream::consumer::{PullConsumer, pull};
-use async_nats::jetstream::stream::{self, LastRawMessageErrorKind, RetentionPolicy, StorageType, Stream};
+use async_nats::jetstream::stream::{self, RetentionPolicy, StorageType, Stream};
 use async_nats::jetstream::{self, Context};
+use futures_util::TryStreamExt;
 use serde::{Deserialize, Serialize};
 
 use super::{Bus, VERSION, pack};
@@ -28,8 +30,8 @@ pub struct Task {
 #[derive(Serialize, Deserialize)]
 pub enum Word {
     Plan,
-    /// Only to see that the study is still there.
-    Beat,
+    /// The task that starts with this run is in hand.
+    Beat(u64),
     /// This run has been handed out before, and is now played with nothing beside it.
     BeginAlone(u64),
     /// That run was not what ended this worker.
@@ -87,8 +89,8 @@ impl Queue {
     }
 
     /// Workers with other rules read another subject, and so never get a task.
-    fn subject(&self, study: &str) -> String {
-        format!("{}.runs.v{VERSION}.e{ENGINE_VERSION}.{study}", self.bus.prefix)
+    fn subject(&self, rest: &str) -> String {
+        format!("{}.runs.v{VERSION}.e{ENGINE_VERSION}.{rest}", self.bus.prefix)
     }
 
     /// Makes it, if it is not there.
@@ -110,7 +112,7 @@ impl Queue {
         let name = format!("v{VERSION}-e{ENGINE_VERSION}");
         let config = pull::Config {
             durable_name: Some(name.clone()),
-            filter_subject: self.subject("*"),
+            filter_subject: self.subject(">"),
             ack_wait: LIMITS.nats_silence,
             max_ack_pending: -1,
             max_waiting: 100_000,
@@ -119,20 +121,27 @@ impl Queue {
         Ok(self.stream().await?.get_or_create_consumer(&name, config).await?)
     }
 
-    /// It is not confirmed: [`Self::is_empty`] finds what is lost.
+    /// It is not confirmed: [`Self::firsts`] shows what is lost.
     pub async fn add(&self, task: &Task) {
-        let _ = self.bus.client.publish(self.subject(&task.study), pack(task)).await;
+        let _ = self.bus.client.publish(self.subject(&format!("{}.{}", task.study, task.runs.start)), pack(task)).await;
     }
 
-    /// Whether none of the study's tasks is waiting, or being worked on.
-    pub async fn is_empty(&self, study: &str) -> Outcome<bool> {
-        match self.stream().await?.get_last_raw_message_by_subject(&self.subject(study)).await {
-            Err(why) if why.kind() == LastRawMessageErrorKind::NoMessageFound => Ok(true),
-            found => Ok(found.map(|_| false)?),
+    /// The first run of each of the study's tasks that is waiting, or being worked on.
+    pub async fn firsts(&self, study: &str) -> Outcome<BTreeSet<u64>> {
+        let subjects = self.stream().await?.info_with_subjects(self.subject(&format!("{study}.*"))).await?;
+        let first = async |(subject, _): (String, usize)| {
+            Ok(subject.rsplit('.').next().and_then(|first| first.parse::<u64>().ok()))
+        };
+        Ok(subjects.try_filter_map(first).try_collect().await?)
+    }
+
+    /// One by one: on NATS 2.9, a purge makes the consumer skip other studies' tasks too.
+    pub async fn clear(&self, study: &str) -> Outcome<()> {
+        let stream = self.stream().await?;
+        while let Ok(task) = stream.get_last_raw_message_by_subject(&self.subject(&format!("{study}.*"))).await {
+            // A worker may have been quicker.
+            let _ = stream.delete_message(task.sequence).await;
         }
-    }
-
-    pub async fn purge(&self, study: &str) -> Outcome<()> {
-        Ok(self.stream().await?.purge().filter(self.subject(study)).await.map(drop)?)
+        Ok(())
     }
 }

@@ -1,7 +1,6 @@
 //! A study's side of the work queue: it keeps a few tasks in it for each worker, and takes their results in order.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -52,7 +51,7 @@ impl Workers {
         // Workers who find nobody there drop the study's tasks. So do they if NATS is away now, or this process dies.
         drop(listening);
         if self.bus.is_connected() {
-            let _ = timeout(LIMITS.nats_beat, study.queue.purge(study.id())).await;
+            let _ = timeout(LIMITS.nats_silence, study.queue.clear(study.id())).await;
         }
         self.wait_for(None);
         played.unwrap_or(Ok(()))
@@ -70,7 +69,7 @@ impl Crew for Workers {
             results: InOrder::new(first, stop, take),
             issued: first,
             open: BTreeSet::new(),
-            tasks: Vec::new(),
+            tasks: BTreeMap::new(),
             deaths: BTreeMap::new(),
             threads: BTreeMap::new(),
             run_time: TASK_TIME,
@@ -91,9 +90,10 @@ struct Study<'a> {
     results: InOrder<'a>,
     /// The first run that was never queued.
     issued: u64,
-    /// The runs that are queued and not done, and the tasks that have any of them.
+    /// The runs that are queued and not done.
     open: BTreeSet<u64>,
-    tasks: Vec<Range<u64>>,
+    /// Those that have any of them, by their first runs. Each with its end, and when it was queued or last heard of.
+    tasks: BTreeMap<u64, (u64, Instant)>,
     /// How often each was begun alone, and never ended.
     deaths: BTreeMap<u64, u32>,
     /// Of the workers who have answered this roll call and the one before, by its number and whether they match.
@@ -112,13 +112,10 @@ impl Study<'_> {
         let inbox = bus.client.new_inbox();
         let mut badges =
             bus.client.subscribe(inbox.clone()).await.map_err(|why| Code::Unavailable.because(why.to_string()))?;
-        let (mut beats, mut heard) = (0, None::<Instant>);
+        let mut beats = 0;
         while self.results.taken() < self.plan.runs {
             tokio::select! {
-                Some((word, reply)) = words.recv() => {
-                    heard = Some(Instant::now());
-                    let _ = reply.send(self.hear(word)?);
-                }
+                Some((word, reply)) = words.recv() => drop(reply.send(self.hear(word)?)),
                 Some(answer) = badges.next() => {
                     if let Some(badge) = unpack::<Badge>(&answer.payload) {
                         *self.threads.entry((beats, badge.matches())).or_default() += badge.threads;
@@ -126,8 +123,7 @@ impl Study<'_> {
                 }
                 _ = beat.tick() => {
                     self.threads.retain(|&(call, _), _| call == beats);
-                    let is_quiet = heard.is_none_or(|heard| heard.elapsed() >= LIMITS.nats_beat);
-                    self.workers.wait_for(if is_quiet { self.mend(beats > 0).await } else { None });
+                    self.workers.wait_for(self.mend(beats > 0).await);
                     beats += 1;
                     if bus.is_connected() {
                         let _ = bus.client.publish_with_reply(self.queue.roll_call(), inbox.clone(), pack(&Badge::own(0))).await;
@@ -153,13 +149,13 @@ impl Study<'_> {
         if !self.workers.bus.is_connected() {
             return Some("Waiting for NATS.".to_owned());
         }
-        match self.queue.is_empty(self.id()).await {
+        let queued = match self.queue.firsts(self.id()).await {
             Err(why) => return Some(format!("Waiting for JetStream, which nats-server -js turns on: {why}.")),
-            Ok(false) => {}
-            Ok(true) => {
-                for runs in self.tasks.clone() {
-                    self.queue.add(&Task { study: self.id().to_owned(), runs }).await;
-                }
+            Ok(queued) => queued,
+        };
+        for (first, (end, heard)) in self.tasks.clone() {
+            if !queued.contains(&first) && heard.elapsed() > 2 * LIMITS.nats_beat {
+                self.add(first, end).await;
             }
         }
         let others =
@@ -175,19 +171,22 @@ impl Study<'_> {
             // They get smaller toward the end, so that all workers finish together.
             let share = (self.plan.runs - self.issued) / (4 * threads);
             let by_time = TASK_TIME.div_duration_f64(self.run_time) as u64;
-            let runs =
-                self.issued..self.issued + share.min(by_time).min(TASK_ROWS / self.plan.sweep.rows_per_run()).max(1);
-            self.issued = runs.end;
-            self.open.extend(runs.clone());
-            self.tasks.push(runs.clone());
-            self.queue.add(&Task { study: self.id().to_owned(), runs }).await;
+            let first = self.issued;
+            self.issued += share.min(by_time).min(TASK_ROWS / self.plan.sweep.rows_per_run()).max(1);
+            self.open.extend(first..self.issued);
+            self.add(first, self.issued).await;
         }
+    }
+
+    async fn add(&mut self, first: u64, end: u64) {
+        self.tasks.insert(first, (end, Instant::now()));
+        self.queue.add(&Task { study: self.id().to_owned(), runs: first..end }).await;
     }
 
     fn hear(&mut self, word: Word) -> Result<Answer> {
         match word {
             Word::Plan => return Ok(Answer::Plan(Box::new(self.plan.clone()))),
-            Word::Beat => {}
+            Word::Beat(first) => self.tasks.get_mut(&first).into_iter().for_each(|(_, heard)| *heard = Instant::now()),
             Word::BeginAlone(run) if !self.open.contains(&run) => return Ok(Answer::Skip),
             Word::BeginAlone(run) => self.begin_alone(run)?,
             Word::Leave(run) => drop(self.deaths.entry(run).and_modify(|deaths| *deaths = deaths.saturating_sub(1))),
@@ -199,7 +198,7 @@ impl Study<'_> {
                     self.deaths.remove(&number);
                     self.results.hand_in(number, run)?;
                 }
-                self.tasks.retain(|runs| self.open.range(runs.clone()).next().is_some());
+                self.tasks.retain(|&first, &mut (end, _)| self.open.range(first..end).next().is_some());
             }
         }
         Ok(Answer::GoOn)

@@ -53,12 +53,17 @@ impl Worker {
         Some(())
     }
 
-    async fn say(&self, study: &str, word: Word) -> Heard<Answer> {
-        self.bus.ask(&format!("study.{study}"), &word).await
+    /// Tries until it is heard, so that no result is lost with a connection. None if the study is gone.
+    async fn say(&self, study: &str, word: Word) -> Option<Answer> {
+        loop {
+            match self.bus.ask(&format!("study.{study}"), &word).await {
+                Ok(answer) => return Some(answer),
+                Err(Failure::Nobody) => return None,
+                Err(_) => sleep(LIMITS.nats_beat / 4).await,
+            }
+        }
     }
 }
-
-type Heard<T> = std::result::Result<T, Failure>;
 
 /// Keeps one thread busy.
 struct Hand<'a> {
@@ -108,22 +113,24 @@ impl Hand<'_> {
 
     async fn take(&mut self, message: &Message) {
         let (worker, is_suspect) = (self.worker, message.info().is_ok_and(|info| info.delivered > 1));
-        let Some(Task { study, runs }) = unpack(&message.payload) else { return drop(message.ack().await) };
-        let done = tokio::select! {
-            done = self.perform(&study, runs, is_suspect) => done,
-            () = keep(worker, message, &study) => Err(Failure::Nobody),
-            () = worker.stop.cancelled() => Err(Failure::Unsent),
+        let Some(task) = unpack::<Task>(&message.payload) else { return drop(message.ack().await) };
+        // A task is over when its study has the results, or is gone.
+        let is_over = tokio::select! {
+            _ = self.perform(&task.study, task.runs.clone(), is_suspect) => true,
+            () = keep(worker, message, &task) => true,
+            () = worker.stop.cancelled() => false,
         };
         if let Some(run) = self.alone.take() {
-            let _ = timeout(LIMITS.nats_beat, worker.say(&study, Word::Leave(run))).await;
+            let _ = timeout(LIMITS.nats_beat, worker.say(&task.study, Word::Leave(run))).await;
         }
-        // A task is over when its study has the results, or is gone.
-        let _ = message
-            .ack_with(if matches!(done, Ok(()) | Err(Failure::Nobody)) { AckKind::Ack } else { AckKind::Nak(None) })
-            .await;
+        // As a new one, since whatever is handed out a second time is played alone.
+        if !is_over {
+            worker.queue.add(&task).await;
+        }
+        let _ = message.ack().await;
     }
 
-    async fn perform(&mut self, study: &str, runs: Range<u64>, is_suspect: bool) -> Heard<()> {
+    async fn perform(&mut self, study: &str, runs: Range<u64>, is_suspect: bool) -> Option<()> {
         let worker = self.worker;
         if !is_suspect {
             let _shared = worker.floor.read().await;
@@ -137,10 +144,10 @@ impl Hand<'_> {
             }
             self.alone = None;
         }
-        Ok(())
+        Some(())
     }
 
-    async fn play_and_hand_in(&mut self, study: &str, runs: Range<u64>) -> Heard<()> {
+    async fn play_and_hand_in(&mut self, study: &str, runs: Range<u64>) -> Option<()> {
         let (first, opened) = (runs.start, self.open(study).await?);
         let started = Instant::now();
         let played = async { self.play(opened?, runs).await }.await;
@@ -148,15 +155,15 @@ impl Hand<'_> {
         self.worker.say(study, word).await.map(drop)
     }
 
-    async fn open(&mut self, study: &str) -> Heard<Result<Arc<(Plan, Player)>>> {
+    async fn open(&mut self, study: &str) -> Option<Result<Arc<(Plan, Player)>>> {
         if let Some((_, known)) = self.known.as_ref().filter(|(name, _)| name == study) {
-            return Ok(Ok(known.clone()));
+            return Some(Ok(known.clone()));
         }
-        let Answer::Plan(plan) = self.worker.say(study, Word::Plan).await? else { return Err(Failure::Silence) };
+        let Answer::Plan(plan) = self.worker.say(study, Word::Plan).await? else { return None };
         tracing::info!(study, runs = plan.runs, "working");
         let opened = self.on_a_thread(move || plan.sweep.open().map(|player| Arc::new((*plan, player)))).await;
         self.known = opened.clone().ok().map(|known| (study.to_owned(), known));
-        Ok(opened)
+        Some(opened)
     }
 
     /// Dropping the future stops them.
@@ -174,11 +181,11 @@ impl Hand<'_> {
 }
 
 /// Tells the queue that the task is in hand, so that a long run is not handed out again. Returns when its study is gone.
-async fn keep(worker: &Worker, message: &Message, study: &str) {
+async fn keep(worker: &Worker, message: &Message, task: &Task) {
     loop {
         sleep(LIMITS.nats_beat).await;
         let _ = message.ack_with(AckKind::Progress).await;
-        if let Ok(Err(Failure::Nobody)) = timeout(LIMITS.nats_beat, worker.say(study, Word::Beat)).await {
+        if let Ok(None) = timeout(LIMITS.nats_beat, worker.say(&task.study, Word::Beat(task.runs.start))).await {
             return;
         }
     }

@@ -59,19 +59,15 @@ impl From<Headers> for HeaderMap {
     }
 }
 
-/// Serves relays for as long as the handles are kept.
-pub async fn serve_relays(app: &App, bus: &Bus) -> Result<[AbortOnDropHandle<()>; 3]> {
-    if bus.ask::<()>("owner", &()).await.is_ok() {
-        let detail =
-            format!("Another server owns the prefix {} on this NATS. Choose another with --nats-prefix.", bus.prefix);
-        return Err(Code::NameTaken.because(detail));
-    }
+/// Serves relays for as long as the handle is kept.
+pub async fn serve_relays(app: &App, bus: &Bus) -> Result<AbortOnDropHandle<()>> {
+    bus.check_prefix_is_free().await?;
     let (routes, exports, (one, other)) = (router(app.clone()), Exports::new(bus.clone()), (app.clone(), app.clone()));
     let listen = async {
         let requests = bus
             .serve(CALL, move |asked, body| one.tasks.track_future(answer(one.clone(), routes.clone(), asked, body)));
         let interests = bus.reply("interest", move |interest| std::future::ready(hear(&other, &exports, interest)));
-        Ok([requests.await?, interests.await?, bus.reply("owner", async |()| Some(())).await?])
+        Ok(bus.claim([requests.await?, interests.await?]))
     };
     listen.await.map_err(|why: Failure| Code::Unavailable.because(format!("{why}.")))
 }

@@ -14,8 +14,8 @@ pub struct Crowd {
     pub(super) tiles: Vec<TileKey>,
     /// Only as many as could be shown.
     pub(super) people: Vec<Person>,
-    /// Rises with each newcomer, who needs a frame even if all else is the same.
-    pub(super) arrivals: u64,
+    /// Rises when one comes or looks elsewhere. That one needs a frame, even if all else is the same.
+    pub(super) looks: u64,
 }
 
 /// The crowd leaves when it is dropped.

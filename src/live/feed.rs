@@ -30,6 +30,8 @@ struct Audience {
     /// Those behind relays, by seat.
     crowds: BTreeMap<u64, Crowd>,
     seats_given: u64,
+    /// How often a viewer has asked for tiles.
+    looks: u64,
 }
 
 impl Feed {
@@ -76,12 +78,12 @@ impl Feed {
 
     /// Its own viewers, for a relay to tell the owner of.
     pub fn crowd(&self) -> Crowd {
-        let Audience { viewers, tiles, people, seats_given, .. } = &*self.audience();
+        let Audience { viewers, tiles, people, looks, .. } = &*self.audience();
         Crowd {
             viewers: *viewers,
             tiles: tiles.keys().copied().collect(),
             people: foremost(people.values()),
-            arrivals: *seats_given,
+            looks: *looks,
         }
     }
 
@@ -140,6 +142,7 @@ impl Viewer {
 
     pub fn watch(&mut self, tiles: Tiles) {
         let mut audience = self.feed.audience();
+        audience.looks += 1;
         for key in tiles.keys() {
             *audience.tiles.entry(key).or_default() += 1;
         }

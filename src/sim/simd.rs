@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use multiversion::multiversion;
+use multiversion::target::target_cfg_f;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Vectors {
@@ -42,10 +43,11 @@ impl Vectors {
     }
 
     /// Only what is inlined is widened, so `work` and all that it calls must be `#[inline(always)]`.
+    /// It is told its vectors as a constant, so that what is for others is not compiled again.
     #[inline(always)]
-    pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
+    pub fn run<T>(self, work: impl FnOnce(Self) -> T) -> T {
         match self {
-            Self::Plain => work(),
+            Self::Plain => work(Self::Plain),
             Self::Avx2 => with_avx2(work),
             Self::Avx512 => with_avx512(work),
         }
@@ -53,11 +55,11 @@ impl Vectors {
 }
 
 #[multiversion(targets("x86_64+avx2+popcnt+bmi1+bmi2"))]
-fn with_avx2<T, Work: FnOnce() -> T>(work: Work) -> T {
-    work()
+fn with_avx2<T, Work: FnOnce(Vectors) -> T>(work: Work) -> T {
+    work(if target_cfg_f!(target_feature = "avx2") { Vectors::Avx2 } else { Vectors::Plain })
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq+avx512vbmi2+avx512vpopcntdq+popcnt+bmi1+bmi2"))]
-fn with_avx512<T, Work: FnOnce() -> T>(work: Work) -> T {
-    work()
+fn with_avx512<T, Work: FnOnce(Vectors) -> T>(work: Work) -> T {
+    work(if target_cfg_f!(target_feature = "avx512f") { Vectors::Avx512 } else { Vectors::Plain })
 }

@@ -42,7 +42,7 @@ impl History {
         let largest = self.checkpoints.iter().map(|checkpoint| checkpoint.state.bytes()).max().unwrap_or(0);
         // Hundreds of species have stats that fill a budget by themselves. Checkpoints must not take that memory first.
         let (stats, most) = self.eras.last().map_or((0, 0), |era| (era.stats.bytes(), era.stats.most_bytes()));
-        let usual = if most > budget { 0 } else { budget };
+        let usual = if most > budget.max((LIMITS.least_history_mib as usize) << 20) { 0 } else { budget };
         usual.max(FEWEST_CHECKPOINTS * largest).max(stats + budget / 4)
     }
 

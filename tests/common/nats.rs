@@ -106,13 +106,11 @@ impl Nats {
         runtime.block_on(async { work(async_nats::connect(&self.address).await.unwrap()).await })
     }
 
-    /// How many tasks are in the queue, and how many have ever been.
-    pub fn tasks(&self) -> (u64, u64) {
+    /// How many are in the queue.
+    pub fn tasks(&self) -> u64 {
         self.visit(async |client| {
             let stream = async_nats::jetstream::new(client).get_stream("biotope-runs").await;
-            stream.map_or((0, 0), |stream| {
-                (stream.cached_info().state.messages, stream.cached_info().state.last_sequence)
-            })
+            stream.map_or(0, |stream| stream.cached_info().state.messages)
         })
     }
 }

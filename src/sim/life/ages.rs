@@ -74,7 +74,7 @@ impl Ages {
             (Vec::from_iter(self.digits.iter_mut().map(Plane::words_mut)), alive.words_and_past());
         self.population = Vectors::chosen().run(
             #[inline(always)]
-            || grow_older(&mut digits, self.states - 1, before, alive),
+            |_| grow_older(&mut digits, self.states - 1, before, alive),
         );
     }
 

@@ -52,21 +52,20 @@ pub struct Generation<'a> {
     pub cells: &'a [u64],
     pub kernel: Kernel,
     pub border: Border,
-    pub vectors: Vectors,
     /// Whole bands look for rest only now and then. A busy board would pay for it in every tick.
     pub is_survey: bool,
 }
 
 impl Generation<'_> {
-    /// Writes the rows from `top` on into `next`. `room` is room to work in.
+    /// Writes the rows from `top` on into `next`. `room` is for a copy.
     #[inline(always)]
-    pub fn step(&self, band: &mut Band, top: usize, next: &mut [u64], room: &mut Vec<u64>) {
+    pub fn step(&self, band: &mut Band, top: usize, next: &mut [u64], vectors: Vectors, room: &mut Vec<u64>) {
         let columns = self.layout.columns();
         let (mut awake, edges) = (band.awake & (!0 >> (128 - columns)), 1 | 1 << (columns - 1));
         let is_at_seam = self.border == Border::Open && awake & edges != 0;
         band.stirred = [0; 3];
         if is_at_seam || awake.count_ones() as usize * COLUMN_COST > columns {
-            return self.step_whole(band, top, next, room);
+            return self.step_whole(band, top, next, vectors, room);
         }
         while awake != 0 {
             self.step_column(band, top, awake.trailing_zeros() as usize, next);
@@ -84,7 +83,7 @@ impl Generation<'_> {
     }
 
     #[inline(always)]
-    fn step_whole(&self, band: &mut Band, top: usize, next: &mut [u64], room: &mut Vec<u64>) {
+    fn step_whole(&self, band: &mut Band, top: usize, next: &mut [u64], vectors: Vectors, room: &mut Vec<u64>) {
         let (start, [above, below]) =
             (self.layout.row_start(top), self.rows_around(top, next.len() / self.layout.stride));
         let strips = Strips {
@@ -93,7 +92,7 @@ impl Generation<'_> {
             is_open: self.border == Border::Open,
             rows: [above, start, below],
         };
-        match (&self.kernel, self.vectors, self.layout.columns()) {
+        match (&self.kernel, vectors, self.layout.columns()) {
             (Kernel::Conway, Vectors::Avx512, 8..) => strips.sweep::<8>(next, &Conway),
             (Kernel::Conway, Vectors::Avx512 | Vectors::Avx2, 4..) => strips.sweep::<4>(next, &Conway),
             (Kernel::Counts(Neighbors::Eight, rule), Vectors::Avx512, 8..) => strips.sweep::<8>(next, rule),

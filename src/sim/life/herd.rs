@@ -122,7 +122,7 @@ impl Herd {
         // Not for vectors, but for the instruction that counts bits.
         Vectors::chosen().run(
             #[inline(always)]
-            || self.take_turns(cells, settings, rng, observer),
+            |_| self.take_turns(cells, settings, rng, observer),
         );
     }
 

@@ -188,7 +188,7 @@ impl Plane {
         let words = self.words[self.layout.rows()].chunks(ROWS * self.layout.stride);
         Vectors::chosen().run(
             #[inline(always)]
-            || {
+            |_| {
                 let mut population = 0;
                 for (band, words) in self.bands.iter().zip(words) {
                     if band.population.get().is_none() {
@@ -222,18 +222,17 @@ impl Plane {
         let (layout, kernel, vectors) = (self.layout, self.adopt(rule, border), Vectors::chosen());
         self.generations = (self.generations + 1) % SURVEY_INTERVAL;
         band::wake(&mut self.bands);
-        let generation =
-            Generation { layout, cells: &self.words, kernel, border, vectors, is_survey: self.generations == 0 };
+        let generation = Generation { layout, cells: &self.words, kernel, border, is_survey: self.generations == 0 };
         let band_words = ROWS * layout.stride;
         let step = |first: usize, bands: &mut [Band], next: &mut [u64]| {
             vectors.run(
                 #[inline(always)]
-                || {
-                    let mut copy = band::borrow_room();
+                |vectors| {
+                    let mut room = band::borrow_room();
                     for (place, (band, next)) in (first..).zip(bands.iter_mut().zip(next.chunks_mut(band_words))) {
-                        generation.step(band, place * ROWS, next, &mut copy);
+                        generation.step(band, place * ROWS, next, vectors, &mut room);
                     }
-                    band::return_room(copy);
+                    band::return_room(room);
                 },
             );
         };

@@ -61,7 +61,7 @@ impl Field {
         self.roll.close_gaps(&mut self.land);
         Vectors::chosen().run(
             #[inline(always)]
-            || {
+            |_| {
                 let adults = self.roll.ids.len();
                 self.roll.grow(settings.plant_growth);
                 for first in (0..adults).step_by(GROUP) {
