@@ -69,7 +69,7 @@ fn decode_plain(bytes: &[u8]) -> Result<Loaded<Cow<'_, str>>> {
     let bare = text.trim_start_matches('\u{feff}').trim_end_matches(['\x1a', '\0']);
     if let Some(place) = memchr::memchr(0, bare.as_bytes()) {
         let line = 1 + line_ends(&bare.as_bytes()[..place]);
-        return Err(bad_file(line, "This is not text. Save it as CSV, or a pattern as RLE."));
+        return Err(bad_file(line, "This is not text. Save it as plain text: a sheet as CSV, and a pattern as RLE."));
     }
     if bare.len() < text.len() {
         text = bare.to_owned().into();

@@ -1,7 +1,7 @@
 //! What history and the store cost, measured on the real binary over loopback.
 //!
 //!     cargo bench --bench history            every part
-//!     cargo bench --bench history -- seeks   or rates, edits, growth
+//!     cargo bench --bench history -- seeks   or edits, growth
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -9,33 +9,30 @@ mod shared;
 
 use std::io::Write;
 use std::path::Path;
-use std::process::Command;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use biotope::internal::formats::preset::Preset;
 use biotope::internal::sim::Rng;
-use common::server::{BINARY, Server};
+use common::server::Server;
 use serde_json::json;
 use shared::{folder, median, only, timed};
 use tempfile::TempDir;
 
 fn main() {
-    shared::run(&[("seeks", seeks), ("rates", rates), ("edits", edits), ("growth", growth)]);
+    shared::run(&[("seeks", seeks), ("edits", edits), ("growth", growth)]);
 }
 
 fn serve(data: &TempDir, flags: &[&str]) -> Server {
     Server::start_with(&[&["--data", data.path().to_str().unwrap()], flags].concat())
 }
 
-/// Returns the tick that it reached, and the milliseconds that it took.
-fn run_at_max(server: &Server, time: Duration) -> (u64, f64) {
-    let took = timed(|| {
-        server.ok("PATCH", "w", json!({"running": true, "fps": "max"}));
-        sleep(time);
-        server.ok("PATCH", "w", json!({"running": false}))
-    });
-    (server.tick("w"), took)
+/// Returns the tick that it reached.
+fn run_at_max(server: &Server, time: Duration) -> u64 {
+    server.ok("PATCH", "w", json!({"running": true, "fps": "max"}));
+    sleep(time);
+    server.ok("PATCH", "w", json!({"running": false}));
+    server.tick("w")
 }
 
 fn seeks() {
@@ -44,7 +41,7 @@ fn seeks() {
     for preset in Preset::all() {
         let data = folder();
         let mut server = only(serve(&data, &[]), &preset.name, json!({}));
-        let (last, _) = run_at_max(&server, Duration::from_secs(30));
+        let last = run_at_max(&server, Duration::from_secs(30));
         let mut dice = Rng::new(1);
         let mut times = |server: &Server| {
             let tick = |dice: &mut Rng| last.saturating_sub(dice.below(100_001) as u64);
@@ -62,19 +59,6 @@ fn seeks() {
             slowest(&first),
             slowest(&second)
         );
-    }
-}
-
-fn rates() {
-    println!("\nTick rate at max with history and store, against `biotope run` on the same ticks (median of 3 x 5 s)");
-    for preset in Preset::all() {
-        let ratio = |_| {
-            let data = folder();
-            let (ticks, served) = run_at_max(&only(serve(&data, &[]), &preset.name, json!({})), Duration::from_secs(5));
-            let words = ["run", &preset.name, "--seed", "1", "--ticks", &ticks.to_string()];
-            timed(|| assert!(Command::new(BINARY).args(words).output().unwrap().status.success())) / served
-        };
-        println!("{:18}{:>6.2}", preset.name, median((0..3).map(ratio).collect()));
     }
 }
 

@@ -166,7 +166,6 @@ impl Model for Critters {
 
     fn restart(&mut self, rng: &mut Rng) {
         let starters = self.reset(rng);
-        self.game = Game::new(&self.settings);
         self.populate(starters, rng);
     }
 

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::game::Team;
+use super::game::{Game, Team};
 use super::species::{BUILT_IN, Species};
 use super::written::{Dormant, SavedScript, Script};
 use super::{Critters, News};
@@ -155,18 +155,21 @@ impl Critters {
         members.for_each(|(_, mind)| *mind = Box::new(Dormant));
     }
 
-    /// Tells the old critters, and returns the new game's species, with users' static fields cleared.
+    /// Tells the old critters, empties the game, and returns the new game's species, with users' static fields cleared.
     pub(super) fn reset(&mut self, rng: &mut Rng) -> Vec<Species> {
         // Dice of their own, so that the new game does not depend on the old one.
         let mut dice = rng.clone();
         (0..self.game.minds.len()).for_each(|who| self.game.tell(who, News::Reset, &mut dice));
+        // The old game goes first, so that each script's old memory is freed as its new one is made.
+        let starters = self.starters();
+        self.game = Game::new(&self.settings);
         let reload = |species: Species| {
             let Some(old) = species.at_rest() else { return species };
             let saved = SavedScript { benched: old.benched, ..SavedScript::new(old.script, fresh_seed(rng)) };
             // A top level that draws lots may fail under one seed and not under another.
             Species::load(&saved, &[], &*self.interpreter).unwrap_or_else(|why| benched(saved, &why.to_string()))
         };
-        self.starters().into_iter().map(reload).collect()
+        starters.into_iter().map(reload).collect()
     }
 }
 

@@ -17,7 +17,7 @@ use crate::sim::{Border, Grid, Point, Vectors, Window};
 /// Generations between two surveys.
 const SURVEY_INTERVAL: u32 = 32;
 /// Less work is not worth handing to another thread.
-const WORDS_PER_TASK: usize = 16 * 1024;
+const WORDS_PER_TASK: usize = 8 * 1024;
 
 #[derive(Clone, Copy)]
 pub struct Layout {
@@ -239,7 +239,8 @@ impl Plane {
         let (next, per_task) = (&mut self.past[layout.rows()], WORDS_PER_TASK.div_ceil(band_words));
         if self.bands.len() >= 4 * per_task && rayon::current_thread_index().is_some() {
             let tasks = self.bands.par_chunks_mut(per_task).zip(next.par_chunks_mut(per_task * band_words));
-            tasks.enumerate().for_each(|(task, (bands, next))| step(task * per_task, bands, next));
+            // One at a time, so that a slower core ends up with fewer.
+            tasks.enumerate().with_max_len(1).for_each(|(task, (bands, next))| step(task * per_task, bands, next));
         } else {
             step(0, &mut self.bands, next);
         }
