@@ -10,8 +10,8 @@ use super::kernel::{Count, Logic, add};
 use super::plane::Layout;
 use super::words::LINE;
 
-/// A larger plane and its past have outgrown a core's own cache.
-const CACHED_WORDS: usize = 64 * 1024;
+/// A larger plane and its past seldom stay in the caches.
+const CACHED_WORDS: usize = 400 * 1024;
 
 pub struct Strips<'a> {
     pub layout: Layout,
