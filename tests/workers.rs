@@ -51,24 +51,33 @@ fn workers_give_the_same_bytes_and_leave_nothing_behind() {
 }
 
 #[test]
+fn a_killed_workers_runs_go_to_another() {
+    let (nats, folder, words) = (Nats::start(), folder_of(&[]), "sweep nature --seeds 300 --ticks 300");
+    let (killed, mut sweep) = (nats.worker(&[]), begin(&nats, &folder, words));
+    killed.until_it_says("working");
+    drop(killed);
+    let _other = nats.worker(&[]);
+    assert_eq!(sweep.ended(), Some(0), "{}", sweep.log());
+    assert!(written(&folder) == output(folder.path(), words));
+}
+
+#[test]
 fn no_row_is_lost_or_doubled_whoever_is_killed() {
     let (mut nats, folder) = (Nats::start(), folder_of(&[]));
     let words = "sweep nature --seeds 1500 --ticks 150";
     let mut sweep = begin(&nats, &folder, words);
     sweep.until_it_says("Waiting for a worker");
-    let go_on = || {
-        let before = written(&folder).len();
-        eventually("more rows come", || written(&folder).len() > before);
-    };
     let killed = nats.worker(&[]);
-    go_on();
+    eventually("rows come", || written(&folder).lines().count() > 1);
     drop(killed);
+    // Not until more rows come: those wait for the killed worker's task, and all others would be played meanwhile.
     let mut leaving = nats.worker(&[]);
-    go_on();
+    leaving.until_it_says("working");
     signal(leaving.child.id(), "TERM");
     assert_eq!(leaving.ended(), Some(0));
+    let last = nats.worker(&[]);
+    last.until_it_says("working");
     assert!(written(&folder).lines().count() < 1500, "it ended before NATS could be killed");
-    let _last = nats.worker(&[]);
     nats.kill();
     nats.revive();
     assert_eq!(sweep.ended(), Some(0), "{}", sweep.log());
