@@ -144,7 +144,7 @@ test("the keyboard alone draws, steps and lists its keys", async ({ server, open
 test("others are listed by name, and their pointers show as they draw", async ({ open }) => {
   const [one, other] = [await open("w"), await open("w")];
   await one.getByTitle("Who is watching").click();
-  await one.getByLabel("Your name").fill("<b>Ada</b>");
+  await one.locator("#people").getByLabel("Your name").fill("<b>Ada</b>");
   await one.keyboard.press("Enter");
   await one.keyboard.press("Escape");
   await other.getByTitle("Who is watching").click();

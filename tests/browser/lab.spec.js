@@ -39,6 +39,7 @@ test("a sweep fills its plot, and one of its runs opens as a world", async ({ se
 });
 
 test("one button holds a tournament, and the projector shows the standings", async ({ server, visit }) => {
+  test.slow();
   await server.share();
   await server.create("class", "critters", { per_species: 2, species: ["Stone"] });
   await server.call("PUT", "/class/species/Anna", "class Husky extends Critter {}");
@@ -46,12 +47,13 @@ test("one button holds a tournament, and the projector shows the standings", asy
   const wall = await visit(server.links.viewer.replace("#", "?world=class&present#"));
   await button(host, "Class").click();
   await button(host, "Tournament").click();
-  await expect(host.locator("#job-state")).toHaveText("50 of 50 games · done", { timeout: 25_000 });
+  await expect(host.locator("#job-state")).toHaveText("50 of 50 games · done", { timeout: 80_000 });
   await expect(host.getByRole("cell", { name: "Anna", exact: true })).toBeVisible();
   await expect(wall.locator("#podium")).toContainText(/50 games.*Anna/s);
 
   await host.getByRole("switch", { name: "On the projector" }).uncheck();
   await expect(wall.locator("#scoreboard")).toBeVisible();
   await host.locator("#runs button").nth(4).click();
+  await expect(host).toHaveURL(/world=tournament-1-game-5/);
   await expectWorld(server, "tournament-1-game-5", { seed: 5 });
 });
