@@ -81,7 +81,10 @@ fn what_becomes_unsaveable_later_benches_its_species_and_is_not_dropped_in_silen
     game(&server, "w");
     server.ok("PUT", "w/species/Wild", sleeper("this.plan = () => 1;"));
     server.step("w", 10);
-    assert_eq!(server.refused("GET", "w/snapshot", "", 409)["code"], "unsaveable");
+    // The first save finds it out: this one, or on a slow machine a checkpoint during the step.
+    let is_benched = server.species("w", "Wild")["benched"] == true;
+    let wanted = if is_benched { (200, String::new()) } else { (409, "unsaveable".to_owned()) };
+    assert_eq!(server.send("GET", "w/snapshot", "").outcome(), wanted);
     server.step("w", 1);
     server.ok("PUT", "copy/snapshot", server.text("w/snapshot"));
     assert!(server.species("w", "Wild")["why_benched"].as_str().unwrap().contains("plan holds a function"));
