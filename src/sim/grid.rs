@@ -36,6 +36,8 @@ pub enum Border {
     Closed,
     /// Each side is joined to the opposite one.
     Open,
+    /// There is no edge. Only Life has this, and then the width and the height bound nothing.
+    Endless,
 }
 
 /// A grid's size and border, which are the three parameters that every world has.
@@ -60,12 +62,7 @@ impl Shape {
     }
 
     pub fn check(self, at: Point) -> Result<()> {
-        if self.contains(at) {
-            return Ok(());
-        }
-        let (right, bottom) = (self.width - 1, self.height - 1);
-        Err(Code::OutsideGrid
-            .because(format!("{at} is outside the grid: x goes from 0 to {right} and y from 0 to {bottom}.")))
+        self.locate(at.into()).map(drop)
     }
 
     /// Refuses more agents than there are cells.

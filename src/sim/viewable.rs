@@ -7,6 +7,7 @@ use super::description::{Description, Stat, no_rule, no_scripts};
 use super::grid::{Grid, Point, Shape};
 use super::life::Rules;
 use super::params::Params;
+use super::quadtree::Quadtree;
 use super::script::Member;
 use super::view::{Appearance, Figure, View, Window};
 use crate::refusal::Result;
@@ -22,6 +23,11 @@ pub trait Viewable {
     fn count(&self, counts: &mut Vec<f64>);
     /// The palette index of each block of a window.
     fn ground(&self, window: Window) -> Grid;
+
+    /// The cells, if they lie on an endless plane. Their values are their palette indexes.
+    fn plane(&self) -> Option<&Quadtree> {
+        None
+    }
 
     /// The agents in acting order.
     fn each_agent(&self) -> Box<dyn ExactSizeIterator<Item = Agent> + '_> {

@@ -64,8 +64,8 @@ impl Neighborhood {
     #[inline]
     fn offsets(self, from: u32, reach: i32, side: u32) -> Range<i32> {
         let (before, after) = match self.shape.border {
-            Border::Closed => (from, side - 1 - from),
             Border::Open => ((side - 1) / 2, side / 2),
+            _ => (from, side - 1 - from),
         };
         -reach.min(before as i32)..reach.min(after as i32) + 1
     }
@@ -73,8 +73,8 @@ impl Neighborhood {
     /// Returns how many steps lead from one cell to another.
     pub fn distance(self, one: Point, other: Point) -> u32 {
         let apart = |one: u32, other: u32, side: u32| match self.shape.border {
-            Border::Closed => one.abs_diff(other),
             Border::Open => one.abs_diff(other).min(side - one.abs_diff(other)),
+            _ => one.abs_diff(other),
         };
         let (across, down) = (apart(one.x, other.x, self.shape.width), apart(one.y, other.y, self.shape.height));
         if self.has_diagonals { across.max(down) } else { across + down }

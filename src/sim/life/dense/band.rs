@@ -113,8 +113,8 @@ impl Generation<'_> {
     fn step_flat(&self, top: usize, next: &mut [u64], scratch: &mut Vec<u64>) {
         let (stride, length) = (self.layout.stride, next.len());
         let cells = match self.border {
-            Border::Closed => &self.cells[self.layout.row_start(top) - stride - 1..],
             Border::Open => self.wrapped(top, length, scratch),
+            _ => &self.cells[self.layout.row_start(top) - stride - 1..],
         };
         let line = |row: usize| WordRun::in_row(cells, 1 + row * stride, length);
         self.kernel.sweep(&[line(0), line(1), line(2)], next);
