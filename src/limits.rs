@@ -68,6 +68,13 @@ pub struct Limits {
     /// Any parameter that is counted in ticks or meals.
     pub counted_param: u32,
     pub pattern_chars: usize,
+    /// How far a rule of Larger than Life reaches.
+    pub rule_range: u32,
+    /// For a rule file: its size, its name, a state's name, and the work of compiling its table, which is about a second.
+    pub rule_file_bytes: usize,
+    pub rule_name_chars: usize,
+    pub state_name_chars: usize,
+    pub rule_table_work: usize,
     pub glyph_chars: usize,
     /// How deep statements and expressions nest in Java. Each `else if`, and each operator of a chain, counts.
     pub java_nesting: usize,
@@ -289,6 +296,11 @@ pub const LIMITS: Limits = Limits {
     critters_side: 1024,
     counted_param: 1_000_000,
     pattern_chars: 10_000,
+    rule_range: 500,
+    rule_file_bytes: 4 * MIB,
+    rule_name_chars: 100,
+    state_name_chars: 32,
+    rule_table_work: 100_000_000,
     glyph_chars: 16,
     java_nesting: 400,
     java_methods: 1000,

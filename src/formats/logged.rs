@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::packing::{deflate, inflate, pack, unpack};
 use super::snapshot;
 use crate::refusal::{Code, Refusal, Result};
-use crate::sim::life::{Counts, Rules};
+use crate::sim::life::{Counts, RuleFile, Rules};
 use crate::sim::{AttributeValue, Attributes, Border, Edit, Grid, Params, Placement, Point, Script};
 
 const DEFLATE_FROM_BYTES: usize = 1024;
@@ -87,10 +87,10 @@ pub fn write(edit: &Edit) -> Vec<u8> {
             Logged::Paint { brush: brush.clone(), at: at.iter().map(|at| (at.x, at.y)).collect() }
         }
         Edit::SetParams(params) => Logged::Params(with_rule(params.clone(), parsed)),
-        Edit::LoadRules(rules) => Logged::Rules(rules.to_string()),
+        Edit::LoadRules(rules) => Logged::Rules(rules.to_text()),
         Edit::LoadGrid(grid) => Logged::Grid { width: grid.size().0, cells: pack(grid.cells()) },
         Edit::LoadPattern { grid, rules, border } => {
-            let rules = rules.as_ref().map(ToString::to_string);
+            let rules = rules.as_ref().map(Rules::to_text);
             Logged::Pattern { width: grid.size().0, cells: pack(grid.cells()), rules, border: *border }
         }
         Edit::Stamp { cells, at } => {
@@ -156,16 +156,18 @@ fn upgraded((species, x, y, walk_south, hunger, health): LoggedAgent1) -> Logged
     (species, x, y, None, values.into_iter().filter_map(|(name, value)| Some((name.into(), value?))).collect())
 }
 
-/// The parameters, with their rule in another spelling.
+/// The parameters, with their rule in another spelling. A rule file stays as it is, and so does a name, which may be
+/// that of the file that the world has.
 fn with_rule(mut params: Params, respell: fn(&str) -> Option<String>) -> Params {
-    if let Some(rule) = params.get("rule").and_then(|rule| respell(rule.as_str()?)) {
+    let is_notation = |rule: &&str| !RuleFile::is_name(rule.trim()) && !RuleFile::is_meant_by(rule);
+    if let Some(rule) = params.get("rule").and_then(|rule| rule.as_str()).filter(is_notation).and_then(respell) {
         params.insert("rule".to_owned(), rule.into());
     }
     params
 }
 
 fn parsed(rule: &str) -> Option<String> {
-    rule.parse::<Rules>().ok().map(|rules| rules.to_string())
+    rule.parse::<Rules>().ok().map(|rules| rules.to_text())
 }
 
 /// A rule as world stores 1 and 2 meant it. They hold it as it was typed, and `B2a2` stood for `B2a` and `B2` together.

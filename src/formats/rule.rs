@@ -265,10 +265,12 @@ fn one_color(survival: &RuleLine, birth: &RuleLine) -> Result<Loaded<Rules>> {
 /// Writes a rule file. One color is written a count per field, as the course programs expect. Several get a column
 /// each.
 pub fn write_csv(rules: &Rules) -> Vec<u8> {
-    if !rules.of(0).is_plain() {
-        return format!("{rules}\n").into_bytes();
+    if let Some(file) = rules.file() {
+        return file.text().into();
     }
-    let rules = rules.each();
+    let Some(rules) = rules.counted().filter(|each| each[0].is_plain()) else {
+        return format!("{rules}\n").into_bytes();
+    };
     // Spaces, because a spreadsheet would read 2,3 as a fraction and drop the 0 of 023.
     let between = if rules.len() == 1 { ";" } else { " " };
     let field = |counts: Counts| match Vec::from_iter(counts.ascending().map(|count| count.to_string())) {

@@ -14,6 +14,7 @@ use super::{Loaded, is_json, read_with};
 use crate::limits::LIMITS;
 use crate::refusal::{Code, Refusal, Result};
 use crate::sim::custom::{Declaration, ModelFile, SavedProgram};
+use crate::sim::life::Rules;
 use crate::sim::state::{AgentTable, Columns, Contents, damaged};
 use crate::sim::{Color, ENGINE_VERSION, ModelName, Params, SavedScript, Script, State};
 
@@ -39,6 +40,9 @@ struct Format1 {
     species: Vec<Species1>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     program: Option<Program1>,
+    /// The text of the rule file that Life's `rule` names, packed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rule_file: Option<String>,
 }
 
 /// The file of a user's model in a snapshot of format 1.
@@ -136,7 +140,7 @@ pub fn write(state: &State) -> Result<Vec<u8>> {
 
 pub fn write_any_size(state: &State) -> Vec<u8> {
     let packed = |columns: &Columns| columns.iter().map(|(name, bytes)| (name.clone(), pack(bytes))).collect();
-    let Contents { facts, cells, agents, scripts, program } = &state.contents;
+    let Contents { facts, cells, agents, scripts, program, rule_file } = &state.contents;
     let (words, _) = state.generator.as_chunks::<8>();
     let snapshot = Format1 {
         format: FORMAT,
@@ -151,6 +155,7 @@ pub fn write_any_size(state: &State) -> Vec<u8> {
         agents: Agents1 { count: agents.count, last_id: agents.last_id, columns: packed(&agents.columns) },
         species: scripts.iter().map(Species1::of).collect(),
         program: program.as_ref().map(Program1::of),
+        rule_file: rule_file.as_ref().map(|rules| pack(rules.to_text().as_bytes())),
     };
     let mut document = serde_json::to_value(snapshot).expect("a snapshot is valid JSON");
     document[CHECKSUM] = checksum(&document).into();
@@ -174,14 +179,27 @@ pub fn read_any_size(bytes: &[u8]) -> Result<State> {
 fn read_within(text: &str, mut room: u64) -> Result<Loaded<State>> {
     let snapshot: Format1 = serde_json::from_value(verified(parse(text)?)?).map_err(damaged)?;
     let Format1 {
-        engine_version, model, params, seed, tick, generator, facts, cells, agents, species, program, ..
+        engine_version,
+        model,
+        params,
+        seed,
+        tick,
+        generator,
+        facts,
+        cells,
+        agents,
+        species,
+        program,
+        rule_file,
+        ..
     } = snapshot;
     let cells = unpack_all(cells, &mut room)?;
     let agents =
         AgentTable { count: agents.count, last_id: agents.last_id, columns: unpack_all(agents.columns, &mut room)? };
     let scripts = species.into_iter().map(|species| species.unpack(&mut room)).collect::<Result<_>>()?;
     let program = program.map(|program| program.unpack(&mut room)).transpose()?;
-    let contents = Contents { facts, cells, agents, scripts, program };
+    let rule_file = rule_file.map(|packed| read_rule_file(&packed, &mut room)).transpose()?;
+    let contents = Contents { facts, cells, agents, scripts, program, rule_file };
     let mut loaded =
         Loaded::plain(State { model, params, seed, tick, generator: read_generator(&generator)?, contents });
     if engine_version != ENGINE_VERSION {
@@ -242,6 +260,11 @@ fn unpack_within(text: &str, room: &mut u64) -> Result<Vec<u8>> {
     let bytes = unpack(text, *room).ok_or_else(|| damaged("a column cannot be unpacked"))?;
     *room = room.checked_sub(bytes.len() as u64).ok_or_else(too_large)?;
     Ok(bytes)
+}
+
+fn read_rule_file(packed: &str, room: &mut u64) -> Result<Rules> {
+    let text = String::from_utf8(unpack_within(packed, room)?).map_err(damaged)?;
+    text.parse().map_err(|why: Refusal| damaged(why.detail.trim_end_matches('.')))
 }
 
 fn read_generator(words: &[String; 4]) -> Result<[u8; 32]> {

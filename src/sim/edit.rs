@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::agent::Arrival;
 use super::description::{no_agents, no_patterns, no_rule, no_scripts};
 use super::grid::Shape;
-use super::life::{Rule, Rules};
+use super::life::Rules;
 use super::model::Agents;
 use super::script::Script;
 use super::{Border, Grid, Name, Params, Placement, Point, Rng, State, World, placement};
@@ -222,7 +222,7 @@ impl World {
         model.load_grid(grid, rng);
         Ok(Notes::from_iter(match rules {
             Some(rules) => rules.note(),
-            None if own.each().iter().all(|&rule| rule == Rule::CONWAY) => None,
+            None if own.trimmed() == Rules::default() => None,
             None => Some(format!("The file names no rule, so the world keeps {}.", own.trimmed())),
         }))
     }

@@ -12,6 +12,7 @@ use serde_json::Value;
 
 use super::agent::Ids;
 use super::custom::{Custom, ModelFile, SavedProgram};
+use super::life::{Life, Rules};
 use super::model::Model;
 use super::script::{SavedScript, Script};
 use super::{Description, Grid, ModelName, Params, Point, Rng, Shape, World};
@@ -42,6 +43,8 @@ pub struct Contents {
     pub scripts: Vec<SavedScript>,
     /// The file of a model that a user wrote.
     pub program: Option<SavedProgram>,
+    /// The rule file that a Life world's `rule` parameter names.
+    pub rule_file: Option<Rules>,
 }
 
 /// A state's agents, as named columns of numbers.
@@ -59,7 +62,8 @@ impl State {
     /// About how much memory it takes.
     pub fn bytes(&self) -> usize {
         const REST: usize = 4096;
-        let Contents { facts, cells, agents, scripts, program } = &self.contents;
+        let Contents { facts, cells, agents, scripts, program, rule_file } = &self.contents;
+        let rule_file = rule_file.as_ref().and_then(Rules::file).map_or(0, |file| file.text().len());
         let program = program.as_ref().map_or(0, |program| program.file.source.len() + program.memory.len());
         let scripts = scripts.iter().map(|saved| {
             size_of_val(saved)
@@ -72,6 +76,7 @@ impl State {
         let texts: usize = listed.map(|text| size_of::<Value>() + text.len()).sum();
         REST + texts
             + program
+            + rule_file
             + cells.values().chain(agents.columns.values()).map(Vec::len).chain(scripts).sum::<usize>()
     }
 
@@ -90,6 +95,11 @@ impl State {
             self.model_file().is_some() == (self.model == ModelName::Custom),
             "its model and its file do not go together",
         )?;
+        if let Some(rules) = &self.contents.rule_file {
+            let name = self.params.get("rule").and_then(Value::as_str).unwrap_or_default();
+            ensure(self.model == ModelName::Life && rules.is_file_called(name), "its rule file is not its rule")?;
+            return Ok(Box::new(Life::with_rule_file(rules)));
+        }
         let Some(file) = self.model_file() else { return Ok(self.model.blank()) };
         ensure(file.source.len() <= LIMITS.script_bytes, "its model's file is too large")?;
         file.declaration.check().map_err(|flaw| damaged(flaw.message.trim_end_matches('.')))?;

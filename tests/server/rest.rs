@@ -121,7 +121,7 @@ fn bad_input_names_its_cause_and_changes_nothing() {
         ("PATCH", "w", r#"{"fps": 0}"#, 400, "0.1 to 1000"),
         ("PATCH", "w", r#"{"running": true, "params": {"border": "open", "regrowth": 7}}"#, 422, "regrowth"),
         ("PATCH", "w", r#"{"params": {"regrwoth": 0.1}}"#, 422, "Did you mean regrowth?"),
-        ("PATCH", "w", r#"{"params": {"rule": "WireWorld"}}"#, 422, "WireWorld"),
+        ("PATCH", "w", r#"{"params": {"rule": "Codd"}}"#, 422, "Codd"),
         ("PUT", "w/grid", "", 422, "no cells"),
         ("GET", "w/grid?format=xls", "", 400, "csv"),
         ("GET", "w/stats?from=3", "", 400, "since"),

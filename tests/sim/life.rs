@@ -178,7 +178,7 @@ fn a_rule_is_reported_in_one_form() {
 fn setting_the_rule_keeps_the_colors_in_play_or_adds_to_them() {
     assert_eq!(world("multicolor", json!({}), 1).with(set(json!({"rule": "B36/S23"}))).params()["colors"], 4);
     assert_eq!(world("life", json!({"rule": "B3/S23;B2/S"}), 1).params()["colors"], 2);
-    assert_eq!(world("multicolor", json!({}), 1).rules().unwrap().each(), [Rule::CONWAY; 4]);
+    assert_eq!(world("multicolor", json!({}), 1).rules().unwrap().counted().unwrap(), [Rule::CONWAY; 4]);
 }
 
 #[test]

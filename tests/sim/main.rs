@@ -5,6 +5,7 @@ mod common;
 
 mod animals;
 mod budget;
+mod bytes;
 mod contract;
 mod critters;
 mod custom;

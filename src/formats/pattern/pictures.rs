@@ -148,7 +148,7 @@ fn read_point(text: &str, line: u64) -> Result<(i64, i64)> {
 
 /// Writes the least rectangle that holds the live cells as plaintext.
 pub fn write(grid: &Grid, rules: &Rules) -> Result<Vec<u8>> {
-    if rules.each().len() > 1 || rules.states() > 2 || grid.cells().iter().any(|&value| value > 1) {
+    if rules.colors() > 1 || rules.states() > 2 || grid.cells().iter().any(|&value| value > 1) {
         return Err(Code::NotInModel.because("Plaintext has no colors or ages, and this world has. Save it as RLE."));
     }
     let rows = Vec::from_iter(

@@ -145,7 +145,10 @@ pub fn read(text: &str, start: u64, canvas: &mut Canvas) -> Result<PatternInfo> 
 /// border it is a part of a world, which asks for no grid of its own.
 pub fn write(grid: &Grid, rules: &Rules, border: Option<Border>) -> Vec<u8> {
     let (width, height) = grid.size();
-    let rule = if rules.states() > 2 { rules.of(0).in_numbers() } else { rules.to_string() };
+    let rule = match rules.counted() {
+        Some([rule]) if rule.states > 2 => rule.in_numbers(),
+        _ => rules.to_string(),
+    };
     let suffix = border.map(|border| topology::write_suffix(Shape { width, height, border })).unwrap_or_default();
     let mut out = RleWriter { text: format!("x = {width}, y = {height}, rule = {rule}{suffix}\n"), column: 0 };
     let has_states = rules.states() > 2 || grid.cells().iter().any(|&state| state > 1);

@@ -13,7 +13,7 @@ use crate::limits::LIMITS;
 use crate::refusal::{Result, quoted};
 use crate::sim::fingerprint::Fingerprint;
 use crate::sim::params::by_name;
-use crate::sim::state::{AgentTable, Columns, Contents, damaged, ensure};
+use crate::sim::state::{AgentTable, Contents, damaged, ensure};
 use crate::sim::{Attributes, Color, Point, Rng, SavedScript};
 
 /// The part of a saved game that is neither cells nor agents. `T` is a saved team, which has its species' name.
@@ -59,7 +59,7 @@ pub fn save<R: Rules, T: Serialize>(game: &Game<R>, save_team: impl Fn(&Team<R>)
         .with("memory", game.critters.iter().map(|critter| u32::from_le_bytes(critter.memory())));
     let teams = game.teams.iter().map(save_team).collect();
     let facts = Facts { teams, glyphs: glyphs.into_iter().map(String::from).collect() };
-    Contents { facts: by_name(&facts), cells: Columns::new(), agents, scripts: scripts(game), program: None }
+    Contents { facts: by_name(&facts), agents, scripts: scripts(game), ..Contents::default() }
 }
 
 /// Restores all but the ground and the teams' tallies. `read_statuses` returns a status for each row of the table.

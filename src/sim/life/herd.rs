@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use super::dense::Cells;
+use super::pasture::Pasture;
 use super::settings::Settings;
 use crate::sim::agent::Ids;
 use crate::sim::event::{EventKind, NoObserver, Observer, Subject, bearing};
@@ -122,7 +122,7 @@ impl Herd {
     }
 
     /// Every animal acts once, in a fresh random order. Newborns wait for the next tick.
-    pub fn step(&mut self, cells: &mut Cells, settings: &Settings, rng: &mut Rng, observer: &mut impl Observer) {
+    pub fn step(&mut self, cells: &mut impl Pasture, settings: &Settings, rng: &mut Rng, observer: &mut impl Observer) {
         // This is not for vectors, but for the instruction that counts bits.
         Vectors::chosen().run(
             #[inline(always)]
@@ -131,7 +131,13 @@ impl Herd {
     }
 
     #[inline(always)]
-    fn take_turns(&mut self, cells: &mut Cells, settings: &Settings, rng: &mut Rng, observer: &mut impl Observer) {
+    fn take_turns(
+        &mut self,
+        cells: &mut impl Pasture,
+        settings: &Settings,
+        rng: &mut Rng,
+        observer: &mut impl Observer,
+    ) {
         rng.shuffle(&mut self.animals);
         let mut survivors = 0;
         let adults = self.animals.len();
@@ -151,12 +157,12 @@ impl Herd {
 
     /// Reads animals' cells ahead of their turns. So the cache misses overlap, where each would wait for the one
     /// before.
-    fn fetch(&self, animals: &[Animal], cells: &Cells, shape: Shape) {
+    fn fetch(&self, animals: &[Animal], cells: &impl Pasture, shape: Shape) {
         let mut all = 0;
         for &Animal { at: Point { x, y }, .. } in animals {
             let (above, below) = (Point { x, y: y.saturating_sub(1) }, Point { x, y: (y + 1).min(shape.height - 1) });
             all |= self.occupants[above] | self.occupants[Point { x, y }] | self.occupants[below];
-            all |= u8::from(cells.is_green(above) | cells.is_green(Point { x, y }) | cells.is_green(below));
+            all |= u8::from(cells.touch(above) | cells.touch(Point { x, y }) | cells.touch(below));
         }
         black_box(all);
     }
@@ -166,7 +172,7 @@ impl Herd {
     fn act(
         &mut self,
         animal: &mut Animal,
-        cells: &mut Cells,
+        cells: &mut impl Pasture,
         settings: &Settings,
         rng: &mut Rng,
         observer: &mut impl Observer,
@@ -204,16 +210,16 @@ impl Herd {
     }
 
     #[inline(always)]
-    fn look(&self, from: Point, cells: &Cells, shape: Shape) -> Sight {
+    fn look(&self, from: Point, cells: &impl Pasture, shape: Shape) -> Sight {
         if !shape.is_inner(from) {
             return self.look_at_border(from, cells, shape);
         }
         let [sheep, wolves] = NeighborBits::in_bytes(&self.occupants, from);
-        Sight { from, shape, free: !(sheep | wolves), sheep, grass: cells.around(from) }
+        Sight { from, shape, free: !(sheep | wolves), sheep, grass: cells.around(from, shape) }
     }
 
     #[cold]
-    fn look_at_border(&self, from: Point, cells: &Cells, shape: Shape) -> Sight {
+    fn look_at_border(&self, from: Point, cells: &impl Pasture, shape: Shape) -> Sight {
         let sheep = shape.around(from, |at| self.occupants[at] == Species::Sheep as u8);
         let (free, grass) = (shape.around(from, |at| self.is_free(at)), shape.around(from, |at| cells.is_alive(at)));
         Sight { from, shape, free, sheep, grass }

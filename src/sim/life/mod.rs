@@ -1,7 +1,11 @@
 //! Life: cells under Conway's rule and its relatives, with sheep and wolves on top.
 
+mod board;
+pub mod bytes;
 mod dense;
 mod herd;
+mod looks;
+mod pasture;
 mod pattern;
 mod rule;
 mod saved;
@@ -9,12 +13,14 @@ mod settings;
 
 use std::sync::Arc;
 
-use dense::Cells;
+use board::Board;
 use herd::{Animal, Herd, Species};
 pub use rule::counts::Counts;
+pub use rule::file::RuleFile;
+pub use rule::larger::{LargerRule, Outline};
 pub use rule::names::NAMED_RULES;
 pub use rule::spelling::is_endless;
-pub use rule::{Neighbors, Rule, Rules};
+pub use rule::{Family, Neighbors, Rule, Rules};
 use settings::{HUNGER, Settings};
 
 use super::agent::{Arrival, Ids};
@@ -37,7 +43,7 @@ pub const COLORS: [&str; 9] = ["green", "yellow", "cyan", "magenta", "blue", "vi
 /// The Life model: its parameters, its cells and its animals.
 pub struct Life {
     settings: Settings,
-    cells: Cells,
+    cells: Board,
     herd: Herd,
     /// Whether the board has held a color other than green. Then the stats list the colors.
     colorful: bool,
@@ -50,10 +56,15 @@ impl Default for Life {
 }
 
 impl Life {
+    /// Makes a blank model under a rule file, which its parameters can then name.
+    pub fn with_rule_file(rules: &Rules) -> Self {
+        Self::empty(Settings::default().with_rules(rules))
+    }
+
     fn empty(settings: Settings) -> Self {
         let size = settings.shape.size();
         Self {
-            cells: Cells::new(size, settings.rule.states()),
+            cells: Board::new(size, &settings.rule),
             settings,
             herd: Herd::new(size, Ids::default()),
             colorful: false,
@@ -62,35 +73,27 @@ impl Life {
 
     fn play(&mut self, rng: &mut Rng, observer: &mut impl Observer) {
         let settings = &self.settings;
-        self.cells.step(&settings.rule, settings.colors, settings.shape.border);
+        self.cells.step(settings);
         self.cells.sprout(settings.regrowth, settings.colors, rng);
         self.notice_colors();
-        self.herd.step(&mut self.cells, &self.settings, rng, observer);
+        match &mut self.cells {
+            Board::Bits(cells) => self.herd.step(&mut **cells, &self.settings, rng, observer),
+            Board::Bytes(board) => self.herd.step(&mut **board, &self.settings, rng, observer),
+        }
     }
 
     fn sow(&mut self, density: f64, rng: &mut Rng) {
-        self.cells = Cells::new(self.settings.shape.size(), self.settings.rule.states());
+        self.cells = Board::new(self.settings.shape.size(), &self.settings.rule);
         self.cells.sprout(density, self.settings.colors, rng);
         self.notice_colors();
     }
 
     /// Takes on new settings. The cells keep their values, so the rule must have room for them.
     fn adopt(&mut self, settings: Settings) -> Result<()> {
-        let (rule, most) = (settings.rule.trimmed(), settings.rule.highest_value());
-        if settings.colors > rule.most_colors() {
-            return Err(Code::BadParameter.because(format!("colors must be 1 under {rule}.")));
-        }
-        let is_narrower = most < self.settings.rule.highest_value();
-        let highest = if is_narrower { self.cells.highest_value(settings.shape.size()) } else { 0 };
-        if highest > most {
-            return Err(Code::BadRule.because(format!(
-                "The board has a cell with the value {highest}, and {rule} goes up to {most}. Clear the board first."
-            )));
-        }
-        self.cells.resize(settings.shape.size());
-        self.cells.set_states(rule.states());
+        settings.check_cells(&self.settings, || self.cells.highest_value(settings.shape.size()))?;
+        self.cells.adapt(&self.settings, &settings);
         self.herd.resize(settings.shape);
-        self.settings = Settings { rule, ..settings };
+        self.settings = settings;
         self.notice_colors();
         Ok(())
     }
@@ -106,7 +109,7 @@ impl Viewable for Life {
     }
 
     fn appearance(&self) -> Appearance {
-        settings::appearance(&self.settings)
+        self.settings.appearance()
     }
 
     fn shape(&self) -> Shape {
@@ -118,15 +121,13 @@ impl Viewable for Life {
     }
 
     fn stats(&self) -> Vec<Stat> {
-        let foreseen = self.colorful || self.settings.colors > 1;
-        let colors = COLORS.map(|name| Stat { listed: self.colorful, foreseen, ..Stat::new(name) });
-        [Stat::new("cells")].into_iter().chain(colors).chain(["sheep", "wolves"].map(Stat::new)).collect()
+        self.settings.stats(self.colorful)
     }
 
     fn count(&self, counts: &mut Vec<f64>) {
-        let colors = self.cells.populations();
-        counts.push((colors.iter().sum::<u64>() + self.cells.ages().population()) as f64);
-        counts.extend(colors.map(|count| count as f64));
+        let census = self.cells.census();
+        counts.push(census.total as f64);
+        counts.extend(census.by_state.map(|count| count as f64));
         counts.extend(self.herd.populations().map(|count| count as f64));
     }
 
@@ -149,9 +150,9 @@ impl Viewable for Life {
     }
 
     fn figures(&self, visit: &mut dyn FnMut(Figure)) {
-        let colors = self.settings.rule.most_colors();
+        let brushes = self.settings.cell_brushes();
         for animal in self.herd.animals() {
-            visit(Figure { at: animal.at, thing: (colors + animal.species.index()) as u16, looks: None });
+            visit(Figure { at: animal.at, thing: (brushes + animal.species.index()) as u16, looks: None });
         }
     }
 
@@ -162,16 +163,11 @@ impl Viewable for Life {
 
 impl Model for Life {
     fn set_params(&mut self, changes: &Params, _rng: &mut Rng) -> Result<()> {
-        let mut settings: Settings = params::changed(&self.settings, &settings::DESCRIPTION.params, changes)?;
-        if changes.contains_key("rule") && !changes.contains_key("colors") {
-            // Whoever gives a color a rule means it to be in play.
-            settings.colors = settings.colors.clamp(settings.rule.each().len(), settings.rule.most_colors());
-        }
-        self.adopt(settings)
+        self.adopt(self.settings.with_changes(self.description(), changes)?)
     }
 
     fn footprint(&self, changes: &Params, scripts: u64) -> Footprint {
-        let Settings { shape, sheep, wolves, .. } = params::surely_changed(&self.settings, self.description(), changes);
+        let Settings { shape, sheep, wolves, .. } = self.settings.with_sure_changes(self.description(), changes);
         Footprint { cells: shape.cells() as u64, agents: (sheep + wolves) as u64, scripts, script_bytes: 0 }
     }
 
@@ -199,7 +195,7 @@ impl Model for Life {
     }
 
     fn paint(&mut self, entry: usize, cells: &[Point], _rng: &mut Rng) {
-        if let Some(species) = entry.checked_sub(self.settings.rule.most_colors()) {
+        if let Some(species) = entry.checked_sub(self.settings.cell_brushes()) {
             self.herd.remove(cells);
             cells.iter().for_each(|&at| self.herd.add(Species::ALL[species], at, 0));
         } else {
@@ -214,7 +210,7 @@ impl Model for Life {
     }
 
     fn clear(&mut self, rng: &mut Rng) {
-        self.cells = Cells::new(self.shape().size(), self.settings.rule.states());
+        self.cells = Board::new(self.shape().size(), &self.settings.rule);
         self.remove_all(rng);
     }
 
@@ -226,11 +222,12 @@ impl Model for Life {
     }
 
     fn load_grid(&mut self, grid: &Grid, _rng: &mut Rng) {
-        self.cells = Cells::from_grid(grid, self.settings.rule.states());
+        self.cells = Board::from_grid(grid, &self.settings.rule);
         self.notice_colors();
     }
 
     fn fingerprint(&self, print: &mut Fingerprint) {
+        self.settings.rule.fingerprint(print);
         self.cells.fingerprint(print);
         for animal in self.herd.animals() {
             print.number(animal.species as u8);
@@ -293,7 +290,7 @@ impl Agents for Life {
 
 impl Patterns for Life {
     fn load_rules(&mut self, rules: &Rules) -> Result<()> {
-        self.adopt(Settings { colors: rules.each().len(), rule: rules.clone(), ..self.settings.clone() })
+        self.adopt(self.settings.with_rules(rules))
     }
 
     fn stamp(&mut self, cells: &mut dyn Iterator<Item = (Point, u8)>) {

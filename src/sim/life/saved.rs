@@ -1,7 +1,9 @@
-//! The saved form of Life: a layer of bits for each color on the board and each digit of an age, and the herd.
+//! The saved form of Life: a layer of bits for each color on the board and each digit of an age, or one of bytes,
+//! and the herd.
 
 use serde::{Deserialize, Serialize};
 
+use super::board::Board;
 use super::dense::Cells;
 use super::dense::ages::Ages;
 use super::dense::plane::Plane;
@@ -9,12 +11,15 @@ use super::herd::{Animal, Herd, Species};
 use super::{COLORS, Life, Rules};
 use crate::limits::LIMITS;
 use crate::refusal::Result;
-use crate::sim::Shape;
 use crate::sim::params::by_name;
-use crate::sim::state::{AgentTable, Contents, damaged, ensure};
+use crate::sim::state::{AgentTable, Columns, Contents, damaged, ensure};
+use crate::sim::{Grid, Shape};
 
 /// The names of the layers of ages. Each is named for what it adds to a cell's state.
 const AGE_DIGITS: [&str; 8] = ["age_1", "age_2", "age_4", "age_8", "age_16", "age_32", "age_64", "age_128"];
+
+/// The name of the layer with a byte for each cell.
+const STATES: &str = "states";
 
 /// The part of a saved Life that is neither cells nor agents.
 #[derive(Serialize, Deserialize)]
@@ -25,16 +30,13 @@ struct Facts {
 
 pub fn save(life: &Life) -> Contents {
     let animals = life.herd.animals();
-    let layer = |(value, plane): (u8, &Plane)| (COLORS[usize::from(value) - 1].to_owned(), plane.to_bytes());
-    let digits = AGE_DIGITS.iter().zip(life.cells.ages().digits());
     Contents {
         facts: by_name(&Facts { colorful: life.colorful }),
-        cells: life
-            .cells
-            .present()
-            .map(layer)
-            .chain(digits.map(|(name, digit)| (name.to_string(), digit.to_bytes())))
-            .collect(),
+        cells: match &life.cells {
+            Board::Bits(cells) => save_planes(cells),
+            Board::Bytes(board) => Columns::from([(STATES.to_owned(), board.grid().cells().to_vec())]),
+        },
+        rule_file: life.settings.rule.to_keep(),
         agents: AgentTable::new(animals, life.herd.ids, |animal| (animal.id, animal.at))
             .with("species", animals.iter().map(|animal| animal.species.index() as u64))
             .with("hunger", animals.iter().map(|animal| animal.hunger)),
@@ -42,9 +44,19 @@ pub fn save(life: &Life) -> Contents {
     }
 }
 
+fn save_planes(cells: &Cells) -> Columns {
+    let layer = |(value, plane): (u8, &Plane)| (COLORS[usize::from(value) - 1].to_owned(), plane.to_bytes());
+    let digits = AGE_DIGITS.iter().zip(cells.ages().digits());
+    cells.present().map(layer).chain(digits.map(|(name, digit)| (name.to_string(), digit.to_bytes()))).collect()
+}
+
 pub fn restore(life: &mut Life, contents: &Contents) -> Result<()> {
     let (shape, table) = (life.settings.shape, &contents.agents);
-    life.cells = restore_cells(contents, shape, &life.settings.rule)?;
+    let rules = &life.settings.rule;
+    life.cells = match rules.counted() {
+        Some(_) => Board::Bits(restore_planes(contents, shape, rules)?.into()),
+        None => Board::from_grid(&restore_bytes(contents, shape, rules)?, rules),
+    };
     life.colorful = contents.facts::<Facts>()?.colorful;
     life.notice_colors();
 
@@ -58,7 +70,15 @@ pub fn restore(life: &mut Life, contents: &Contents) -> Result<()> {
     Ok(())
 }
 
-fn restore_cells(contents: &Contents, shape: Shape, rules: &Rules) -> Result<Cells> {
+fn restore_bytes(contents: &Contents, shape: Shape, rules: &Rules) -> Result<Grid> {
+    let [layer] = contents.layers([STATES], shape.cells())?;
+    let grid = layer.and_then(|cells| Grid::from_cells(shape.width, cells.to_vec()));
+    let grid = grid.ok_or_else(|| damaged("it has no cells"))?;
+    ensure(grid.cells().iter().max() <= Some(&rules.highest_value()), "its rule cannot hold its cells")?;
+    Ok(grid)
+}
+
+fn restore_planes(contents: &Contents, shape: Shape, rules: &Rules) -> Result<Cells> {
     let names: [&str; COLORS.len() + AGE_DIGITS.len()] =
         [&COLORS[..], &AGE_DIGITS].concat().try_into().expect("they fit");
     let layers = contents.layers(names, shape.width.div_ceil(8) as usize * shape.height as usize)?;

@@ -1,24 +1,24 @@
-//! Life's parameters, and its palette and legend.
+//! Life's parameters, how they change, and the stats that follow from them.
 
 use std::sync::{Arc, LazyLock};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
-use super::herd::Species;
 use super::pattern::StartPattern;
 use super::{COLORS, NAMED_RULES, Rules};
 use crate::limits::LIMITS;
+use crate::refusal::{Code, Result};
 use crate::sim::attributes::{Attribute, AttributeKind};
-use crate::sim::description::Description;
-use crate::sim::params::ParamKind;
-use crate::sim::view::{Appearance, Icon, LegendEntry, PaletteEntry, Tint};
-use crate::sim::{Border, ModelName, Param, Shape};
+use crate::sim::description::{Description, Stat};
+use crate::sim::params::{self, ParamKind};
+use crate::sim::{Border, ModelName, Param, Params, Shape};
 
 /// Life's parameters as typed values. The function `params` below describes each.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Settings {
     #[serde(flatten)]
     pub shape: Shape,
+    #[serde(serialize_with = "by_its_name")]
     pub rule: Rules,
     pub colors: usize,
     pub density: f64,
@@ -51,6 +51,67 @@ impl Default for Settings {
     }
 }
 
+/// As a parameter, a rule file is only its name. The file itself is kept beside the parameters.
+fn by_its_name<S: Serializer>(rules: &Rules, out: S) -> std::result::Result<S::Ok, S::Error> {
+    out.collect_str(rules)
+}
+
+impl Settings {
+    /// The settings with these changes, each checked against its description. A rule file stays if `rule` names it.
+    pub fn with_changes(&self, description: &Description, changes: &Params) -> Result<Self> {
+        let mut changes = changes.clone();
+        let is_kept =
+            changes.get("rule").is_none_or(|rule| rule.as_str().is_some_and(|name| self.rule.is_file_called(name)));
+        if is_kept {
+            changes.shift_remove("rule");
+        }
+        let without_rule = Self { rule: Rules::default(), ..self.clone() };
+        let mut settings = params::changed(&without_rule, &description.params, &changes)?;
+        if is_kept {
+            settings.rule = self.rule.clone();
+        } else if !changes.contains_key("colors") {
+            // Whoever gives a color a rule means it to be in play.
+            settings.colors = settings.colors.clamp(settings.rule.colors(), settings.rule.most_colors());
+        }
+        settings.rule = settings.rule.trimmed();
+        if settings.colors > settings.rule.most_colors() {
+            return Err(Code::BadParameter.because(format!("colors must be 1 under {}.", settings.rule)));
+        }
+        Ok(settings)
+    }
+
+    /// As [`Self::with_changes`], but a change that may be refused is left out. The rule is one of those.
+    pub fn with_sure_changes(&self, description: &Description, changes: &Params) -> Self {
+        let without_rule = Self { rule: Rules::default(), ..self.clone() };
+        Self { rule: self.rule.clone(), ..params::surely_changed(&without_rule, description, changes) }
+    }
+
+    /// The settings under rules that a file gave. Each color that has a rule there is in play.
+    pub fn with_rules(&self, rules: &Rules) -> Self {
+        Self { colors: rules.colors(), rule: rules.trimmed(), ..self.clone() }
+    }
+
+    /// Refuses these settings for a board that had `old` ones, if their rule lacks the board's highest value.
+    pub fn check_cells(&self, old: &Self, highest_value: impl FnOnce() -> u8) -> Result<()> {
+        let (rule, most) = (&self.rule, self.rule.highest_value());
+        let highest = if most < old.rule.highest_value() { highest_value() } else { 0 };
+        if highest <= most {
+            return Ok(());
+        }
+        Err(Code::BadRule.because(format!(
+            "The board has a cell with the value {highest}, and {rule} goes up to {most}. Clear the board first."
+        )))
+    }
+
+    /// Life's stats: all cells that are not empty, each color, sheep and wolves. The colors are listed once the board
+    /// has been `colorful`.
+    pub fn stats(&self, colorful: bool) -> Vec<Stat> {
+        let listed = colorful && self.rule.counted().is_some();
+        let colors = COLORS.map(|name| Stat { listed, foreseen: listed || self.colors > 1, ..Stat::new(name) });
+        [Stat::new("cells")].into_iter().chain(colors).chain(["sheep", "wolves"].map(Stat::new)).collect()
+    }
+}
+
 const SIDE: u32 = LIMITS.life_side;
 
 pub fn density() -> Param {
@@ -79,7 +140,7 @@ fn params() -> Vec<Param> {
         Param::new(
             "rule",
             ParamKind::Rule { named: NAMED_RULES.map(|(name, rule)| (name.to_owned(), rule.to_owned())).to_vec() },
-            "A rule such as B3/S23 or B2/S345/C4, or its name. Join the colors' rules with semicolons.",
+            "A rule such as B3/S23 or B2/S345/C4, its name, or a rule file's. Join the colors' rules with semicolons.",
         ),
         Param::new("colors", ParamKind::Whole { min: 1, max: 9 }, "How many colors random fields and regrowth use."),
         density(),
@@ -99,46 +160,4 @@ fn params() -> Vec<Param> {
         Param::new("sheep_breeding", ParamKind::CHANCE, "The chance of a lamb after a meal.").counted_in("chance"),
         Param::new("wolf_breeding", ParamKind::CHANCE, "The chance of a cub after a meal.").counted_in("chance"),
     ]
-}
-
-const TINTS: [Tint; COLORS.len()] = [
-    Tint::new(0x3fae6a, 0x3f9b62),
-    Tint::new(0xe8c547, 0xc79a0a),
-    Tint::new(0x4cd3e6, 0x149db5),
-    Tint::new(0xe05cc4, 0xbd2f9f),
-    Tint::new(0x5583f5, 0x2d5bd1),
-    Tint::new(0xa482f2, 0x7a4fd4),
-    Tint::new(0x1c8c8a, 0x0c6b6b),
-    Tint::new(0xf7a3b8, 0xe57d9a),
-    Tint::new(0xa8774c, 0x80542c),
-];
-
-/// An aging cell goes from the first of these to the second, as an ember does.
-const AGING: [Tint; 2] = [Tint::new(0xe8c547, 0xd98a12), Tint::new(0x4a2352, 0xdcc9e6)];
-
-pub fn appearance(settings: &Settings) -> Appearance {
-    let (tints, ages) = (&TINTS[..settings.rule.most_colors()], (settings.rule.states() - 2) as u8);
-    let shades = tints.iter().copied().chain(AGING[0].ramp(AGING[1], ages));
-    let shades = (1..=u8::MAX).zip(shades).map(|(value, tint)| PaletteEntry { value, icon: Icon::Square, tint });
-    let colors = COLORS.iter().zip(tints).enumerate().map(|(color, (name, &tint))| LegendEntry {
-        value: Some(color as u8 + 1),
-        is_fleeting: !settings.rule.of(color).survival.contains(0),
-        expected: color < settings.colors,
-        ..LegendEntry::new(name, Icon::Square, tint, name)
-    });
-    let [sheep, wolf] = Species::NAMES;
-    let animals = [
-        LegendEntry {
-            expected: settings.sheep > 0,
-            ..LegendEntry::new(sheep, Icon::Sheep, Tint::new(0xf5efdc, 0x1b2f5e), "sheep")
-        },
-        LegendEntry {
-            expected: settings.wolves > 0,
-            ..LegendEntry::new(wolf, Icon::Wolf, Tint::new(0xff7a45, 0xb83a00), "wolves")
-        },
-    ];
-    Appearance {
-        palette: [PaletteEntry::EMPTY].into_iter().chain(shades).collect(),
-        legend: colors.chain(animals).collect(),
-    }
 }

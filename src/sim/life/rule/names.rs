@@ -1,7 +1,7 @@
-//! The names that the Life community has given to rules.
+//! The names that the Life community has given to rules. Histories hold them, so none may change its meaning.
 
 /// The named rules that the page offers.
-pub const NAMED_RULES: [(&str, &str); 22] = [
+pub const NAMED_RULES: [(&str, &str); 25] = [
     ("Life", "B3/S23"),
     ("HighLife", "B36/S23"),
     ("Day & Night", "B3678/S34678"),
@@ -24,6 +24,9 @@ pub const NAMED_RULES: [(&str, &str); 22] = [
     ("Star Wars", "B2/S345/C4"),
     ("Just Friends", "B2-a/S12"),
     ("tlife", "B3/S2-i34q"),
+    ("Bosco's Rule", "R5,C0,M1,S34..58,B34..45,NM"),
+    ("WireWorld", "WireWorld"),
+    ("Langton's ant", "Langtons-Ant"),
 ];
 
 /// Further rules that patterns from the forums and from MCell name. A name that stands for two rules is left out.
@@ -60,6 +63,11 @@ const OTHER_NAMES: &[(&str, &str)] = &[
     ("Rake", "3467/2678/6"), ("SediMental", "45678/25678/4"), ("Snake", "03467/25/6"), ("SoftFreeze", "13458/38/6"),
     ("Spirals", "2/234/5"), ("Sticks", "3456/2/6"), ("Swirl", "23/34/8"), ("ThrillGrill", "1234/34/48"),
     ("Transers", "345/26/5"), ("Wanderers", "345/34678/5"), ("Worms", "3467/25/6"), ("Xtasy", "1456/2356/16"),
+
+    ("Bosco", "R5,C0,M1,S34..58,B34..45,NM"), ("Bugsmovie", "R10,C0,M1,S123..212,B123..170,NM"),
+    ("Globe", "R8,C0,M0,S163..223,B74..252,NM"), ("Majority", "R4,C0,M1,S41..81,B41..81,NM"),
+    ("Majorly", "R7,C0,M1,S113..225,B113..225,NM"), ("ModernArt", "R10,C255,M1,S2..3,B3..3,NM"),
+    ("Waffle", "R7,C0,M1,S100..200,B75..170,NM"),
 ];
 
 /// The rule with this name, whatever its case, spaces and punctuation.

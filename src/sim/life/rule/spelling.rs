@@ -1,20 +1,45 @@
 //! Reading a rule, however it is written. One that biotope lacks is refused by name.
 
 use super::counts::Counts;
+use super::file::RuleFile;
+use super::larger::LargerRule;
 use super::names::rule_called;
-use super::{Neighbors, Rule};
+use super::{Family, Neighbors, Rule};
 use crate::refusal::{Code, Result, quoted};
 
 const FORMS: &str = "Write the birth and survival counts, each from 0 to 8, as in B3/S23, or a name such as HighLife.";
 
-pub fn parse(text: &str) -> Result<Rule> {
+/// Reads one rule of any family, by its notation or its name.
+pub fn parse(text: &str) -> Result<Family> {
     let text = text.trim();
-    let refuse = |why: &str| Code::BadRule.because(format!("{} is not a rule that biotope runs. {why}", quoted(text)));
     // The limit is longer than any rule, even with every letter spelled out.
     let short = if text.len() <= 256 { text } else { "?" };
     let short = short.split_once(':').filter(|(_, suffix)| is_endless(suffix)).map_or(short, |(rule, _)| rule);
-    let spelled = rule_called(short).unwrap_or(short).to_lowercase().replace(char::is_whitespace, "");
-    read(&spelled).map_err(|why| refuse(other_family(text).unwrap_or(&why)))
+    let named = rule_called(short).unwrap_or(short);
+    if let Some(file) = RuleFile::built_in(named) {
+        return Ok(Family::File(file));
+    }
+    let spelled = named.to_lowercase().replace(char::is_whitespace, "");
+    let family = match LargerRule::is_meant_by(&spelled) {
+        true => LargerRule::read(&spelled).map(Family::Larger),
+        false => read(&spelled).map(|rule| Family::Counted(vec![rule])),
+    };
+    family.map_err(|why| {
+        let why = other_family(text).unwrap_or(&why);
+        let file = if RuleFile::is_name(short) { how_to_bring(short) } else { String::new() };
+        Code::BadRule.because(format!("{} is not a rule that biotope runs. {why}{file}", quoted(text)))
+    })
+}
+
+fn how_to_bring(name: &str) -> String {
+    format!(
+        " If it is a rule file's name, bring {name}.rule: load that file as the rule first, or name its folder with --rules."
+    )
+}
+
+/// Whether a text spells out a rule's counts, and so is no name.
+pub(super) fn is_counts(text: &str) -> bool {
+    read(&text.to_lowercase()).is_ok()
 }
 
 /// Whether what follows a rule's colon asks for no bounds, as Golly's `:T` and `:P0,0` do.
@@ -90,7 +115,6 @@ fn other_family(text: &str) -> Option<&'static str> {
         _ if text.ends_with("History") || text.ends_with("Super") => {
             "Its states mark a pattern's past. Save the pattern under the plain rule first."
         }
-        _ if starts_with(b'r') => "Larger than Life and other wide neighborhoods are not supported.",
         _ if starts_with(b'w') => "Wolfram's one-dimensional rules are not supported.",
         _ if starts_with(b'm') => "Margolus rules are not supported.",
         _ if text.starts_with("MAP") => "MAP rules are not supported.",
@@ -115,6 +139,8 @@ mod tests {
             ("B2/S34/C5H", "34/2/5H|B2/S34H/C5"),
             ("B2-a/S12", "B2cekin/S1ce2|b2-A_s12|12/2-a"),
             ("B3/S23", "B3aceijknqry/S23|Conway"),
+            ("R5,C0,M1,S34..58,B34..45,NM", "r5, c2, m1, s34..58, b34..45, nm|5,34,45,34,58|R5,M1,B34-45,S34-58|Bosco"),
+            ("Langtons-Ant", "Langton's ant|LangtonsAnt"),
         ] {
             for text in spellings.split('|') {
                 assert_eq!(text.parse::<Rules>().map(|rules| rules.to_string()).as_deref(), Ok(reported), "{text}");
@@ -144,7 +170,10 @@ mod tests {
     #[test]
     fn a_rule_that_we_lack_is_refused_by_name() {
         for (text, cause) in [
-            ("WireWorld", "B3/S23"),
+            ("Codd", "Codd.rule"),
+            ("R501,C0,M1,S1..2,B1..2,NM", "1 to 500"),
+            ("R1,C0,M1,S1..6,B1..2,NN", "0 to 5"),
+            ("R2,C0,M1,S1..2,B1..2,NX", "as in R5"),
             ("23", "B3/S23"),
             ("b", "B3/S23"),
             ("B5/S2V", "0 to 4"),
