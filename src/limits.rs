@@ -265,6 +265,8 @@ pub struct Limits {
     /// The longest side of a viewer's rectangle, in the cells or blocks that it is sent.
     pub json_view_side: u32,
     pub binary_view_side: u32,
+    /// The different tiles that guests can watch in one world, on one server or relay. Each may take 64 KiB.
+    pub watched_tiles: usize,
     pub frames_per_second: u32,
     /// Frames are spaced out so that the changes of one world stay under this.
     pub stream_bytes_per_second: usize,
@@ -437,6 +439,7 @@ pub const LIMITS: Limits = Limits {
     parting_bytes: 16 * MIB,
     json_view_side: 1024,
     binary_view_side: 2048,
+    watched_tiles: 4096,
     frames_per_second: 30,
     stream_bytes_per_second: 4 * MIB,
     unacknowledged_weight: 32,

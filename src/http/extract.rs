@@ -16,8 +16,8 @@ use crate::formats::kind::FileKind;
 use crate::formats::{Loaded, script, text};
 use crate::limits::LIMITS;
 use crate::live::WorldHandle;
-use crate::protocol::Rectangle;
 use crate::refusal::{Code, Refusal, Result, quoted};
+use crate::sim::{Extent, Position};
 
 /// The path parameter that names a world.
 #[derive(Deserialize, IntoParams)]
@@ -56,12 +56,15 @@ impl<T: DeserializeOwned> FromRequestParts<App> for InQuery<T> {
 }
 
 /// Parses a view given as `x,y,width,height`, whose sides may be at most `longest`.
-pub fn read_view(text: &str, longest: u32) -> Result<Rectangle> {
-    let numbers: Option<Vec<u32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
-    match numbers.as_deref() {
-        Some(&[x, y, width, height]) => Rectangle { x, y, width, height, level: 0 }.check(longest),
-        _ => Err(Code::BadRequest.because(format!("view must be x,y,width,height, not {}.", quoted(text)))),
-    }
+pub fn read_view(text: &str, longest: u64) -> Result<Extent> {
+    let numbers: Option<Vec<i64>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+    let Some(&[x, y, width, height]) = numbers.as_deref() else {
+        return Err(Code::BadRequest.because(format!("view must be x,y,width,height, not {}.", quoted(text))));
+    };
+    Position { x, y }.check()?;
+    let side = |side: i64| u64::try_from(side).ok().filter(|side| (1..=longest).contains(side));
+    let view = side(width).zip(side(height)).map(|(width, height)| Extent { x, y, width, height });
+    view.ok_or_else(|| Code::BadRequest.because(format!("A view's sides must be from 1 to {longest}.")))
 }
 
 /// The world that the path names.

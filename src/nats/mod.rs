@@ -15,7 +15,7 @@ use serde::de::DeserializeOwned;
 
 /// The version of the messages, which rises whenever one changes. It is part of the subjects, so other versions do not
 /// meet.
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
 
 /// Encodes a message as MessagePack.
 pub fn pack(value: &impl Serialize) -> Bytes {

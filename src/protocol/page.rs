@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 use super::fps::Fps;
 use crate::sim::custom::ModelFailure;
 use crate::sim::params::ParamValue;
-use crate::sim::{Appearance, Description, Params, as_counts};
+use crate::sim::{Appearance, Description, Extent, Params, as_counts};
 
 /// A text message to the page. Each kind is sent before the first frame, and again when it has changed.
 #[derive(Serialize, ToSchema)]
@@ -127,9 +127,12 @@ pub struct FrameStatus {
     #[serde(serialize_with = "without_final_zeros", deserialize_with = "as_counts::deserialize")]
     #[schema(value_type = Vec<Option<f64>>)]
     pub counts: Vec<f64>,
+    /// The least rectangle that holds the cells of an endless plane, if there are any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub extent: Option<Extent>,
     /// The pointers of those who are drawing, each as id, x and y.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub pointers: Vec<(u32, u16, u16)>,
+    pub pointers: Vec<(u32, i64, i64)>,
     /// The agents that someone follows, each as id, x and y.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub followed: Vec<(u64, u32, u32)>,
@@ -152,17 +155,18 @@ pub enum ClientMessage {
         name: String,
     },
     /// The cell that the page is drawing on, or null when the stroke is over.
-    Pointer(Option<(u16, u16)>),
+    Pointer(Option<(i64, i64)>),
     /// The id of the agent to follow, or null for none.
     Follow(Option<u64>),
 }
 
-/// What a viewer asks for: cells, and a level of detail.
+/// What a viewer asks for: a rectangle of blocks, each `2^level` cells a side. Counted in cells, the widest views would
+/// be too large for JavaScript to write exactly.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Rectangle {
-    pub x: u32,
-    pub y: u32,
+    pub x: i64,
+    pub y: i64,
     pub width: u32,
     pub height: u32,
     pub level: u8,

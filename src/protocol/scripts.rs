@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::sim::{Looks, Params, Point};
+use crate::sim::{Extent, Looks, Params, Point};
 
 /// One frame: the whole view if it is `full`, and else the cells that have changed.
 #[derive(Serialize)]
@@ -12,7 +12,10 @@ pub struct JsonFrame<'a> {
     pub full: bool,
     pub width: u32,
     pub height: u32,
-    pub cells: Vec<(u32, u32, u8)>,
+    /// Where the cells of an endless plane are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub extent: Option<Extent>,
+    pub cells: Vec<(i64, i64, u8)>,
     pub figures: Vec<JsonFigure<'a>>,
     pub stats: Params,
 }

@@ -1,6 +1,6 @@
 //! The owner's side of relays: it hears what they watch, and publishes each frame once, however many watch it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use bytes::{Buf, BufMut, Bytes};
@@ -146,7 +146,7 @@ impl Export {
     }
 
     async fn send(&mut self, frame: Arc<Frame>) {
-        let tiles = Vec::from_iter(self.relays.values().flat_map(|(subscription, _)| subscription.tiles()));
+        let tiles = BTreeSet::from_iter(self.relays.values().flat_map(|(subscription, _)| subscription.tiles()));
         let mut encoder = std::mem::take(&mut self.encoder);
         // Keyframes may have to be encoded.
         let encode = move || (pack(&encoder.encode(&frame, &tiles)), encoder);

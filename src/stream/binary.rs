@@ -7,7 +7,7 @@ use crate::limits::LIMITS;
 use crate::protocol::FrameStatus;
 
 /// The version of the layout. It rises when the layout changes, so that an open page knows to load itself again.
-pub(super) const VERSION: u8 = 1;
+pub(super) const VERSION: u8 = 2;
 
 /// A frame weighs one, and one more for each time this many bytes. So fewer large ones can be on their way.
 const HEAVY_BYTES: usize = 8192;

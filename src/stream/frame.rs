@@ -6,10 +6,10 @@ use std::sync::Arc;
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
-use super::binary;
-use super::tile::{Tile, TileKey, Tiles};
+use super::tile::Tile;
+use super::{TileKey, Tiles, binary};
 use crate::protocol::FrameStatus;
-use crate::sim::{ModelName, Name, Shape, Stat, View, Window};
+use crate::sim::{Border, ModelName, Name, Shape, Stat, View};
 
 /// The part of a frame that seldom changes.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -22,6 +22,16 @@ pub struct Heading {
     pub stats: Vec<Stat>,
     /// The messages that tell the page about the world, its curve, and who else is there.
     pub texts: [Bytes; 3],
+}
+
+impl Heading {
+    /// Whether the tiles that were made under one heading are of use under the other.
+    fn has_tiles_like(&self, other: &Self) -> bool {
+        let outline = |Self { shape, model, values, .. }: &Self| {
+            (shape.size(), shape.border == Border::Endless, *model, values.len())
+        };
+        outline(self) == outline(other)
+    }
 }
 
 /// One moment of a world, with the tiles that are watched. It is identified by its epoch and sequence, since edits and
@@ -43,7 +53,7 @@ impl Frame {
     /// Whether the frame has all of these tiles that lie in the world, as it does if it was made after they were asked
     /// for.
     pub fn covers(&self, tiles: Tiles) -> bool {
-        tiles.keys().all(|key| self.tiles.contains_key(&key) || key.window(self.heading.shape).is_none())
+        tiles.keys().all(|key| self.tiles.contains_key(&key) || !key.is_in(self.heading.shape))
     }
 
     pub(super) fn tiles(&self, tiles: Tiles) -> impl Iterator<Item = (TileKey, &Arc<Tile>)> {
@@ -69,30 +79,27 @@ pub struct Publisher {
 }
 
 impl Publisher {
-    /// Makes the next frame of the `watched` tiles. `look` gives the world's view of each window.
+    /// Makes the next frame of the `watched` tiles. `look` gives the views of those that the world has.
     pub fn publish(
         &mut self,
         heading: Heading,
         status: FrameStatus,
         watched: &[TileKey],
-        look: impl FnOnce(&[Window]) -> Vec<View>,
+        look: impl FnOnce(&[TileKey]) -> Vec<View>,
     ) -> Arc<Frame> {
-        let (keys, windows): (Vec<TileKey>, Vec<Window>) =
-            watched.iter().filter_map(|&key| Some((key, key.window(heading.shape)?))).unzip();
-        let views = look(&windows);
+        let keys = Vec::from_iter(watched.iter().copied().filter(|key| key.is_in(heading.shape)));
+        let views = look(&keys);
 
-        let outline = |heading: &Heading| (heading.shape.size(), heading.model, heading.values.len());
         // 0 stands for "no base" on the wire.
         self.sequence = self.sequence.wrapping_add(1).max(1);
-        let last = self.last.take().filter(|last| outline(&last.heading) == outline(&heading) && self.sequence > 1);
+        let last = self.last.take().filter(|last| last.heading.has_tiles_like(&heading) && self.sequence > 1);
         self.epoch += u32::from(last.is_none());
 
-        let tiles = keys.into_iter().zip(windows).zip(views).map(|((key, window), view)| {
-            match last.as_ref().and_then(|last| last.tiles.get(&key)) {
+        let tiles =
+            keys.into_iter().zip(views).map(|(key, view)| match last.as_ref().and_then(|last| last.tiles.get(&key)) {
                 Some(before) if before.view == view => (key, before.clone()),
-                before => (key, Arc::new(Tile::new(window, view, self.sequence, before.map(Arc::as_ref)))),
-            }
-        });
+                before => (key, Arc::new(Tile::new(key, view, self.sequence, before.map(Arc::as_ref)))),
+            });
         let text_versions = [0, 1, 2].map(|text| match &last {
             Some(last) if last.heading.texts[text] == heading.texts[text] => last.text_versions[text],
             _ => self.sequence,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Frame;
 use super::tile::Tile;
 use crate::protocol::{JsonFigure, JsonFrame, Rectangle};
-use crate::sim::{Params, Point, Stat};
+use crate::sim::{Grid, Params, Point, Stat};
 
 /// One script's position in the stream: its view, and the last frame that it was sent.
 pub struct JsonCursor {
@@ -36,29 +36,32 @@ impl JsonCursor {
         let is_old = |before: &Arc<Frame>| {
             cells.is_empty()
                 && before.status.tick == tick
+                && before.status.extent == frame.status.extent
                 && stats_of(before) == stats
                 && self.figures(before) == figures
         };
         if before.as_ref().is_some_and(is_old) {
             return None;
         }
-        let message = JsonFrame { tick, full: before.is_none(), width, height, cells, figures, stats };
+        let (full, extent) = (before.is_none(), frame.status.extent);
+        let message = JsonFrame { tick, full, width, height, extent, cells, figures, stats };
         Some(serde_json::to_string(&message).expect("a frame is valid JSON"))
     }
 
-    fn add_changes(&self, frame: &Frame, tile: &Tile, held: Option<&Tile>, cells: &mut Vec<(u32, u32, u8)>) {
+    fn add_changes(&self, frame: &Frame, tile: &Tile, held: Option<&Tile>, cells: &mut Vec<(i64, i64, u8)>) {
         if held.is_some_and(|held| held.version == tile.version) {
             return;
         }
-        let value = |tile: &Tile, at| frame.heading.values[usize::from(tile.view.ground[at])];
-        let (corner, view) = (tile.window.corner, self.view.window());
-        for y in 0..tile.window.height {
-            for x in 0..tile.window.width {
-                let (inside, at) = (Point { x, y }, Point { x: corner.x + x, y: corner.y + y });
-                let now = value(tile, inside);
-                if now != held.map_or(0, |held| value(held, inside)) && view.contains(at) {
-                    cells.push((at.x, at.y, now));
-                }
+        let (now, before) = (&tile.view.ground, held.map(|held| &held.view.ground));
+        // An empty tile of the plane has no blocks.
+        let (width, height) = now.size().max(before.map_or((0, 0), Grid::size));
+        let value = |ground: &Grid, place: usize| {
+            ground.cells().get(place).map_or(0, |&index| frame.heading.values[usize::from(index)])
+        };
+        for (place, block) in (0..height).flat_map(|y| (0..width).map(move |x| Point { x, y })).enumerate() {
+            let (at, value_now) = (tile.key.cell_of(block), value(now, place));
+            if value_now != before.map_or(0, |before| value(before, place)) && self.view.contains(at) {
+                cells.push((at.x, at.y, value_now));
             }
         }
     }
@@ -67,7 +70,7 @@ impl JsonCursor {
         let legend = &frame.heading.things;
         let figures = frame.tiles(self.view.tiles()).flat_map(|(_, tile)| &tile.view.figures);
         figures
-            .filter(|figure| self.view.window().contains(figure.at))
+            .filter(|figure| self.view.contains(figure.at.into()))
             .map(|figure| JsonFigure {
                 at: figure.at,
                 species: &legend[usize::from(figure.thing)],

@@ -7,9 +7,9 @@ use serde_json::Value;
 
 use super::binary::VERSION;
 use super::patch::{Patch, counted};
-use super::tile::SIDE;
+use super::{TileKey, Tiles};
 use crate::refusal::{Code, Result};
-use crate::sim::{Grid, Point};
+use crate::sim::{Grid, Position};
 
 /// What a block shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -33,10 +33,9 @@ pub struct Mirror {
     /// The last frame's status.
     pub status: Value,
     /// A block is 2 to this power cells a side.
-    pub level: u8,
+    level: u8,
     epoch: u32,
-    /// The tiles, by column and row.
-    tiles: BTreeMap<(u32, u32), MirroredTile>,
+    tiles: BTreeMap<TileKey, MirroredTile>,
 }
 
 impl Mirror {
@@ -45,10 +44,14 @@ impl Mirror {
             .ok_or_else(|| Code::BadRequest.because("The stream cannot be read. Is the server another version?"))
     }
 
+    pub fn holds(&self, tiles: Tiles) -> bool {
+        tiles.keys().all(|key| self.tiles.contains_key(&key))
+    }
+
     /// Returns what a block shows, which is nothing where no tile is held.
-    pub fn block(&self, at: Point) -> Mirrored {
-        let (tile, at) = (self.tiles.get(&(at.x / SIDE, at.y / SIDE)), Point { x: at.x % SIDE, y: at.y % SIDE });
-        let tile = tile.filter(|tile| at.x < tile.ground.size().0 && at.y < tile.ground.size().1);
+    pub fn block(&self, block: Position) -> Mirrored {
+        let (key, at) = TileKey::of_block(block, self.level);
+        let tile = self.tiles.get(&key).filter(|tile| at.x < tile.ground.size().0 && at.y < tile.ground.size().1);
         tile.map(|tile| Mirrored { ground: tile.ground[at], figure: tile.figures[at] }).unwrap_or_default()
     }
 
@@ -67,19 +70,16 @@ impl Mirror {
 
     fn apply_tile(&mut self, frame: &mut &[u8]) -> Option<()> {
         let patch = Patch::read(frame)?;
-        let Patch { corner, level, base, version, .. } = patch;
-        if std::mem::replace(&mut self.level, level) != level {
-            self.tiles.clear();
-        }
-        let place = ((corner.x >> level) / SIDE, (corner.y >> level) / SIDE);
-        let view =
-            patch.apply(self.tiles.remove(&place).filter(|tile| tile.version == base).map(|tile| tile.ground))?;
+        let Patch { key, base, version, .. } = patch;
+        // No diff will come for a tile that is not in the same view as this one.
+        self.tiles.retain(|held, _| held.is_near(key));
+        self.level = key.level;
+        let view = patch.apply(self.tiles.remove(&key).filter(|tile| tile.version == base).map(|tile| tile.ground))?;
         let mut figures = Grid::new(view.ground.size());
         for figure in view.figures {
-            figures[Point { x: (figure.at.x - corner.x) >> level, y: (figure.at.y - corner.y) >> level }] =
-                Some(figure.thing);
+            figures[key.block_of(figure.at)] = Some(figure.thing);
         }
-        self.tiles.insert(place, MirroredTile { version, ground: view.ground, figures });
+        self.tiles.insert(key, MirroredTile { version, ground: view.ground, figures });
         Some(())
     }
 }

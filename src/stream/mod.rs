@@ -7,10 +7,12 @@ mod mirror;
 mod patch;
 mod relayed;
 mod tile;
+mod tiling;
+mod varint;
 
 pub use binary::BinaryCursor;
 pub use frame::{Frame, Heading, Publisher};
 pub use json::JsonCursor;
 pub use mirror::{Mirror, Mirrored};
 pub use relayed::{RelayDecoder, RelayEncoder};
-pub use tile::{TileKey, Tiles};
+pub use tiling::{COARSEST_BOUNDED_LEVEL, COARSEST_LEVEL, TileKey, Tiles, draw_tiles};

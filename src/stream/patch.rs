@@ -5,7 +5,8 @@ use std::io::Read;
 use bytes::Buf;
 use flate2::read::DeflateDecoder;
 
-use super::tile::SIDE;
+use super::tiling::SIDE;
+use super::{COARSEST_LEVEL, TileKey, varint};
 use crate::sim::{Figure, Grid, Looks, Point, View};
 
 /// Far more than a full tile of figures takes.
@@ -13,8 +14,7 @@ const MOST_BYTES: u64 = 16 << 20;
 
 /// One tile's diff or keyframe, decoded.
 pub struct Patch {
-    pub corner: Point,
-    pub level: u8,
+    pub key: TileKey,
     /// The version that the patch builds on, or 0 for a keyframe.
     pub base: u32,
     pub version: u32,
@@ -25,23 +25,28 @@ pub struct Patch {
 impl Patch {
     /// Reads a patch off the front of `bytes`.
     pub fn read(bytes: &mut &[u8]) -> Option<Self> {
-        let mut head = bytes.split_off(..18)?;
-        let [x, y, width, height] = [(); 4].map(|()| u32::from(head.get_u16_le()));
-        let (level, bits) = (head.get_u8(), usize::from(head.get_u8()));
-        let (base, version, corner) = (head.get_u32_le(), head.get_u32_le(), Point { x, y });
-        (width.max(height) <= SIDE && level < 16 && matches!(bits, 1 | 2 | 4 | 8)).then_some(())?;
+        let (column, row) = (varint::unzigzag(varint::read(bytes)?), varint::unzigzag(varint::read(bytes)?));
+        let key = TileKey { level: varint::read(bytes)?, row, column };
+        let (width, height, bits): (u32, u32, usize) =
+            (varint::read(bytes)?, varint::read(bytes)?, varint::read(bytes)?);
+        let (base, version, length) = (varint::read(bytes)?, varint::read(bytes)?, varint::read::<usize>(bytes)?);
+        (width.max(height) <= SIDE && key.level <= COARSEST_LEVEL && matches!(bits, 1 | 2 | 4 | 8)).then_some(())?;
         let mut body = Vec::new();
-        DeflateDecoder::new(counted(bytes)?).take(MOST_BYTES).read_to_end(&mut body).ok()?;
+        if length > 0 {
+            DeflateDecoder::new(bytes.split_off(..length)?).take(MOST_BYTES).read_to_end(&mut body).ok()?;
+        }
 
         let blocks = (width * height) as usize;
         let (packed, figures) = body.split_at_checked((blocks * bits).div_ceil(8))?;
         let change = |place: usize| (packed[place * bits / 8] >> (place * bits % 8)) & (0xff >> (8 - bits));
-        let ground = Grid::from_cells(width, (0..blocks).map(change).collect())?;
+        let mut ground = Grid::new((width, height));
+        ground.cells_mut().iter_mut().enumerate().for_each(|(place, block)| *block = change(place));
         let cell_of = |x: u32, y: u32| {
-            (x < width && y < height).then(|| Point { x: corner.x + (x << level), y: corner.y + (y << level) })
+            let cell = (x < width && y < height).then(|| key.cell_of(Point { x, y }))?;
+            Some(Point { x: cell.x.try_into().ok()?, y: cell.y.try_into().ok()? })
         };
         let figures = if figures.is_empty() { Vec::new() } else { read_figures(figures, cell_of)? };
-        Some(Self { corner, level, base, version, changes: View { ground, figures } })
+        Some(Self { key, base, version, changes: View { ground, figures } })
     }
 
     /// Returns the tile's new view. `before` is the base's ground.

@@ -1,6 +1,6 @@
 //! Frames on their way to a relay: each tile's diff or keyframe, as pages get them, and the heading when it changes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use bytes::Bytes;
@@ -30,7 +30,7 @@ pub struct RelayEncoder {
 }
 
 impl RelayEncoder {
-    pub fn encode(&mut self, frame: &Arc<Frame>, watched: &[TileKey]) -> RelayFrame {
+    pub fn encode(&mut self, frame: &Arc<Frame>, watched: &BTreeSet<TileKey>) -> RelayFrame {
         let sent = self.sent.take().filter(|(before, _)| before.epoch == frame.epoch);
         let held = |key: &TileKey| {
             sent.as_ref().filter(|(_, keys)| keys.binary_search(key).is_ok()).map_or(0, |(before, _)| before.sequence)
@@ -71,9 +71,8 @@ impl RelayDecoder {
             };
             self.views.insert(key, view);
         }
-        let is_here = |key: &&TileKey| self.views.contains_key(key) && key.window(heading.shape).is_some();
-        let here = Vec::from_iter(watched.iter().filter(is_here).copied());
-        let look = |_: &[_]| here.iter().map(|key| self.views[key].clone()).collect();
+        let here = Vec::from_iter(watched.iter().copied().filter(|key| self.views.contains_key(key)));
+        let look = |keys: &[TileKey]| keys.iter().map(|key| self.views[key].clone()).collect();
         Some(self.publisher.publish(heading, status, &here, look))
     }
 }

@@ -1,4 +1,4 @@
-//! Tiles: squares of 256 x 256 blocks, each encoded once however many viewers watch it.
+//! A tile's versions, each encoded once however many viewers watch it.
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -7,100 +7,15 @@ use std::sync::OnceLock;
 use bytes::{BufMut, Bytes};
 use flate2::Compression;
 use flate2::write::DeflateEncoder;
-use serde::{Deserialize, Serialize};
 
-use crate::limits::LIMITS;
-use crate::protocol::Rectangle;
-use crate::refusal::{Code, Result};
-use crate::sim::{Point, Shape, View, Window};
+use super::{TileKey, varint};
+use crate::sim::View;
 
-pub(super) const SIDE: u32 = 256;
-/// At this level one tile shows the largest world.
-const COARSEST_LEVEL: u8 = (LIMITS.life_side / SIDE).ilog2() as u8;
-
-/// The address of a tile: its level of detail, its row and its column.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct TileKey {
-    level: u8,
-    row: u8,
-    column: u8,
-}
-
-impl TileKey {
-    /// Returns the part of the world that the tile shows, if the world reaches that far.
-    pub fn window(self, shape: Shape) -> Option<Window> {
-        let side = SIDE << self.level;
-        let corner = Point { x: u32::from(self.column) * side, y: u32::from(self.row) * side };
-        shape.contains(corner).then(|| Window {
-            corner,
-            width: side.min(shape.width - corner.x),
-            height: side.min(shape.height - corner.y),
-            level: self.level,
-        })
-    }
-}
-
-impl Default for Rectangle {
-    fn default() -> Self {
-        Self { x: 0, y: 0, width: SIDE, height: SIDE, level: 0 }
-    }
-}
-
-impl Rectangle {
-    /// Refuses a view that lies outside the largest world, or has a side of more than `longest` blocks.
-    pub fn check(self, longest: u32) -> Result<Self> {
-        let world = LIMITS.life_side;
-        let is_side = |side: u32| (1..=longest << self.level).contains(&side);
-        if self.level <= COARSEST_LEVEL
-            && self.x < world
-            && self.y < world
-            && is_side(self.width)
-            && is_side(self.height)
-        {
-            return Ok(self);
-        }
-        Err(Code::BadRequest
-            .because(format!("A view's corner must be below {world}, and its sides from 1 to {longest}.")))
-    }
-
-    pub fn window(self) -> Window {
-        Window { corner: Point { x: self.x, y: self.y }, width: self.width, height: self.height, level: self.level }
-    }
-
-    /// Returns the tiles that cover the view, whatever size the world has or will have.
-    pub fn tiles(self) -> Tiles {
-        let side = SIDE << self.level;
-        let span = |start: u32, length: u32| {
-            ((start / side) as u8, (start + length).min(LIMITS.life_side).div_ceil(side) as u8)
-        };
-        Tiles { level: self.level, rows: span(self.y, self.height), columns: span(self.x, self.width) }
-    }
-}
-
-/// A rectangle of tiles. The default one is empty.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Tiles {
-    level: u8,
-    /// The first row, and one past the last. The columns are given likewise.
-    rows: (u8, u8),
-    columns: (u8, u8),
-}
-
-impl Tiles {
-    pub fn keys(self) -> impl Iterator<Item = TileKey> {
-        let Self { level, rows, columns } = self;
-        (rows.0..rows.1).flat_map(move |row| (columns.0..columns.1).map(move |column| TileKey { level, row, column }))
-    }
-
-    pub fn contains(self, key: TileKey) -> bool {
-        let Self { level, rows, columns } = self;
-        key.level == level && (rows.0..rows.1).contains(&key.row) && (columns.0..columns.1).contains(&key.column)
-    }
-}
+const USUAL_HEADER_BYTES: usize = 32;
 
 /// One version of a tile, with its diff. Its keyframe is encoded when a viewer first needs it.
 pub struct Tile {
-    pub window: Window,
+    pub key: TileKey,
     pub view: View,
     /// The sequence number of the frame in which it last changed.
     pub version: u32,
@@ -110,8 +25,10 @@ pub struct Tile {
 }
 
 impl Tile {
-    pub fn new(window: Window, view: View, version: u32, before: Option<&Self>) -> Self {
-        let mut tile = Self { window, view, version, diff: None, keyframe: OnceLock::new() };
+    pub fn new(key: TileKey, view: View, version: u32, before: Option<&Self>) -> Self {
+        let mut tile = Self { key, view, version, diff: None, keyframe: OnceLock::new() };
+        // A tile of the plane changes its size when it empties, or gets its first cell.
+        let before = before.filter(|before| before.view.ground.size() == tile.view.ground.size());
         tile.diff = before.map(|before| (before.version, tile.encode(Some(before))));
         tile
     }
@@ -140,16 +57,16 @@ impl Tile {
         let bits = (used.ilog2() + 1).next_power_of_two() as usize;
         let mut body = pack(&changes, bits);
         self.append_figures(&mut body);
-        let body = deflate(&body);
+        let body = if body.is_empty() { body } else { deflate(&body) };
 
-        let (width, height) = self.window.blocks();
-        let mut out = Vec::with_capacity(22 + body.len());
-        for number in [self.window.corner.x, self.window.corner.y, width, height] {
-            out.put_u16_le(number as u16);
+        let (TileKey { level, row, column }, (width, height)) = (self.key, self.view.ground.size());
+        let base = base.map_or(0, |base| base.version);
+        let mut out = Vec::with_capacity(USUAL_HEADER_BYTES + body.len());
+        for number in [column, row] {
+            varint::write(&mut out, varint::zigzag(number));
         }
-        out.put_slice(&[self.window.level, bits as u8]);
-        for number in [base.map_or(0, |base| base.version), self.version, body.len() as u32] {
-            out.put_u32_le(number);
+        for number in [level.into(), width, height, bits as u32, base, self.version, body.len() as u32] {
+            varint::write(&mut out, number.into());
         }
         out.put_slice(&body);
         out.into()
@@ -172,8 +89,8 @@ impl Tile {
         let styles = serde_json::to_vec(&styles).expect("looks are valid JSON");
         out.put_u32_le(styles.len() as u32);
         out.put_slice(&styles);
-        out.extend(figures.iter().map(|figure| self.window.block_of(figure.at).x as u8));
-        out.extend(figures.iter().map(|figure| self.window.block_of(figure.at).y as u8));
+        out.extend(figures.iter().map(|figure| self.key.block_of(figure.at).x as u8));
+        out.extend(figures.iter().map(|figure| self.key.block_of(figure.at).y as u8));
         out.extend(used.iter().flat_map(|number| number.to_le_bytes()));
     }
 }

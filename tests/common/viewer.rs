@@ -17,8 +17,8 @@ use super::server::{PATIENCE, Server};
 #[derive(Debug, Default, PartialEq)]
 pub struct Picture {
     pub tick: u64,
-    pub cells: BTreeMap<(u64, u64), u64>,
-    pub figures: BTreeMap<(u64, u64), String>,
+    pub cells: BTreeMap<(i64, i64), u64>,
+    pub figures: BTreeMap<(i64, i64), String>,
 }
 
 impl Picture {
@@ -46,8 +46,12 @@ fn number(value: &Value) -> u64 {
     value.as_u64().unwrap()
 }
 
-fn figures(list: &Value) -> BTreeMap<(u64, u64), String> {
-    let entry = |one: &Value| ((number(&one["x"]), number(&one["y"])), one["species"].as_str().unwrap().to_owned());
+fn signed(value: &Value) -> i64 {
+    value.as_i64().unwrap()
+}
+
+fn figures(list: &Value) -> BTreeMap<(i64, i64), String> {
+    let entry = |one: &Value| ((signed(&one["x"]), signed(&one["y"])), one["species"].as_str().unwrap().to_owned());
     list.as_array().unwrap().iter().map(entry).collect()
 }
 
@@ -57,7 +61,7 @@ struct Tile {
     width: usize,
     level: u8,
     ground: Vec<u8>,
-    figures: Vec<(u64, u64, usize)>,
+    figures: Vec<(i64, i64, usize)>,
 }
 
 pub struct Viewer {
@@ -72,8 +76,10 @@ pub struct Viewer {
     /// How many tiles came whole, and how many as diffs.
     pub keyframes: usize,
     pub diffs: usize,
+    /// The size of all binary frames so far.
+    pub bytes: usize,
     epoch: u32,
-    tiles: BTreeMap<(u64, u64), Tile>,
+    tiles: BTreeMap<(i64, i64), Tile>,
 }
 
 impl Viewer {
@@ -106,6 +112,7 @@ impl Viewer {
             acknowledges: true,
             keyframes: 0,
             diffs: 0,
+            bytes: 0,
             epoch: 0,
             tiles: BTreeMap::new(),
         }
@@ -171,7 +178,7 @@ impl Viewer {
             self.diffs += 1;
         }
         for cell in frame["cells"].as_array().unwrap() {
-            let place = (number(&cell[0]), number(&cell[1]));
+            let place = (signed(&cell[0]), signed(&cell[1]));
             let before = match number(&cell[2]) {
                 0 => self.picture.cells.remove(&place),
                 value => self.picture.cells.insert(place, value),
@@ -183,7 +190,8 @@ impl Viewer {
     }
 
     fn apply_binary(&mut self, mut bytes: Bytes) {
-        assert_eq!(bytes.get_u8(), 1, "the version");
+        self.bytes += bytes.len();
+        assert_eq!(bytes.get_u8(), 2, "the version");
         let epoch = bytes.get_u32_le();
         if std::mem::replace(&mut self.epoch, epoch) != epoch {
             self.tiles.clear();
@@ -196,14 +204,17 @@ impl Viewer {
     }
 
     fn apply_tile(&mut self, bytes: &mut Bytes) {
-        let [x, y, width, height] = [(); 4].map(|()| bytes.get_u16_le() as usize);
-        let (level, bits) = (bytes.get_u8(), bytes.get_u8() as usize);
-        let (base, version) = (bytes.get_u32_le(), bytes.get_u32_le());
+        let [column, row, level, width, height, bits, base, version, length] = [(); 9].map(|()| varint(bytes) as usize);
+        let [x, y] = [column, row].map(|zigzag| zigzag as i64).map(|n| if n % 2 == 0 { n / 2 } else { -(n + 1) / 2 });
+        let (x, y, level, base, version) =
+            ((x * 256) << level, (y * 256) << level, level as u8, base as u32, version as u32);
         let mut body = Vec::new();
-        flate2::read::DeflateDecoder::new(&counted(bytes)[..]).read_to_end(&mut body).unwrap();
+        if length > 0 {
+            flate2::read::DeflateDecoder::new(&bytes.split_to(length)[..]).read_to_end(&mut body).unwrap();
+        }
 
         self.tiles.retain(|_, tile| tile.level == level);
-        let tile = self.tiles.entry((x as u64, y as u64)).or_default();
+        let tile = self.tiles.entry((x, y)).or_default();
         if base == 0 {
             *tile = Tile { width, level, ground: vec![0; width * height], ..Tile::default() };
             self.keyframes += 1;
@@ -225,11 +236,11 @@ impl Viewer {
             Vec::from_iter(description["palette"].as_array().unwrap().iter().map(|shade| number(&shade["value"])));
         let mut picture = Picture { tick: number(&self.frame["tick"]), ..Picture::default() };
         for (&(left, top), tile) in &self.tiles {
-            let cell = |x: u64, y: u64| (left + (x << tile.level), top + (y << tile.level));
+            let cell = |x: i64, y: i64| (left + (x << tile.level), top + (y << tile.level));
             for (block, &index) in tile.ground.iter().enumerate().filter(|(_, index)| **index != 0) {
                 picture
                     .cells
-                    .insert(cell((block % tile.width) as u64, (block / tile.width) as u64), values[index as usize]);
+                    .insert(cell((block % tile.width) as i64, (block / tile.width) as i64), values[index as usize]);
             }
             for &(x, y, thing) in &tile.figures {
                 picture.figures.insert(cell(x, y), description["legend"][thing]["name"].as_str().unwrap().into());
@@ -239,13 +250,18 @@ impl Viewer {
     }
 }
 
+fn varint(bytes: &mut Bytes) -> u64 {
+    let byte = u64::from(bytes.get_u8());
+    if byte < 128 { byte } else { byte - 128 + 128 * varint(bytes) }
+}
+
 /// Bytes that follow their length.
 fn counted(bytes: &mut Bytes) -> Bytes {
     let length = bytes.get_u32_le() as usize;
     bytes.split_to(length)
 }
 
-fn read_figures(mut bytes: Bytes) -> Vec<(u64, u64, usize)> {
+fn read_figures(mut bytes: Bytes) -> Vec<(i64, i64, usize)> {
     if bytes.is_empty() {
         return Vec::new();
     }

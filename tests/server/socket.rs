@@ -113,7 +113,7 @@ async fn a_script_sees_its_view_only() {
         assert_eq!(viewer.picture, wanted);
         assert_eq!((&viewer.frame["width"], &viewer.frame["stats"]), (&json!(600), &server.summary("w")["stats"]));
     }
-    for view in ["0,0,1025,1", "0,0,0,1", "1,2,3", "9000,0,1,1"] {
+    for view in ["0,0,1025,1", "0,0,0,1", "1,2,3", "9000,0,1,1", "0,-1,1,1"] {
         server.refused("GET", &format!("w/live?format=json&view={view}"), "", 400);
     }
 }
@@ -173,7 +173,7 @@ async fn zoomed_out_nothing_alone_vanishes() {
     server.ok("POST", "w/cells", json!({"brush": "green", "at": [[8191, 8189], [4100, 3]]}));
     server.ok("PUT", "w/agents", "sheep,5000,5000\nwolf,5001,5001\nsheep,5002,5002\n");
     let mut viewer = Viewer::join(&server, "w", "").await;
-    viewer.say(json!({"view": {"x": 0, "y": 0, "width": 8192, "height": 8190, "level": 3}})).await;
+    viewer.say(json!({"view": {"x": 0, "y": 0, "width": 1024, "height": 1024, "level": 3}})).await;
     let (cells, figures) = ([((8184, 8184), 1), ((4096, 0), 1)].into(), [((5000, 5000), "wolf".into())].into());
     viewer.reach(&Picture { tick: 0, cells, figures }).await;
 

@@ -97,8 +97,8 @@ fn killing_the_server_at_random_moments_loses_no_answered_edit() {
         );
         let draw_until_killed = || {
             let cells =
-                (0..400).map(|_| asked.fetch_add(1, Ordering::Relaxed) as u64).map(|cell| (cell % 200, cell / 200));
-            let is_answered = |&(x, y): &(u64, u64)| {
+                (0..400).map(|_| asked.fetch_add(1, Ordering::Relaxed) as i64).map(|cell| (cell % 200, cell / 200));
+            let is_answered = |&(x, y): &(i64, i64)| {
                 let body = json!({"brush": "green", "at": [[x, y]]}).to_string();
                 server
                     .try_send("POST", "w/cells", &[], body.as_bytes())

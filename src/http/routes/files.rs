@@ -18,7 +18,6 @@ use crate::http::middleware::rates::Caller;
 use crate::http::{App, blocking};
 use crate::limits::LIMITS;
 use crate::live::{Summary, WorldHandle, check_area};
-use crate::protocol::Rectangle;
 use crate::refusal::{Code, Result};
 use crate::sim::{Edit, Point};
 
@@ -62,10 +61,13 @@ pub struct GridQuery {
 #[utoipa::path(get, path = "/api/worlds/{name}/grid", tag = "files", params(WorldPath, GridQuery),
     responses((status = OK, description = "A grid file", content((String = "text/csv"), (String = "text/plain"), (Object = "application/json")))))]
 pub async fn save_grid(NamedWorld(world): NamedWorld, InQuery(query): InQuery<GridQuery>) -> Result<Response> {
-    let part = query.view.as_deref().map(|view| read_view(view, LIMITS.life_side)).transpose()?.map(Rectangle::window);
+    let part = query.view.as_deref().map(|view| read_view(view, LIMITS.life_side.into())).transpose()?;
     let look = move |engine: &Engine| match part {
         None => Ok((engine.world().grid(), engine.world().rules(), Some(engine.world().shape().border))),
-        Some(part) => Ok((engine.world().part(part.corner, (part.width, part.height))?, engine.world().rules(), None)),
+        Some(part) => {
+            let corner = engine.world().shape().locate(part.corner())?;
+            Ok((engine.world().part(corner, (part.width as u32, part.height as u32))?, engine.world().rules(), None))
+        }
     };
     let (tick, (cells, rules, border)) = world.query(move |timeline| look(timeline.engine())).await?;
     let kind = match query.format {

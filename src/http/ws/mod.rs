@@ -22,7 +22,7 @@ use crate::access::{Identity, Role};
 use crate::limits::LIMITS;
 use crate::live::{Listener, Viewer, WorldHandle};
 use crate::protocol::Rectangle;
-use crate::refusal::Result;
+use crate::refusal::{Code, Result};
 use crate::relay::WorldId;
 use crate::stream::Tiles;
 
@@ -61,7 +61,7 @@ pub struct LiveQuery {
     #[serde(default)]
     #[param(inline)]
     format: StreamFormat,
-    /// x,y,width,height, at most 1,024 a side. The top-left 256 x 256 cells if left out.
+    /// x,y,width,height, at most 1,024 a side. The 256 x 256 cells from (0, 0) on if left out.
     view: Option<String>,
 }
 
@@ -76,8 +76,10 @@ pub async fn live(
     InQuery(query): InQuery<LiveQuery>,
     request: Request,
 ) -> Result<Response> {
-    let view =
-        query.view.as_deref().map(|view| read_view(view, LIMITS.json_view_side)).transpose()?.unwrap_or_default();
+    let view = match &query.view {
+        Some(text) => view_of(&world, text).await?,
+        None => Rectangle::default(),
+    };
     let id = WorldId { class: app.class, name };
     let grant = SocketGrant { world: id, tick: world.tick(), view, form: query.format, role: identity.role };
     if request.extensions().get::<Relayed>().is_some() {
@@ -85,6 +87,16 @@ pub async fn live(
     }
     let source = FrameSource { key_ended: identity.ended, world_ended: world.ended(), source: world };
     open(app.state.clone(), grant, request, source, WorldHandle::join)
+}
+
+/// Reads the view that a socket asks for. One of a bounded world must start where that world could grow to.
+async fn view_of(world: &WorldHandle, text: &str) -> Result<Rectangle> {
+    let (cells, side) = (read_view(text, LIMITS.json_view_side.into())?, LIMITS.life_side);
+    let is_on_a_board = [cells.x, cells.y].iter().all(|start| (0..side.into()).contains(start));
+    if is_on_a_board || world.query(|timeline| Ok(timeline.engine().world().plane().is_some())).await?.1 {
+        return Ok(Rectangle::around(cells, 0));
+    }
+    Err(Code::BadRequest.because(format!("In a bounded world, a view's corner must be from 0 to {}.", side - 1)))
 }
 
 /// Accepts a socket and starts its session. `join` adds the viewer to the source's feed.

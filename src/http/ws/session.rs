@@ -36,6 +36,7 @@ const SILENT: Reason = (1008, "No ping was answered for a minute.");
 const TOO_CHATTY: Reason = (1008, "A socket may send 200 messages a second.");
 const TOO_LONG: Reason = (1009, "A message must be well formed, and at most 4 KiB.");
 const NO_MEMORY: Reason = (1013, "The memory for transfers is taken. Ask for a smaller view, or try in 10 s.");
+const CROWDED: Reason = (1013, "Too many parts of this world are being watched. Try again later.");
 
 /// Whether a session goes on. An error ends it: with a reason, or with `None` if nobody is left to tell.
 type Flow = Result<(), Option<Reason>>;
@@ -84,6 +85,7 @@ impl Session {
     }
 
     async fn exchange_messages(&mut self) -> Flow {
+        self.check_room()?;
         let mut alarm = pin!(sleep(LIMITS.ping_interval));
         loop {
             let wants_frame = self.script.is_some() && self.writer.lock().is_free();
@@ -123,25 +125,26 @@ impl Session {
                     self.writer.lock().send(pong);
                 }
             }
-            Message::Text(text) if self.script.is_none() => self.handle_text(&text).ok_or(NOT_UNDERSTOOD)?,
+            Message::Text(text) if self.script.is_none() => self.handle_text(&text)?,
             _ => {}
         }
         Ok(())
     }
 
-    /// Acts on a [`ClientMessage`]. Returns `None` if it is not understood.
-    fn handle_text(&mut self, text: &str) -> Option<()> {
-        match serde_json::from_str(text).ok()? {
+    /// Acts on a [`ClientMessage`].
+    fn handle_text(&mut self, text: &str) -> Result<(), Reason> {
+        match serde_json::from_str(text).map_err(|_| NOT_UNDERSTOOD)? {
             ClientMessage::Ack(weight) => {
-                let was_skipped = self.writer.lock().page.as_mut()?.acknowledge(weight);
+                let was_skipped = self.writer.lock().page.as_mut().ok_or(NOT_UNDERSTOOD)?.acknowledge(weight);
                 if was_skipped {
                     self.catch_up();
                 }
             }
             ClientMessage::View(view) => {
-                let tiles = view.check(LIMITS.binary_view_side).ok()?.tiles();
-                self.writer.lock().page.as_mut()?.look_at(tiles);
+                let tiles = view.is_allowed().then(|| view.tiles()).ok_or(NOT_UNDERSTOOD)?;
+                self.writer.lock().page.as_mut().ok_or(NOT_UNDERSTOOD)?.look_at(tiles);
                 self.viewer.watch(tiles);
+                self.check_room()?;
             }
             ClientMessage::Hello { id, name } => self.viewer.tell(|person| {
                 (person.profile.id, person.profile.role) = (id, self.role.name().to_owned());
@@ -154,7 +157,12 @@ impl Session {
             }),
             ClientMessage::Follow(id) => self.viewer.tell(|person| person.follows = id),
         }
-        Some(())
+        Ok(())
+    }
+
+    /// Turns away a guest whose view is more than the world has room for.
+    fn check_room(&self) -> Result<(), Reason> {
+        if self.role != Role::Host && self.viewer.is_crowded() { Err(CROWDED) } else { Ok(()) }
     }
 
     /// Pings the viewer, or fails if it has been silent for too long. Returns when to check again.

@@ -17,8 +17,9 @@ use crate::protocol::{
     Curve, Cut, FrameStatus, HistoryState, Profile, ServerMessage, Travels, WorldDescription, WorldMessage,
 };
 use crate::refusal::Result;
+use crate::sim::quadtree::Quadtree;
 use crate::sim::{Appearance, LegendEntry};
-use crate::stream::{Heading, Publisher};
+use crate::stream::{Heading, Publisher, draw_tiles};
 use crate::timeline::{Destination, Span, Timeline};
 
 const CURVE_POINTS: u64 = 160;
@@ -96,10 +97,11 @@ impl Broadcaster {
             self.feed.presence(pace.playback().is_locked(engine.world().description()));
         let followed = engine.world().find(&followed).iter().map(|agent| (agent.id, agent.at.x, agent.at.y)).collect();
         let (tick, reached_fps, counts) = (engine.tick(), pace.reached(), engine.counts());
-        let status = FrameStatus { tick, last, viewers, reached_fps, counts, pointers, followed };
+        let extent = engine.world().plane().and_then(Quadtree::extent);
+        let status = FrameStatus { tick, last, viewers, reached_fps, counts, extent, pointers, followed };
         let heading = self.heading(timeline, pace, notes, people);
         let frame =
-            self.publisher.publish(heading, status, &self.feed.watched(), |windows| engine.world().view(windows));
+            self.publisher.publish(heading, status, &self.feed.watched(), |keys| draw_tiles(engine.world(), keys));
         self.schedule_next(started, frame.diff_bytes(), pace);
         self.frames.send_replace(Some(frame));
         Ok(())

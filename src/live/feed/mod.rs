@@ -14,6 +14,7 @@ use presence::{Person, Presence, shown_people};
 use relayed::RelayAudience;
 use tokio::sync::{Notify, watch};
 
+use crate::limits::LIMITS;
 use crate::stream::{Frame, TileKey, Tiles};
 
 /// A world's newest frame, or `None` while nobody watches.
@@ -163,6 +164,11 @@ impl Viewer {
             }
         }
         self.feed.audience_changed.notify_one();
+    }
+
+    /// Whether this world's viewers watch more different tiles than they may. Only the plane has so many.
+    pub fn is_crowded(&self) -> bool {
+        self.feed.audience().tiles.len() > LIMITS.watched_tiles
     }
 
     /// Waits for the newest frame that this viewer has not had. Returns `None` once the world is gone.

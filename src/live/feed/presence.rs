@@ -11,7 +11,7 @@ pub struct Person {
     pub profile: Profile,
     pub is_guest: bool,
     /// The cell that the person is drawing on.
-    pub pointer: Option<(u16, u16)>,
+    pub pointer: Option<(i64, i64)>,
     /// The id of the agent that the person follows.
     pub follows: Option<u64>,
 }
@@ -22,7 +22,7 @@ pub struct Presence {
     /// The people with a name who came first.
     pub people: Vec<Profile>,
     /// The pointers, each as a person's id, x and y.
-    pub pointers: Vec<(u32, u16, u16)>,
+    pub pointers: Vec<(u32, i64, i64)>,
     pub followed: Vec<u64>,
 }
 

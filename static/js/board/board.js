@@ -2,8 +2,10 @@
 
 import { byId, contextOf } from "../ui/dom.js";
 import { onThemeChange } from "../ui/theme.js";
-import { Camera, SHAPES_FROM_PX } from "./camera.js";
+import { Camera, PLANE, SHAPES_FROM_PX } from "./camera.js";
+import { Follower } from "./follower.js";
 import { paint } from "./painter.js";
+import { showRuler } from "./ruler.js";
 
 /** @import { Cell } from "../core/types.js" */
 /** @import { World } from "../core/world.js" */
@@ -11,6 +13,7 @@ import { paint } from "./painter.js";
 /** A gesture counts as over after this long. */
 const SETTLE_MS = 150;
 const GLIDE_MS = 180;
+const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 
 /**
  * A Board shows the world through its camera, with other parts' overlays on top. It redraws at most once for each
@@ -19,6 +22,7 @@ const GLIDE_MS = 180;
 export class Board {
   canvas = byId("board", HTMLCanvasElement);
   camera = new Camera();
+  follower = new Follower(this.camera);
   /** @type {((context: CanvasRenderingContext2D) => void)[]} They draw on top of the world. */
   overlays = [];
   /** The name of the thing that is not dimmed, if the others are. */
@@ -36,10 +40,14 @@ export class Board {
     world.on("switch", () => {
       [this.#isArriving, this.highlighted] = [true, ""];
       clearTimeout(this.#settling);
+      this.follower.reset();
     });
     addEventListener("popstate", () => (this.#isArriving = true));
     world.on("heading", () => this.#measure());
-    world.on("frame", () => this.redraw());
+    world.on("frame", ({ extent }) => {
+      this.follower.see(extent, Boolean(world.heading?.running));
+      this.redraw();
+    });
     new ResizeObserver(() => this.#measure()).observe(this.canvas);
     onThemeChange(() => this.redraw());
   }
@@ -59,15 +67,14 @@ export class Board {
    * @returns {Cell}
    */
   cellAt(event) {
-    const [x, y] = this.camera.placeAt(this.pixelAt(event)).map(Math.floor);
-    return [x, y];
+    return this.camera.cellAt(this.pixelAt(event));
   }
 
   /**
    * @param {(camera: Camera) => void} change
    * @param {number[]} [pixel] What a zoom holds on to.
    */
-  move(change, pixel = this.camera.room.map((side) => side / 2)) {
+  move(change, pixel = this.camera.middle) {
     cancelAnimationFrame(this.#gliding);
     change(this.camera);
     this.redraw();
@@ -80,11 +87,10 @@ export class Board {
    * @param {number} factor
    * @param {number[]} [pixel]
    */
-  glide(factor, pixel = this.camera.room.map((side) => side / 2)) {
+  glide(factor, pixel = this.camera.middle) {
     const [started, from] = [performance.now(), this.camera.scale];
-    const isStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
     const step = () => {
-      const share = isStill ? 1 : Math.min(1, (performance.now() - started) / GLIDE_MS);
+      const share = REDUCED_MOTION.matches ? 1 : Math.min(1, (performance.now() - started) / GLIDE_MS);
       this.move((camera) => camera.zoomTo(from * factor ** (1 - (1 - share) ** 3), pixel), pixel);
       if (share < 1) this.#gliding = requestAnimationFrame(step);
     };
@@ -93,6 +99,7 @@ export class Board {
   }
 
   fit() {
+    this.follower.fit();
     this.move((camera) => (camera.place = ""));
   }
 
@@ -101,6 +108,8 @@ export class Board {
     this.#requested = true;
     requestAnimationFrame(() => {
       this.#requested = false;
+      const isFollowing = this.camera.isEndless && this.camera.isFitted;
+      if (isFollowing && this.follower.advance(!REDUCED_MOTION.matches)) this.redraw();
       this.draw();
     });
   }
@@ -124,7 +133,8 @@ export class Board {
     if (!this.#world.heading || !canvas.clientWidth) return;
     const { width, height, border } = this.#world.heading.params;
     const style = getComputedStyle(canvas);
-    camera.size = [width, height];
+    if (camera.isEndless !== this.#world.isEndless) this.follower.reset();
+    camera.bounds = this.#world.isEndless ? PLANE : { corner: [0, 0], size: [width, height] };
     camera.room = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * devicePixelRatio));
     camera.margin = ["--margin-x", "--margin-y"].map(
       (name) => parseFloat(style.getPropertyValue(name)) * devicePixelRatio,
@@ -134,8 +144,9 @@ export class Board {
     if (this.#isArriving) camera.place = new URLSearchParams(location.search).get("at") ?? "";
     this.#isArriving = false;
     camera.confine();
-    byId("ground", HTMLElement).classList.toggle("open", border === "open");
+    document.body.dataset.border = border;
     this.draw();
+    if (camera.isEndless) this.redraw();
   }
 
   draw() {
@@ -143,7 +154,8 @@ export class Board {
     const { heading, tileCache } = this.#world;
     if (!heading || this.#isArriving) return;
     this.#world.watch(camera.view);
-    this.#placeGround();
+    if (camera.isEndless) showRuler(camera);
+    else this.#placeGround();
     const context = contextOf(this.canvas);
     context.clearRect(0, 0, this.canvas.width, this.canvas.height);
     paint(context, camera, tileCache.inView(camera.view), heading.description, this.highlighted);
@@ -153,9 +165,8 @@ export class Board {
   /** The world's own background and border lie under the canvas. They are cut off a little outside it. */
   #placeGround() {
     const { camera } = this;
-    const near = (/** @type {number} */ pixel, /** @type {number} */ axis) =>
-      Math.min(Math.max(pixel, -64), camera.room[axis] + 64) / devicePixelRatio;
-    const [[left, top], [right, bottom]] = [camera.origin.map(near), camera.pixelOf(camera.size).map(near)];
+    const corners = [[0, 0], camera.bounds.size].map((cell) => camera.nearBoard(camera.pixelOf(cell)));
+    const [left, top, right, bottom] = corners.flat().map((pixel) => pixel / devicePixelRatio);
     const box = { left: `${left}px`, top: `${top}px`, width: `${right - left}px`, height: `${bottom - top}px` };
     Object.assign(byId("ground", HTMLElement).style, box);
   }

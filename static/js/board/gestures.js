@@ -45,7 +45,7 @@ export class Gestures {
     // And on Linux the middle button, which pans here, would paste.
     for (const type of ["mousedown", "mouseup", "auxclick", "contextmenu"])
       canvas.addEventListener(type, (event) => event.preventDefault());
-    canvas.onfocus = () => this.#point([Math.floor(board.camera.center[0]), Math.floor(board.camera.center[1])]);
+    canvas.onfocus = () => this.#point(board.camera.cellAt(board.camera.middle));
     canvas.onkeydown = (event) => this.#type(event);
     canvas.addEventListener("wheel", (event) => this.#turn(event), { passive: false });
     board.overlays.push((context) => this.#drawGhost(context));
@@ -58,6 +58,7 @@ export class Gestures {
     const [pixel, cell, tool] = [this.#board.pixelAt(event), this.#board.cellAt(event), this.#toolbar.tool];
     this.#board.canvas.setPointerCapture(event.pointerId);
     this.#down.set(event.pointerId, pixel);
+    this.#board.follower.hold(true);
     if (this.#press?.state === "using") this.#press.tool.end?.();
     const pans = this.#down.size > 1 || event.button === 1 || event.shiftKey;
     this.#press = { tool, cell, pixel, state: pans ? "panning" : "undecided" };
@@ -107,6 +108,7 @@ export class Gestures {
     if (event.type === "pointerup") this.#use();
     if (this.#press?.state === "using") this.#press.tool.end?.();
     this.#press = undefined;
+    this.#board.follower.hold(false);
   }
 
   /** @param {WheelEvent} event A pinch on a trackpad comes as a wheel with Ctrl. */

@@ -31,7 +31,9 @@ function stroke(context) {
  * @param {Cell} last Bottom right, included.
  */
 export function drawOutline(context, camera, first, last) {
-  const [[left, top], [right, bottom]] = [camera.pixelOf(first), camera.pixelOf(last.map((cell) => cell + 1))];
+  const [[left, top], [right, bottom]] = [camera.pixelOf(first), camera.pixelOf(last, 1)].map((pixel) =>
+    camera.nearBoard(pixel),
+  );
   const gap = 2.5 * devicePixelRatio;
   context.beginPath();
   context.roundRect(left - gap, top - gap, right - left + 2 * gap, bottom - top + 2 * gap, gap);
@@ -45,7 +47,7 @@ export function drawOutline(context, camera, first, last) {
  * @param {Cell} cell
  */
 export function drawRing(context, camera, cell) {
-  const [x, y] = camera.pixelOf(cell.map((place) => place + 0.5));
+  const [x, y] = camera.pixelOf(cell, 0.5);
   context.beginPath();
   context.arc(x, y, 0.72 * camera.scale + 5 * devicePixelRatio, 0, 2 * Math.PI);
   stroke(context);
@@ -60,7 +62,7 @@ export function drawRing(context, camera, cell) {
  * @param {string} color A light one.
  */
 export function drawPointer(context, camera, cell, name, color) {
-  const [x, y] = camera.pixelOf(cell.map((place) => place + 0.5));
+  const [x, y] = camera.pixelOf(cell, 0.5);
   context.save();
   context.transform(devicePixelRatio, 0, 0, devicePixelRatio, x, y);
   Object.assign(context, {

@@ -1,6 +1,7 @@
 // The painter draws tiles: as flat pixels while cells are small, and as shapes once there is room. It writes straight
 // into arrays of pixels, since a canvas call for each of 20,000 animals would take too long.
 
+import { TILE_SIDE } from "../core/tile-cache.js";
 import { contextOf, make } from "../ui/dom.js";
 import { theme } from "../ui/theme.js";
 import { SHAPES_FROM_PX } from "./camera.js";
@@ -14,7 +15,8 @@ import { pixelsOf, sprite, styleOf } from "./sprites.js";
 
 /** Below this size, animals are drawn a little larger than their cells, so that their shapes show. */
 const ROOMY_PX = 12;
-const TILE_SIDE = 256;
+/** A coarser level stands in until the right one comes, unless its blocks would be larger than this. */
+const LARGEST_BLOCK_PX = 64;
 const DIMMED_ALPHA = 40;
 
 const scratch = make("canvas", { width: TILE_SIDE, height: TILE_SIDE });
@@ -44,15 +46,17 @@ export function paint(context, camera, tiles, { palette, legend }, highlighted) 
   const isSolid = palette.every(isSolidColor);
   const colors = Uint32Array.from(ground, (style, index) => (index || isSolid ? flatColor(style) : 0));
   if (camera.scale < SHAPES_FROM_PX || tiles[0]?.level) {
+    if (camera.scale * 2 ** tiles[0]?.level > LARGEST_BLOCK_PX * devicePixelRatio) return;
     for (const tile of tiles) drawFlat(context, camera, tile, colors, Uint32Array.from(figuresOf(tile), flatColor));
     return;
   }
   const buffer = new PixelBuffer(camera);
-  for (const tile of tiles) {
+  const anchored = tiles.map((tile) => ({ ...tile, x: tile.x - camera.anchor[0], y: tile.y - camera.anchor[1] }));
+  for (const tile of anchored) {
     if (isSolid) buffer.fillGround(tile, colors);
     else buffer.drawGround(tile, ground);
   }
-  for (const tile of tiles) buffer.drawFigures(tile, figuresOf(tile));
+  for (const tile of anchored) buffer.drawFigures(tile, figuresOf(tile));
   context.putImageData(boardImage, buffer.corner[0], buffer.corner[1]);
   if (!isSolid) drawLines(context, camera);
 }
@@ -94,20 +98,25 @@ function drawFlat(context, camera, { x, y, width, height, level, ground, figures
 
   // Edges are rounded, not sizes, so that neighboring tiles meet without a seam.
   const [left, top] = camera.pixelOf([x, y]);
-  const end = [x + (width << level), y + (height << level)].map((cell, axis) => Math.min(cell, camera.size[axis]));
-  const [right, bottom] = camera.pixelOf(end);
+  const last = camera.nearestInWorld([x + width * 2 ** level - 1, y + height * 2 ** level - 1]);
+  const [right, bottom] = camera.pixelOf(last, 1);
   context.imageSmoothingEnabled = false;
   context.drawImage(scratch, 0, 0, width, height, left, top, right - left, bottom - top);
 }
 
-/** A PixelBuffer holds the part of the canvas that the world covers, so that shapes can be copied into it. */
+/**
+ * A PixelBuffer holds the part of the canvas that the world covers, so that shapes can be copied into it. It counts
+ * cells from the camera's anchor.
+ */
 class PixelBuffer {
   /** @param {Camera} camera */
   constructor(camera) {
     this.scale = camera.scale;
-    this.corner = camera.origin.map((pixel) => Math.max(0, pixel - 1));
+    this.corner = camera.pixelOf(camera.bounds.corner).map((pixel) => Math.max(0, pixel - 1));
     this.origin = camera.origin.map((pixel, axis) => pixel - this.corner[axis]);
-    const end = camera.pixelOf(camera.size).map((pixel, axis) => Math.min(pixel + 1, camera.room[axis]));
+    const end = camera
+      .pixelOf(camera.nearestInWorld(camera.cellAt(camera.room)), 1)
+      .map((pixel, axis) => Math.min(pixel + 1, camera.room[axis]));
     this.width = Math.max(1, end[0] - this.corner[0]);
     this.height = Math.max(1, end[1] - this.corner[1]);
     if (boardImage.width !== this.width || boardImage.height !== this.height)
@@ -232,11 +241,11 @@ function blend(over, under) {
  * @param {Camera} camera
  * @returns {(x: number, y: number) => void} Draws the style on a cell.
  */
-export function cellPainter(context, style, { scale, origin: [left, top] }) {
+export function cellPainter(context, style, { scale, anchor, origin: [left, top] }) {
   const side = Math.max(2, Math.floor(scale));
   const image = scale < SHAPES_FROM_PX ? undefined : sprite(style, side);
   return (x, y) => {
-    const [across, down] = [left + Math.round(x * scale), top + Math.round(y * scale)];
+    const [across, down] = [left + Math.round((x - anchor[0]) * scale), top + Math.round((y - anchor[1]) * scale)];
     if (image) return context.drawImage(image, across, down);
     context.fillStyle = style.color;
     context.fillRect(across, down, side, side);
@@ -253,7 +262,7 @@ function drawLines(context, camera) {
   const { x, y, width, height } = camera.view;
   const [[left, top], [right, bottom]] = [camera.pixelOf([x, y]), camera.pixelOf([x + width, y + height])];
   context.fillStyle = theme() === "dark" ? "#e8efe908" : "#16201b0a";
-  for (let cell = 1; cell < width; cell++) context.fillRect(camera.pixelOf([x + cell, 0])[0] - 1, top, 1, bottom - top);
+  for (let cell = 1; cell < width; cell++) context.fillRect(camera.pixelOf([x + cell, y])[0] - 1, top, 1, bottom - top);
   for (let cell = 1; cell < height; cell++)
-    context.fillRect(left, camera.pixelOf([0, y + cell])[1] - 1, right - left, 1);
+    context.fillRect(left, camera.pixelOf([x, y + cell])[1] - 1, right - left, 1);
 }

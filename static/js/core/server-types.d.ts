@@ -170,6 +170,13 @@ export interface ExportReport {
 
 export type ExportStatus = "ungraded" | "grading" | "done" | "failed";
 
+export interface Extent {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
 export type Facing = "north" | "east" | "south" | "west";
 
 export type Failure = Mistake & {
@@ -200,6 +207,7 @@ export interface FrameStatus {
   viewers: number;
   reached_fps: number | null;
   counts: (number | null)[];
+  extent?: Extent | null;
   pointers?: [number, number, number][];
   followed?: [number, number, number][];
 }

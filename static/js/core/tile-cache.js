@@ -2,8 +2,9 @@
 
 /** @import { Figures, Status, Tile, View } from "./types.js" */
 
-const VERSION = 1;
-const TILE_HEADER_BYTES = 22;
+const VERSION = 2;
+/** A tile has at most this many blocks a side. */
+export const TILE_SIDE = 256;
 /** By then no diff for a tile that went out of view can still be on its way. */
 const FORGET_MS = 10_000;
 /** @type {Figures} */
@@ -43,18 +44,18 @@ export class TileCache {
   }
 
   /**
-   * Gives the tiles in a view, and forgets those that have long been out of it.
+   * Gives the tiles in a view that have any blocks, and forgets those that have long been out of it.
    * @param {View} view
    * @returns {Tile[]}
    */
-  inView({ x, y, width, height }) {
+  inView({ x, y, width, height, level }) {
     const now = performance.now();
     const tiles = [];
     for (const [key, tile] of this.tiles) {
-      const [right, bottom] = [tile.x + (tile.width << tile.level), tile.y + (tile.height << tile.level)];
-      if (tile.x < x + width && right > x && tile.y < y + height && bottom > y) {
+      const [left, top, side] = [tile.x, tile.y, TILE_SIDE * 2 ** tile.level].map((cells) => cells / 2 ** level);
+      if (left - x < width && left + side > x && top - y < height && top + side > y) {
         tile.seen = undefined;
-        tiles.push(tile);
+        if (tile.width) tiles.push(tile);
       } else if (now - (tile.seen ??= now) > FORGET_MS) this.tiles.delete(key);
     }
     return tiles;
@@ -78,15 +79,21 @@ export class TileCache {
  * @returns {Generator<Promise<Update>>}
  */
 function* readUpdates(bytes) {
-  while (bytes.length) {
-    const header = new DataView(bytes.buffer, bytes.byteOffset, TILE_HEADER_BYTES);
-    const [x, y, width, height] = [0, 2, 4, 6].map((at) => header.getUint16(at, true));
-    const [base, version, length] = [10, 14, 18].map((at) => header.getUint32(at, true));
-    const [level, bits] = bytes.subarray(8);
-    const end = TILE_HEADER_BYTES + length;
-    const inflating = inflate(bytes.subarray(TILE_HEADER_BYTES, end));
+  let at = 0;
+  /** Reads seven bits from each byte, lowest first. It multiplies, since a shift has only 32 bits. */
+  const varint = () => {
+    let number = 0;
+    for (let weight = 1, hasMore = true; hasMore; weight *= 128) {
+      number += (bytes[at] & 127) * weight;
+      hasMore = bytes[at++] > 127;
+    }
+    return number;
+  };
+  while (at < bytes.length) {
+    const [column, row, level, width, height, bits, base, version, length] = Array.from({ length: 9 }, varint);
+    const [x, y] = [column, row].map((zigzag) => ((zigzag % 2 ? -(zigzag + 1) : zigzag) / 2) * TILE_SIDE * 2 ** level);
+    const inflating = length ? inflate(bytes.subarray(at, (at += length))) : Promise.resolve(new Uint8Array());
     yield inflating.then((body) => ({ x, y, width, height, level, bits, base, version, body }));
-    bytes = bytes.subarray(end);
   }
 }
 

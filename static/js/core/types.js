@@ -4,7 +4,7 @@
 
 /** @typedef {Server.ParamValue} Value */
 /** @typedef {Server.FrameStatus} Status */
-/** @typedef {Server.Rectangle} View */
+/** @typedef {Server.Rectangle} View A rectangle of blocks, each 2^level cells a side. */
 /** @typedef {Server.Event} AgentEvent */
 /** @typedef {Server.ListedSpecies} Species */
 /** @typedef {Server.ListedPlayer} Player */
@@ -34,6 +34,7 @@
 /** @typedef {{errors?: Server.Mistake[], log?: Server.LogLine[]}} Report What is listed under the editor. */
 
 /** @typedef {[x: number, y: number]} Cell */
+/** @typedef {{corner: number[], size: number[]}} Box A rectangle of cells: its top-left one, its width and its height. */
 
 /**
  * @typedef {object} Figures The agents on one tile, in columns.
@@ -47,7 +48,7 @@
  * @typedef {object} Tile A square of the world, as it was decoded from frames.
  * @property {number} x In cells.
  * @property {number} y
- * @property {number} width In blocks, each 2^level cells a side.
+ * @property {number} width In blocks, each 2^level cells a side. An empty tile of the plane has none.
  * @property {number} height
  * @property {number} level
  * @property {number} version

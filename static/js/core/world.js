@@ -6,7 +6,7 @@ import { messageOf, toast } from "../ui/messages.js";
 import { bodyOf, isProblem, request, send, worldUrl } from "./api.js";
 import { WorldSocket } from "./socket.js";
 import { HERE, recall, remember } from "./storage.js";
-import { TileCache } from "./tile-cache.js";
+import { TILE_SIDE, TileCache } from "./tile-cache.js";
 
 /** @import { Curve, Profile } from "./server-types.js" */
 /** @import { Heading, Loss, News, Setting, Status, Summary, Value, View } from "./types.js" */
@@ -194,10 +194,9 @@ export class World {
 
   /** @param {View} view It is widened to whole tiles, so that most steps of a drag need no message. */
   watch({ x, y, width, height, level }) {
-    const side = 256 << level;
     const span = (/** @type {number} */ start, /** @type {number} */ length) => {
-      const first = start - (start % side);
-      return [first, Math.ceil((start + length - first) / side) * side];
+      const first = Math.floor(start / TILE_SIDE) * TILE_SIDE;
+      return [first, Math.ceil((start - first + length) / TILE_SIDE) * TILE_SIDE];
     };
     const [[left, across], [top, down]] = [span(x, width), span(y, height)];
     this.say("view", { x: left, y: top, width: across, height: down, level });
@@ -231,6 +230,10 @@ export class World {
   /** Whether the world has a rule of Life, which patterns and stamps need. */
   get hasRule() {
     return "rule" in (this.heading?.params ?? {});
+  }
+
+  get isEndless() {
+    return this.heading?.params.border === "endless";
   }
 
   /** Whether its model is a file that a user has written. Only such a model has a title. */

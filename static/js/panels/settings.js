@@ -12,7 +12,9 @@ import { Field } from "./fields.js";
  * @param {World} world
  */
 export function setUpSettings(world) {
-  const [width, height, border] = ["width", "height", "border"].map((id) => byId(id, HTMLInputElement));
+  const [width, height, border, endless] = ["width", "height", "border", "endless"].map((id) =>
+    byId(id, HTMLInputElement),
+  );
   const error = byId("world-error", HTMLElement);
   /** @type {Field[]} */
   let fields = [];
@@ -28,6 +30,8 @@ export function setUpSettings(world) {
     live.replaceChildren();
     start.replaceChildren();
     fields = [];
+    const borders = params.find(({ name }) => name === "border")?.options;
+    byId("endless-setting", HTMLElement).hidden = !borders?.includes("endless");
     for (const param of params.filter(({ name }) => !["width", "height", "border"].includes(name))) {
       const field = new Field(
         param,
@@ -47,7 +51,7 @@ export function setUpSettings(world) {
     if (!isTyping && size !== `${params.width} ${params.height}`)
       [width.valueAsNumber, height.valueAsNumber, error.textContent] = [params.width, params.height, ""];
     [described, size] = [wanted, `${params.width} ${params.height}`];
-    border.checked = params.border === "open";
+    [border.checked, endless.checked] = [params.border === "open", world.isEndless];
     for (const field of fields) field.show(heading);
   }
 
@@ -63,10 +67,12 @@ export function setUpSettings(world) {
     [isTyping, error.textContent] = [false, ""];
     void world.setParams({ width: Number(width.value), height: Number(height.value) }, showError);
   };
-  border.onchange = async () => {
-    const wanted = border.checked;
-    if (!(await world.setParams({ border: wanted ? "open" : "closed" }))) border.checked = !wanted;
-  };
+  for (const toggle of [border, endless]) {
+    toggle.onchange = async () => {
+      const wanted = toggle.checked;
+      if (!(await world.setParams({ border: wanted ? toggle.value : "closed" }))) toggle.checked = !wanted;
+    };
+  }
   for (const route of ["randomize", "clear", "restart"]) {
     byId(route, HTMLButtonElement).onclick = unlessBusy(() => world.change("POST", route));
   }

@@ -15,6 +15,8 @@ import { showError, toast } from "../ui/messages.js";
 const GAP_MS = 300;
 /** The text of a larger selection does not follow a running world. It is fetched when it is copied. */
 const MOST_FOLLOWED_CELLS = 256 * 256;
+/** Only the plane has room for a larger selection. Its text may be huge, so it is fetched only to be copied. */
+const MOST_SHOWN_CELLS = 8192 * 8192;
 
 /**
  * Adds the select tool to the toolbar, and keeps the selection's text up to date.
@@ -29,10 +31,8 @@ export function setUpSelection(world, board, toolbar) {
 
   /** @returns {Cell[]} Top left and bottom right, within the world. */
   function corners() {
-    const within = (/** @type {number} */ cell, /** @type {number} */ axis) =>
-      Math.max(0, Math.min(cell, board.camera.size[axis] - 1));
-    return [Math.min, Math.max].map(
-      (pick) => /** @type {Cell} */ ([0, 1].map((axis) => within(pick(ends[0][axis], ends[1][axis]), axis))),
+    return [Math.min, Math.max].map((pick) =>
+      board.camera.nearestInWorld([0, 1].map((axis) => pick(ends[0][axis], ends[1][axis]))),
     );
   }
 
@@ -42,6 +42,12 @@ export function setUpSelection(world, board, toolbar) {
     return [x, y, right - x + 1, bottom - y + 1];
   }
 
+  /** @returns {number} */
+  function area() {
+    const [, , width, height] = rectangle();
+    return width * height;
+  }
+
   /** @returns {Promise<string>} What the rectangle holds now. */
   function fetchText() {
     return world.get(`grid?format=rle&view=${rectangle()}`);
@@ -49,7 +55,9 @@ export function setUpSelection(world, board, toolbar) {
 
   const isActive = () => ends.length > 0 && toolbar.toolName === "select";
   const refresh = throttled(async () => {
-    const text = isActive() ? await fetchText().catch(() => "") : "";
+    const isHuge = isActive() && area() > MOST_SHOWN_CELLS;
+    field.placeholder = isHuge ? "Too large to show here." : "Drag over the board.";
+    const text = isActive() && !isHuge ? await fetchText().catch(() => "") : "";
     if (isActive() && text !== field.value) field.value = text;
   }, GAP_MS);
 
@@ -85,9 +93,7 @@ export function setUpSelection(world, board, toolbar) {
   });
   world.on("switch", () => ([ends, field.value] = [[], ""]));
   world.on("frame", () => {
-    if (!isActive()) return;
-    const [, , width, height] = rectangle();
-    if (!world.heading?.running || width * height <= MOST_FOLLOWED_CELLS) void refresh();
+    if (isActive() && area() <= (world.heading?.running ? MOST_FOLLOWED_CELLS : MOST_SHOWN_CELLS)) void refresh();
   });
   byId("tool-select", HTMLElement).addEventListener("click", refresh);
   byId("copy-rle", HTMLButtonElement).onclick = () => copyText().catch(showError);

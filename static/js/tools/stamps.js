@@ -121,10 +121,11 @@ export class Stamps {
    * @returns {number[]} Where the pattern's corner goes: across an open border, and short of a closed one.
    */
   #corner(middle) {
-    return this.#board.camera.size.map((side, axis) => {
+    const { corner, size } = this.#board.camera.bounds;
+    return size.map((side, axis) => {
       const start = middle[axis] - (this.#size[axis] >> 1);
       if (this.#world.heading?.params.border === "open") return ((start % side) + side) % side;
-      return Math.max(0, Math.min(start, side - this.#size[axis]));
+      return Math.max(corner[axis], Math.min(start, corner[axis] + side - this.#size[axis]));
     });
   }
 
@@ -147,7 +148,7 @@ export class Stamps {
     const stamps = [];
     for (const [x, y, value] of this.#cells) {
       stamps[value] ??= cellPainter(context, { icon: "square", color: this.#colorOf(this.#painted(value)) }, camera);
-      stamps[value]((left + x) % camera.size[0], (top + y) % camera.size[1]);
+      stamps[value]((left + x) % camera.bounds.size[0], (top + y) % camera.bounds.size[1]);
     }
   }
 }

@@ -7,6 +7,7 @@ import { sleep } from "../ui/dom.js";
 import { toast } from "../ui/messages.js";
 
 /** @import { Board } from "../board/board.js" */
+/** @import { Camera } from "../board/camera.js" */
 /** @import { Cell } from "../core/types.js" */
 /** @import { World } from "../core/world.js" */
 /** @import { Toolbar } from "./toolbar.js" */
@@ -17,6 +18,11 @@ import { toast } from "../ui/messages.js";
 const LINGER_MS = 120;
 /** Nobody sees more than 30 frames a second, so more requests would only cost. */
 const LEAST_GAP_MS = 33;
+/** On the plane, cells smaller than this are too small to draw on. A click zooms in by `ZOOM_BY_CLICK` instead. */
+const LEAST_CELL_PX = 0.5;
+const ZOOM_BY_CLICK = 16;
+/** Two places of a stroke that are more cells apart, because the camera has moved between them, are not joined. */
+const LONGEST_LINE = 16_384;
 const ERASER = { icon: "square", color: "#80808099" };
 
 /**
@@ -44,17 +50,27 @@ export class Strokes {
     this.#board = board;
     this.#toolbar = toolbar;
     toolbar.tools.brush = {
-      start: (cell) => this.#begin(cell),
+      get pans() {
+        return isTooFar(board.camera);
+      },
+      start: (cell) => (isTooFar(board.camera) ? this.#approach(cell) : this.#begin(cell)),
       drag: (cell) => this.#move(cell),
       end: () => {
         this.#stroke = undefined;
         world.say("pointer", null);
       },
-      ghost: (context, cell) => this.#draw(context, toolbar.brush, this.#under(cell)),
+      ghost: (context, cell) => this.#draw(context, toolbar.brush, isTooFar(board.camera) ? [] : this.#under(cell)),
     };
+    board.overlays.push(() => board.canvas.classList.toggle("far", isTooFar(board.camera)));
     board.overlays.push((context) => this.#batches.forEach(({ brush, at }) => this.#draw(context, brush, at)));
     // Not while a batch is out: its question may have been answered with a fork, where the stroke goes on.
     world.on("switch", () => this.#sending || (this.#batches = []));
+  }
+
+  /** @param {Cell} cell */
+  #approach(cell) {
+    this.#board.glide(ZOOM_BY_CLICK, this.#board.camera.pixelOf(cell));
+    toast("From this far out, a click zooms in. Closer up, it draws.", "note", "far");
   }
 
   /** @param {Cell} cell */
@@ -77,7 +93,8 @@ export class Strokes {
   /** @param {Cell} cell */
   #move(cell) {
     const stroke = this.#stroke;
-    if (!stroke) return;
+    if (!stroke || isTooFar(this.#board.camera)) return;
+    if (cell.some((place, axis) => Math.abs(place - stroke.last[axis]) > LONGEST_LINE)) stroke.last = cell;
     for (const [x, y] of [...line(stroke.last, cell)].flatMap((middle) => this.#under(middle))) {
       // Once for each cell, or the eraser would take an agent and then the cell under it.
       if (stroke.touched.has(`${x},${y}`)) continue;
@@ -154,6 +171,14 @@ export class Strokes {
 }
 
 /**
+ * @param {Camera} camera
+ * @returns {boolean} Whether a short drag would paint a line of countless cells that nobody could aim.
+ */
+function isTooFar({ isEndless, scale }) {
+  return isEndless && scale < LEAST_CELL_PX * devicePixelRatio;
+}
+
+/**
  * The cells from one to another, both included.
  * @param {Cell} from
  * @param {Cell} to
@@ -162,6 +187,6 @@ export class Strokes {
 function* line([fromX, fromY], [toX, toY]) {
   const steps = Math.max(Math.abs(toX - fromX), Math.abs(toY - fromY), 1);
   for (let step = 0; step <= steps; step++) {
-    yield [Math.round(fromX + ((toX - fromX) * step) / steps), Math.round(fromY + ((toY - fromY) * step) / steps)];
+    yield [fromX + Math.round(((toX - fromX) * step) / steps), fromY + Math.round(((toY - fromY) * step) / steps)];
   }
 }

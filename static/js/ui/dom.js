@@ -125,8 +125,25 @@ export function sleep(milliseconds) {
 
 /** Writes a number with separators, as in "12,345". */
 export const formatCount = new Intl.NumberFormat("en").format;
-/** Writes a number with three digits at most, as in "12.3K". */
-export const formatShort = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 }).format;
+const formatCompact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 }).format;
+
+/**
+ * Writes a number with three digits at most, as in "12.3K". Past the trillions it is written as in "1.2e15".
+ * @param {number} number
+ * @returns {string}
+ */
+export function formatShort(number) {
+  return Math.abs(number) < 1e15 ? formatCompact(number) : number.toExponential(1).replace(/(\.0)?e\+/, "e");
+}
+
+/**
+ * Writes a number in full while it has few digits, and else with three.
+ * @param {number} number
+ * @returns {string}
+ */
+export function formatRounded(number) {
+  return Math.abs(number) < 1e9 ? formatCount(number) : formatShort(number);
+}
 
 /**
  * Writes a count with its noun, as in "1 line" and "2 lines".

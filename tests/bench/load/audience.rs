@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use biotope::internal::sim::Point;
+use biotope::internal::sim::Position;
 use biotope::internal::stream::Mirror;
 use bytes::Bytes;
 use futures_util::{SinkExt, StreamExt};
@@ -172,10 +172,10 @@ pub fn compare(logs: &[Log], server: &Server) -> (usize, usize) {
 }
 
 fn picture(mirror: &Mirror, heading: &Value) -> Picture {
-    let (described, side) = (&heading["description"], |name: &str| heading["params"][name].as_u64().unwrap());
+    let (described, side) = (&heading["description"], |name: &str| heading["params"][name].as_i64().unwrap());
     let mut picture = Picture { tick: mirror.status["tick"].as_u64().unwrap(), ..Picture::default() };
     for (x, y) in (0..side("width")).flat_map(|x| (0..side("height")).map(move |y| (x, y))) {
-        let block = mirror.block(Point { x: x as u32, y: y as u32 });
+        let block = mirror.block(Position { x, y });
         if block.ground != 0 {
             picture.cells.insert((x, y), described["palette"][usize::from(block.ground)]["value"].as_u64().unwrap());
         }

@@ -221,7 +221,8 @@ fn players() {
     let started = Instant::now();
     let draw = |player: u64, edit: u64| {
         sleep((TIME * edit as u32 / EDITS as u32).saturating_sub(started.elapsed()));
-        let cell = ((edit * PLAYERS + player) % SIDE, (edit * PLAYERS + player) / SIDE);
+        let number = edit * PLAYERS + player;
+        let cell = ((number % SIDE) as i64, (number / SIDE) as i64);
         let body = json!({"brush": "green", "at": [cell], "stroke": format!("{player}-{}", edit / 20)});
         (cell, timed(|| send_as_player(&server, player, &body)))
     };

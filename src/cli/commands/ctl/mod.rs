@@ -5,6 +5,7 @@ mod class;
 mod client;
 mod screen;
 mod transfer;
+mod viewport;
 mod watch;
 mod words;
 

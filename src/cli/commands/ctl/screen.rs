@@ -4,21 +4,17 @@ use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, Write};
 
 use console::Term;
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use super::viewport::Viewport;
 use super::words::{plain, state};
 use crate::cli::io::terminal::{fitted, half_blocks};
 use crate::printable::printable;
-use crate::sim::Point;
 use crate::stream::{Mirror, Mirrored};
 
-/// The columns for the populations, of which `SPARK` are for a sparkline.
-const PANEL: usize = 38;
+/// The columns of a sparkline.
 const SPARK: usize = 14;
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
-/// The lines that the board cannot use: the title above, and the cursor's line below.
-const OTHER_LINES: u16 = 2;
-const COARSEST_LEVEL: u32 = 5;
 
 /// One of the 256 colors that nearly every terminal has.
 type TerminalColor = u8;
@@ -41,18 +37,12 @@ impl Screen {
         Self { name: printable(name), is_live, is_colorful, has_drawn: false, recent: BTreeMap::new() }
     }
 
-    /// Returns the view to ask for: the whole world, at the finest level that is no finer than the terminal.
-    pub fn view(&self, heading: &Value) -> Value {
-        let (width, height) = size(heading);
-        json!({"x": 0, "y": 0, "width": width, "height": height, "level": step(heading).ilog2().min(COARSEST_LEVEL)})
-    }
-
-    pub fn draw(&mut self, heading: &Value, mirror: &Mirror) -> io::Result<()> {
+    pub fn draw(&mut self, heading: &Value, mirror: &Mirror, viewport: Viewport) -> io::Result<()> {
         let [tick, viewers] = ["tick", "viewers"].map(|field| plain(&mirror.status[field]));
-        let scale = Some(step(heading)).filter(|&step| step > 1).map(|step| format!(", 1:{step}")).unwrap_or_default();
+        let scale = if viewport.step > 1 { format!(", 1:{}", viewport.step) } else { String::new() };
         let mut lines = vec![format!("{} at tick {tick}: {}, {viewers} watching{scale}", self.name, state(heading))];
-        let (board, panel) = (self.board(heading, mirror), self.populations(heading, &mirror.status));
-        let blank = " ".repeat(size(heading).0.div_ceil(step(heading)) as usize);
+        let (board, panel) = (self.board(heading, mirror, viewport), self.populations(heading, &mirror.status));
+        let blank = " ".repeat(viewport.size().0 as usize);
         for row in 0..board.len().max(panel.len()) {
             lines.push(format!("{}  {}", board.get(row).unwrap_or(&blank), panel.get(row).map_or("", String::as_str)));
         }
@@ -67,15 +57,15 @@ impl Screen {
         out.flush()
     }
 
-    fn board(&self, heading: &Value, mirror: &Mirror) -> Vec<String> {
+    fn board(&self, heading: &Value, mirror: &Mirror, viewport: Viewport) -> Vec<String> {
         let inks = |list: &str| Vec::from_iter(items(&heading["description"][list]).iter().map(ink_of));
-        let (palette, legend, step, (width, height)) = (inks("palette"), inks("legend"), step(heading), size(heading));
-        let ink = |x, y| match most_notable(mirror, Point { x, y }, step) {
+        let (palette, legend, (columns, rows)) = (inks("palette"), inks("legend"), viewport.size());
+        let ink = |x, y| match most_notable(viewport.blocks_of(x, y).map(|block| mirror.block(block))) {
             Mirrored { figure: Some(thing), .. } => legend.get(usize::from(thing)).copied(),
             Mirrored { ground, .. } => palette.get(usize::from(ground)).copied().filter(|_| ground > 0),
         };
-        let line = |y: u32| self.paint((0..width).step_by(step as usize).map(|x| (ink(x, y), ink(x, y + step))));
-        (0..height).step_by(2 * step as usize).map(line).collect()
+        let line = |y: u64| self.paint((0..columns).map(|x| (ink(x, y), ink(x, y + 1))));
+        (0..rows).step_by(2).map(line).collect()
     }
 
     /// Paints a line from the upper and the lower color of each character.
@@ -130,26 +120,10 @@ fn items(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
 }
 
-fn size(heading: &Value) -> (u32, u32) {
-    let side = |name: &str| heading["params"][name].as_u64().unwrap_or(1).clamp(1, u16::MAX.into()) as u32;
-    (side("width"), side("height"))
-}
-
-/// Returns how many cells a side each square on the screen stands for.
-fn step(heading: &Value) -> u32 {
-    // Into a file or a pipe, there is room for any preset.
-    let (lines, columns) = Term::stdout().size_checked().unwrap_or((64 + OTHER_LINES, 128 + PANEL as u16));
-    let room = (usize::from(columns).saturating_sub(PANEL).max(8), 2 * lines.saturating_sub(OTHER_LINES).max(4));
-    let (width, height) = size(heading);
-    width.div_ceil(room.0 as u32).max(height.div_ceil(room.1.into()))
-}
-
 /// Picks the block that a square shows. As on the page, nothing alone vanishes: a figure wins over the ground, and any
 /// ground over none.
-fn most_notable(mirror: &Mirror, corner: Point, step: u32) -> Mirrored {
-    let blocks = |start: u32| start >> mirror.level..=(start + step - 1) >> mirror.level;
-    let all = blocks(corner.y).flat_map(|y| blocks(corner.x).map(move |x| mirror.block(Point { x, y })));
-    all.max_by_key(|block| (block.figure, block.ground)).unwrap_or_default()
+fn most_notable(blocks: impl Iterator<Item = Mirrored>) -> Mirrored {
+    blocks.max_by_key(|block| (block.figure, block.ground)).unwrap_or_default()
 }
 
 /// Returns the nearest color in the terminal's color cube. Black is lifted, or a Vulture would vanish on the board.

@@ -15,6 +15,7 @@ use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_conf
 
 use super::client::CONNECTING;
 use super::screen::Screen;
+use super::viewport::Viewport;
 use super::{Client, WorldArg};
 use crate::cli::io::process::Signals;
 use crate::cli::io::terminal::unless_cut_off;
@@ -38,8 +39,8 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     frames: Option<u64>,
     /// With --json: the cells to follow [default: 0,0,256,256]
-    #[arg(long, value_name = "X,Y,WIDTH,HEIGHT", value_delimiter = ',', requires = "json")]
-    view: Vec<u32>,
+    #[arg(long, value_name = "X,Y,WIDTH,HEIGHT", value_delimiter = ',', allow_hyphen_values = true, requires = "json")]
+    view: Vec<i64>,
 }
 
 /// A running `ctl watch`, which outlasts its connections.
@@ -53,7 +54,7 @@ struct Watch<'a> {
 
 impl Args {
     pub fn run(&self, client: &Client, as_json: bool) -> Result<()> {
-        let view = Vec::from_iter(self.view.iter().map(u32::to_string)).join(",");
+        let view = Vec::from_iter(self.view.iter().map(i64::to_string)).join(",");
         let query = match (as_json, view.is_empty()) {
             (false, _) => String::new(),
             (true, true) => "?format=json".to_owned(),
@@ -118,7 +119,7 @@ impl Watch<'_> {
 
     /// Shows frames until enough were shown, or the connection is lost.
     async fn follow(&mut self, socket: &mut Socket) -> Result<()> {
-        let (mut mirror, mut heading, mut asked) = (Mirror::default(), Value::Null, Value::Null);
+        let (mut mirror, mut heading, mut asked) = (Mirror::default(), Value::Null, None::<Viewport>);
         // The server pings, so silence means that it is gone.
         while self.frames_left > 0
             && let Ok(Some(Ok(message))) = timeout(LIMITS.silent_socket, socket.next()).await
@@ -139,14 +140,14 @@ impl Watch<'_> {
                 }
                 (Message::Binary(frame), Some(screen)) => {
                     mirror.receive(&frame)?;
-                    let view = screen.view(&heading);
-                    // Asking for a view brings a frame, even from a paused world.
-                    if view == asked && view["level"] == mirror.level {
-                        screen.draw(&heading, &mirror)?;
+                    if let Some(viewport) = asked.filter(|viewport| mirror.holds(viewport.view().tiles())) {
+                        screen.draw(&heading, &mirror, viewport)?;
                         self.frames_left -= 1;
                     }
-                    if std::mem::replace(&mut asked, view.clone()) != view {
-                        let _ = socket.send(Message::text(json!({"view": view}).to_string())).await;
+                    let wanted = Viewport::choose(&heading, &mirror.status, asked);
+                    // Asking for a view brings a frame, even from a paused world.
+                    if asked.replace(wanted) != Some(wanted) {
+                        let _ = socket.send(Message::text(json!({"view": wanted.view()}).to_string())).await;
                     }
                     let _ = socket.send(Message::text(json!({"ack": u32::MAX}).to_string())).await;
                 }
