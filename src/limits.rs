@@ -7,11 +7,12 @@ const MIB: usize = 1024 * KIB;
 const FILE_BYTES: usize = 256 * MIB;
 const LIFE_SIDE: u32 = 8192;
 
-/// How far a file may unpack, and the longest side of its cells.
+/// How far a file may unpack, and the longest side of a grid and of a pattern.
 #[derive(Clone, Copy)]
 pub struct FileLimits {
     pub bytes: usize,
     pub side: u32,
+    pub pattern_side: u64,
 }
 
 /// How large a zip file may be, how many files and folders it may hold, and what its sources may unpack to together.
@@ -201,7 +202,16 @@ pub struct Limits {
     pub wait_for_turn: Duration,
     /// A world with more cells than this shares each tick among the cores.
     pub one_core_cells: usize,
+    /// The ticks in one step of a bounded world, and in one frame of any.
     pub step_ticks: u64,
+    pub leap_ticks: u64,
+    /// What a plane may take for HashLife's memory of futures. Less makes it slower, and changes no result.
+    pub plane_cache_bytes: usize,
+    /// The blocks of 32 x 32 cells that may be handled one by one: to read or write RLE, and under Larger than Life.
+    pub plane_blocks: u64,
+    pub wide_rule_blocks: u64,
+    /// What the cells of a file may take in memory.
+    pub plane_file_bytes: usize,
     pub sweep_runs: u64,
     pub rows_per_run: u64,
     /// Notes about a sweep's combinations.
@@ -371,8 +381,8 @@ pub const LIMITS: Limits = Limits {
     zip_depth: 4,
     zip_path_bytes: KIB,
     zip_path_parts: 64,
-    any_file: FileLimits { bytes: FILE_BYTES, side: LIFE_SIDE },
-    guest_stamp: FileLimits { bytes: 256 * KIB, side: 256 },
+    any_file: FileLimits { bytes: FILE_BYTES, side: LIFE_SIDE, pattern_side: u64::MAX },
+    guest_stamp: FileLimits { bytes: 256 * KIB, side: 256, pattern_side: 256 },
     row_fields: 4 * MIB,
     title_rows: 100,
     snapshot_values: 200_000,
@@ -397,6 +407,11 @@ pub const LIMITS: Limits = Limits {
     wait_for_turn: Duration::from_secs(10),
     one_core_cells: 2048 * 2048,
     step_ticks: 1_000_000,
+    leap_ticks: 1 << 40,
+    plane_cache_bytes: 256 * MIB,
+    plane_blocks: 1 << 21,
+    wide_rule_blocks: 1 << 16,
+    plane_file_bytes: 512 * MIB,
     sweep_runs: 1_000_000_000,
     rows_per_run: 100_000,
     study_notes: 20,

@@ -25,7 +25,9 @@ use crate::script::Mode;
 pub use crate::script::Reports;
 pub use crate::sim::custom::ModelFailure;
 use crate::sim::custom::ModelFile;
-use crate::sim::{Agent, Edit, EventLog, Footprint, Notes, Params, Point, Script, State, Viewable, World};
+use crate::sim::{
+    Agent, Condition, Edit, EventLog, Footprint, Notes, Params, Position, Script, State, Viewable, World,
+};
 
 /// A world, wherever it runs.
 pub struct Engine {
@@ -40,7 +42,7 @@ pub struct Engine {
     pub reports: Reports,
     /// The mistake at which a user's model has stopped, until it is played or edited again.
     pub failure: Option<ModelFailure>,
-    /// The most memory that a user's model may take, if that is less than its own budget.
+    /// The most memory that a user's model or a plane may take, if that is less than its own budget.
     pub memory_cap: Option<usize>,
 }
 
@@ -171,9 +173,28 @@ impl Engine {
         self.confined()?.unsaveable_species()
     }
 
-    /// Runs toward the goal for about `time`, and at least one tick. Says why, if the run is over.
+    /// Checks how far a user asks to run. A condition needs each tick, unless `every` says otherwise.
+    pub fn goal(&self, ticks: u64, until: Option<&str>, every: Option<u64>) -> Result<Goal> {
+        let left = LIMITS.exact_number - self.tick();
+        if ticks > left {
+            return Err(Code::BadRequest.because(format!("Ticks end at 2^53, so {left} are left, not {ticks}.")));
+        } else if every == Some(0) {
+            return Err(Code::BadRequest.because("every must be at least 1."));
+        }
+        let mut goal = Goal::ticks(ticks);
+        goal.until = until.map(|text| Condition::parse(text, &self.world().stats())).transpose()?;
+        goal.every = every.or(until.and(Some(1)));
+        Ok(goal)
+    }
+
+    /// Returns what the world has noticed in its latest ticks, once.
+    pub fn take_note(&mut self) -> Option<String> {
+        if let Backend::Local(world) = &mut self.backend { world.take_note() } else { None }
+    }
+
+    /// Runs toward the goal for about `time`, and says why if the run is over. A bounded world plays at least one tick.
     ///
-    /// It benches species by itself. With `rows`, it appends each tick's [`Self::row`].
+    /// It benches species by itself. With `rows`, it appends a [`Self::row`] for each of the goal's looks.
     pub fn advance(
         &mut self,
         goal: &mut Goal,
@@ -212,8 +233,8 @@ impl Engine {
                 Listeners { rows, log, reports: &mut self.reports, failure: &mut self.failure },
             ),
             Backend::Local(world) => {
-                let is_large = world.shape().cells() > LIMITS.one_core_cells;
-                let play = || ticks::play(world, goal, time, rows, log, mode.is_lenient, |_| {});
+                let is_large = !world.is_endless() && world.shape().cells() > LIMITS.one_core_cells;
+                let play = || ticks::play(world, goal, time, rows, log, mode, |_| {});
                 // A whole batch goes into the pool: entering it for each tick would cost what the other cores gain.
                 Ok(Advance { stopped: if is_large { rayon::scope(|_| play()) } else { play() }, benching: None })
             }
@@ -313,14 +334,21 @@ impl Engine {
         self.world().count(rows);
     }
 
+    /// Appends [`Self::row`] after a batch of ticks, unless its last look was at the present tick.
+    pub fn end_rows(&self, rows: &mut Vec<f64>) {
+        let last = rows.len().checked_sub(1 + self.world().stats().len());
+        if last.is_none_or(|last| rows[last] != self.tick() as f64) {
+            self.row(rows);
+        }
+    }
+
     pub fn footprint(&self) -> Footprint {
         Footprint::of(self.world())
     }
 
     /// Draws the whole world, in blocks of cells that are large enough to fit into this many pixels a side.
     pub fn scene(&self, pixels: u32) -> Scene {
-        let (world, window) = (self.world(), Scene::window(self.world().shape(), pixels));
-        Scene { appearance: world.appearance(), window, view: world.view(&[window]).remove(0) }
+        Scene::of(self.world(), pixels)
     }
 
     /// The source of a user's species that is in the world.
@@ -355,10 +383,11 @@ impl Engine {
     }
 
     /// Each layer's exact value in a cell, if the world is of a user's model.
-    pub fn layers_at(&self, at: Point) -> Params {
+    pub fn layers_at(&self, at: Position) -> Params {
         let confined = self.confined().filter(|_| self.model_file().is_some());
         confined
-            .and_then(|confined| confined.read(self.mode(), ChildTask::LayersAt(at)).ok()?.fields)
+            .zip(self.world().shape().locate(at).ok())
+            .and_then(|(confined, at)| confined.read(self.mode(), ChildTask::LayersAt(at)).ok()?.fields)
             .unwrap_or_default()
     }
 }

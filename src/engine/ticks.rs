@@ -5,19 +5,36 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::script::Mode;
 use crate::sim::{Condition, EventLog, World};
 
 /// How far to run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Goal {
     pub ticks_left: u64,
-    /// A condition that ends the run early. It is tested after each tick.
+    /// A condition that ends the run early. It is tested at each look.
     pub until: Option<Condition>,
+    /// The ticks from one look at the stats to the next. Without it a bounded world is looked at after each tick, and
+    /// a plane wherever it lands.
+    pub every: Option<u64>,
+    since_look: u64,
 }
 
 impl Goal {
     pub fn ticks(ticks_left: u64) -> Self {
-        Self { ticks_left, until: None }
+        Self { ticks_left, until: None, every: None, since_look: 0 }
+    }
+
+    /// The most ticks that may be played in one go.
+    fn reach(&self) -> u64 {
+        self.every.map_or(self.ticks_left, |every| self.ticks_left.min(every - self.since_look))
+    }
+
+    /// Counts ticks that were played, and says whether a look is due.
+    fn count(&mut self, ticks: u64) -> bool {
+        self.ticks_left -= ticks;
+        self.since_look = self.every.map_or(0, |every| (self.since_look + ticks) % every);
+        ticks > 0 && self.since_look == 0
     }
 }
 
@@ -42,10 +59,10 @@ pub fn play(
     time: Duration,
     mut rows: Option<&mut Vec<f64>>,
     mut log: Option<&mut EventLog>,
-    is_replay: bool,
+    mode: Mode,
     before_each: impl Fn(u64),
 ) -> Option<Stopped> {
-    let started = Instant::now();
+    let (started, is_endless) = (Instant::now(), world.is_endless());
     let mut counts = Vec::new();
     // A small world ticks about as fast as the clock is read, so it is read ever more rarely.
     let (mut done, mut next_check) = (0u64, 1);
@@ -54,27 +71,29 @@ pub fn play(
             if started.elapsed() >= time {
                 return None;
             }
-            next_check += 1 + done / 8;
+            next_check += 1 + if is_endless { 0 } else { done / 8 };
         }
-        before_each(world.tick());
+        let before = world.tick();
+        before_each(before);
         match log.as_deref_mut() {
+            _ if is_endless => world.leap(goal.reach(), mode.memory_cap),
             None => world.step(),
             Some(log) => world.step_logged(log),
         }
         done += 1;
-        goal.ticks_left -= 1;
-        if let Some(rows) = rows.as_deref_mut() {
+        let is_look = goal.count(world.tick() - before);
+        if let Some(rows) = rows.as_deref_mut().filter(|_| is_look) {
             rows.push(world.tick() as f64);
             world.count(rows);
         }
-        if let Some(until) = &goal.until {
+        if let Some(until) = goal.until.as_ref().filter(|_| is_look) {
             counts.clear();
             world.count(&mut counts);
             if until.holds(&counts) {
                 return Some(Stopped::Until);
             }
         }
-        if !is_replay && world.has_stopped() {
+        if !mode.is_lenient && world.has_stopped() {
             return Some(Stopped::Model);
         }
     }

@@ -11,7 +11,9 @@ use super::packing::{deflate, inflate, pack, unpack};
 use super::snapshot;
 use crate::refusal::{Code, Refusal, Result};
 use crate::sim::life::{Counts, RuleFile, Rules};
-use crate::sim::{AttributeValue, Attributes, Border, Edit, Grid, Params, Placement, Point, Script};
+use crate::sim::{
+    AttributeValue, Attributes, Border, Edit, Grid, Params, Placement, Point, Position, Quadtree, Script,
+};
 
 const DEFLATE_FROM_BYTES: usize = 1024;
 
@@ -21,7 +23,7 @@ const DEFLATE_FROM_BYTES: usize = 1024;
 enum Logged {
     Paint {
         brush: String,
-        at: Vec<(u32, u32)>,
+        at: Vec<(i64, i64)>,
     },
     Params(Params),
     Rules(String),
@@ -35,11 +37,17 @@ enum Logged {
         rules: Option<String>,
         border: Option<Border>,
     },
+    /// Cells on the plane, laid out by `sim/quadtree/stored.rs`.
+    Plane {
+        cells: String,
+        rules: Option<String>,
+        inverted: bool,
+    },
     Stamp {
         width: u32,
         cells: String,
-        x: u32,
-        y: u32,
+        x: i64,
+        y: i64,
     },
     /// Agents as world stores 1 and 2 have them. This variant is read, and no longer written.
     Agents {
@@ -93,6 +101,11 @@ pub fn write(edit: &Edit) -> Vec<u8> {
             let rules = rules.as_ref().map(Rules::to_text);
             Logged::Pattern { width: grid.size().0, cells: pack(grid.cells()), rules, border: *border }
         }
+        Edit::LoadPlane { cells, rules, is_inverted } => Logged::Plane {
+            cells: pack(&cells.to_bytes()),
+            rules: rules.as_ref().map(Rules::to_text),
+            inverted: *is_inverted,
+        },
         Edit::Stamp { cells, at } => {
             Logged::Stamp { width: cells.size().0, cells: pack(cells.cells()), x: at.x, y: at.y }
         }
@@ -121,7 +134,9 @@ pub fn read(bytes: &[u8]) -> Result<Edit> {
     let agent =
         |(species, x, y, id, attributes): LoggedAgent| Placement { id, species, at: Point { x, y }, attributes };
     Ok(match logged.map_err(|_| unreadable())? {
-        Logged::Paint { brush, at } => Edit::Paint { brush, at: at.into_iter().map(|(x, y)| Point { x, y }).collect() },
+        Logged::Paint { brush, at } => {
+            Edit::Paint { brush, at: at.into_iter().map(|(x, y)| Position { x, y }).collect() }
+        }
         Logged::Params(params) => Edit::SetParams(with_rule(params, with_repeated_counts_joined)),
         Logged::Rules(text) => Edit::LoadRules(text.parse()?),
         Logged::Grid { width, cells } => Edit::LoadGrid(read_grid(width, &cells)?),
@@ -130,7 +145,14 @@ pub fn read(bytes: &[u8]) -> Result<Edit> {
             rules: rules.map(|text| text.parse()).transpose()?,
             border,
         },
-        Logged::Stamp { width, cells, x, y } => Edit::Stamp { cells: read_grid(width, &cells)?, at: Point { x, y } },
+        Logged::Plane { cells, rules, inverted } => Edit::LoadPlane {
+            is_inverted: inverted,
+            cells: Arc::new(
+                unpack(&cells, u64::MAX).and_then(|cells| Quadtree::from_bytes(&cells)).ok_or_else(unreadable)?,
+            ),
+            rules: rules.map(|text| text.parse()).transpose()?,
+        },
+        Logged::Stamp { width, cells, x, y } => Edit::Stamp { cells: read_grid(width, &cells)?, at: Position { x, y } },
         Logged::Agents { agents, replace } => {
             Edit::PlaceAgents { agents: agents.into_iter().map(upgraded).map(agent).collect(), replace }
         }

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::limits::LIMITS;
-use crate::sim::{Appearance, Color, Facing, Icon, PaletteEntry, Point, Shape, Tint, View, Window};
+use crate::sim::{Appearance, Color, Extent, Facing, Icon, PaletteEntry, Point, Tint, View, Viewable, Window};
 
 pub const USUAL_SIDE: u32 = 800;
 /// The smallest cells, in pixels, that are drawn as shapes. As on the page, smaller ones are flat.
@@ -48,16 +48,29 @@ struct Picture {
 }
 
 impl Scene {
-    /// Returns the window that shows a whole world in about this many pixels a side.
-    pub fn window(shape: Shape, pixels: u32) -> Window {
+    /// Looks at a whole world, in about this many pixels a side.
+    pub fn of(world: &dyn Viewable, pixels: u32) -> Self {
+        let (appearance, shape) = (world.appearance(), world.shape());
+        if let Some(plane) = world.plane() {
+            let ground = plane.draw(square_around(plane.extent().unwrap_or(Extent::ORIGIN)).region_within(pixels));
+            let window = Window::exact(Point::default(), ground.size());
+            return Self { appearance, window, view: View { ground, figures: Vec::new() } };
+        }
         let cells_per_pixel = shape.width.max(shape.height).div_ceil(pixels).next_power_of_two();
-        Window { level: cells_per_pixel.ilog2().min(5) as u8, ..Window::exact(Point::default(), shape.size()) }
+        let window =
+            Window { level: cells_per_pixel.ilog2().min(5) as u8, ..Window::exact(Point::default(), shape.size()) };
+        Self { appearance, window, view: world.view(&[window]).remove(0) }
+    }
+
+    /// Returns the pixels to a block, and the picture's size.
+    fn scale(&self, pixels: u32) -> (u32, (u32, u32)) {
+        let (width, height) = self.window.blocks();
+        let scale = (pixels / width.max(height)).clamp(1, LARGEST_CELL_PX);
+        (scale, (width * scale, height * scale))
     }
 
     fn draw(&self, pixels: u32, theme: Theme) -> Picture {
-        let (width, height) = self.window.blocks();
-        let scale = (pixels / width.max(height)).clamp(1, LARGEST_CELL_PX);
-        let size = (width * scale, height * scale);
+        let (scale, size) = self.scale(pixels);
         // A model's layer has a color of its own for index 0 too.
         let first = self.appearance.palette[0];
         let background = theme.of(if first == PaletteEntry::EMPTY { BOARD } else { first.tint });
@@ -94,7 +107,23 @@ impl Scene {
     }
 }
 
+/// Returns a square with a pattern in its middle and a little room around it.
+fn square_around(Extent { x, y, width, height }: Extent) -> Extent {
+    let side = width.max(height) + 2 * (width.max(height) / 32 + 2);
+    Extent { x: x - ((side - width) / 2) as i64, y: y - ((side - height) / 2) as i64, width: side, height: side }
+}
+
 impl Picture {
+    /// Returns the picture in the middle of one of this size, which is no smaller, on its own background.
+    fn padded(self, size: (u32, u32), background: Color) -> Vec<u8> {
+        let mut rgb = channels(background).repeat((size.0 * size.1) as usize);
+        let (left, top) = ((size.0 - self.size.0) as usize / 2, (size.1 - self.size.1) as usize / 2);
+        for (to, from) in rgb.chunks_mut(3 * size.0 as usize).skip(top).zip(self.rgb.chunks(3 * self.size.0 as usize)) {
+            to[3 * left..][..from.len()].copy_from_slice(from);
+        }
+        rgb
+    }
+
     /// Draws an icon in a block. `share` is how much of the block's side it takes.
     fn fill(&mut self, block: Point, icon: Icon, color: Color, share: f32) {
         let side = self.scale;
@@ -178,13 +207,16 @@ impl Animation {
     }
 
     pub fn gif(&self) -> Vec<u8> {
-        let mut pictures = self.scenes.iter().map(|scene| scene.draw(USUAL_SIDE, Theme::Dark)).peekable();
-        let (width, height) = pictures.peek().map_or((1, 1), |first| (first.size.0 as u16, first.size.1 as u16));
+        // Scenes of the plane differ in size, since they follow the pattern.
+        let sizes = self.scenes.iter().map(|scene| scene.scale(USUAL_SIDE).1);
+        let size = sizes.fold((1, 1), |most, size| (size.0.max(most.0), size.1.max(most.1)));
+        let pictures = self.scenes.iter().map(|scene| scene.draw(USUAL_SIDE, Theme::Dark).padded(size, BOARD.dark));
+        let (width, height) = (size.0 as u16, size.1 as u16);
         let encode = || {
             let mut encoder = gif::Encoder::new(Vec::new(), width, height, &[])?;
             encoder.set_repeat(gif::Repeat::Infinite)?;
             for picture in pictures {
-                let frame = gif::Frame::from_rgb_speed(width, height, &picture.rgb, 10);
+                let frame = gif::Frame::from_rgb_speed(width, height, &picture, 10);
                 encoder.write_frame(&gif::Frame { delay: FRAME_TIME, ..frame })?;
             }
             encoder.into_inner()

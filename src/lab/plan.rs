@@ -16,7 +16,7 @@ use crate::engine::{Engine, Goal, Stopped};
 use crate::formats::{csv_field, csv_row};
 use crate::limits::LIMITS;
 use crate::refusal::{Code, Refusal, Result};
-use crate::sim::{Condition, Count, EventLog, Footprint, ModelName, Notes, Param, Params};
+use crate::sim::{Count, EventLog, Footprint, ModelName, Notes, Param, Params, Stat};
 
 /// How long a run goes before it looks whether it is still wanted.
 const BATCH: Duration = Duration::from_millis(50);
@@ -137,8 +137,8 @@ impl Sweep {
     }
 
     fn goal(&self, engine: &Engine) -> Result<Goal> {
-        let until = self.until.as_ref().map(|text| Condition::parse(text, &engine.world().stats())).transpose()?;
-        Ok(Goal { ticks_left: 0, until })
+        let every = self.every.filter(|_| engine.world().is_endless());
+        engine.goal(self.ticks, self.until.as_deref(), every)
     }
 }
 
@@ -328,7 +328,8 @@ struct Rows {
     text: String,
     /// The columns that all of the run's rows begin with.
     start: String,
-    /// Where each of the plan's stats is among this world's.
+    /// This world's stats, and where each of the plan's is among them.
+    stats: Vec<Stat>,
     places: Vec<Option<usize>>,
 }
 
@@ -336,7 +337,7 @@ impl Rows {
     fn new(factory: &RunFactory, plan: &Plan, run: u64, engine: &Engine) -> Self {
         let own = engine.world().stats();
         let places = plan.stats.iter().map(|name| own.iter().position(|stat| stat.name == *name)).collect();
-        Self { text: String::new(), start: factory.first_columns(run), places }
+        Self { text: String::new(), start: factory.first_columns(run), stats: own, places }
     }
 
     /// Adds a row for the engine's present tick, and returns its counts.
@@ -344,8 +345,8 @@ impl Rows {
         let own = engine.counts();
         let counts = Vec::from_iter(self.places.iter().map(|place| Count(own[(*place)?]).number()));
         let _ = write!(self.text, "{},{},{stopped},", self.start, engine.tick());
-        for count in &counts {
-            self.text.extend(count.map(|count| Count(count).to_string()));
+        for place in &self.places {
+            self.text.extend(place.map(|place| Stat::value(&self.stats, &own, place).to_string()));
             self.text.push(',');
         }
         let _ = writeln!(self.text, "{}", engine.hash()?);

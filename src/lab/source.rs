@@ -14,8 +14,8 @@ use crate::formats::{Loaded, agents, script, snapshot};
 use crate::limits::LIMITS;
 use crate::refusal::{Code, Result};
 use crate::sim::custom::ModelFile;
-use crate::sim::life::Rules;
-use crate::sim::{Description, Edit, Footprint, Grid, Notes, Param, Params, Script, State};
+use crate::sim::life::{NEED_BOUNDS, Rules};
+use crate::sim::{Description, Edit, Footprint, Grid, Notes, Param, Params, Position, Quadtree, Script, State};
 
 /// What a world starts from. It holds its files, so that it means the same on another machine and after a restart. Jobs
 /// store it.
@@ -119,7 +119,7 @@ impl Starter {
         if let Some(file) = &self.source.agents {
             started.place(&file.bytes).map_err(|why| why.within(&file.name))?;
         }
-        let about_rule = started.engine.world().rules_in_play().and_then(|rules| rules.note());
+        let about_rule = started.engine.world().note_on_rule();
         started.notes.extend(about_rule.filter(|note| !started.notes.contains(note)));
         Ok(started)
     }
@@ -183,12 +183,22 @@ impl Starter {
         Ok(Started { engine, notes: Notes::new() })
     }
 
-    fn start_cells(&self, cells: &Loaded<GridFile>, seed: Option<u64>, params: Params) -> Result<Started> {
+    fn start_cells(&self, cells: &Loaded<GridFile>, seed: Option<u64>, mut params: Params) -> Result<Started> {
         let (life, name) = (Preset::named("life")?, self.file_name());
         let has_own_rule = self.source.rule.is_some() || params.contains_key("rule");
-        let settings = settings_in(&cells.value, life, has_own_rule).map_err(|why| why.within(name))?;
+        // The preset starts with a random field, which needs a board.
+        let is_asked_for = params.get("border").is_some_and(|border| border == "endless");
+        if is_asked_for {
+            params.shift_remove("border");
+        }
+        let needs_board = self.source.agents.is_some()
+            || ["border", "width", "height"].iter().chain(&NEED_BOUNDS).any(|name| params.contains_key(*name));
+        let has_board = !matches!(&cells.value, GridFile::Pattern(pattern) if pattern.border().is_none());
+        let is_endless = is_asked_for || !needs_board && !has_board;
+        let settings = settings_in(&cells.value, life, has_own_rule, is_endless).map_err(|why| why.within(name))?;
         let mut started = self.start_preset(life, vec![settings], seed, params)?;
-        started.lay(cells).map_err(|why| why.within(name))?;
+        let is_endless = is_asked_for || is_endless && started.engine.world().rules()?.check_endless().is_ok();
+        started.lay(cells, is_endless).map_err(|why| why.within(name))?;
         Ok(started)
     }
 
@@ -209,25 +219,32 @@ impl Starter {
 
 /// Returns the size, the border and the rule that a file gives, as an edit. A rule that is overridden need not be one
 /// of ours.
-fn settings_in(cells: &GridFile, life: &Preset, has_own_rule: bool) -> Result<Edit> {
+fn settings_in(cells: &GridFile, life: &Preset, has_own_rule: bool, is_endless: bool) -> Result<Edit> {
     let pattern = match cells {
         GridFile::Grid(grid) => return Ok(Edit::resize(grid.size())),
         GridFile::Pattern(pattern) => pattern,
     };
-    let size = pattern.size_from(Engine::start(life, &[], 0)?.world().shape().size());
     let rules = pattern.rule.clone().filter(|_| !has_own_rule).transpose()?;
+    let usual = Engine::start(life, &[], 0)?.world().shape().size();
+    let size = if is_endless && pattern.suits_the_plane() { usual } else { pattern.size_from(usual) };
     Ok(Edit::LoadPattern { grid: Grid::new(size), rules, border: pattern.border() })
 }
 
 impl Started {
-    fn lay(&mut self, cells: &Loaded<GridFile>) -> Result<()> {
-        let size = self.engine.world().shape().size();
+    fn lay(&mut self, cells: &Loaded<GridFile>, is_endless: bool) -> Result<()> {
+        let (shape, rules) = (self.engine.world().shape(), Some(self.engine.world().rules()?));
         let edit = match &cells.value {
-            GridFile::Grid(grid) => Edit::LoadGrid(grid.resized(size)),
+            GridFile::Grid(grid) if is_endless => Edit::LoadPlane {
+                cells: Quadtree::from_grid(grid, Position::default()).into(),
+                rules,
+                is_inverted: false,
+            },
+            GridFile::Grid(grid) => Edit::LoadGrid(grid.resized(shape.size())),
+            GridFile::Pattern(pattern) if is_endless => pattern.on_the_plane(rules),
             GridFile::Pattern(pattern) => Edit::LoadPattern {
-                grid: pattern.lay_out(size)?,
-                rules: Some(self.engine.world().rules()?),
-                border: None,
+                grid: pattern.lay_out(shape.size())?,
+                rules,
+                border: pattern.border().and(Some(shape.border)),
             },
         };
         self.load(&edit, cells)

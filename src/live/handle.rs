@@ -8,7 +8,7 @@ use tokio_util::sync::CancellationToken;
 use super::feed::Feed;
 use super::{LatestFrame, Listener, RelaySubscription, Summary, Viewer};
 use crate::engine::{Engine, Reports};
-use crate::protocol::Fps;
+use crate::protocol::{Fps, Leap};
 use crate::refusal::{Code, Refusal, Result};
 use crate::sim::Edit;
 use crate::stream::Tiles;
@@ -19,12 +19,13 @@ use crate::timeline::{Destination, Origin, Timeline};
 pub struct Control {
     pub running: Option<bool>,
     pub fps: Option<Fps>,
+    pub leap: Option<Leap>,
     pub locked: Option<bool>,
     pub entries_closed: Option<bool>,
 }
 
 impl Control {
-    pub const PAUSE: Self = Self { running: Some(false), fps: None, locked: None, entries_closed: None };
+    pub const PAUSE: Self = Self { running: Some(false), fps: None, leap: None, locked: None, entries_closed: None };
 }
 
 /// An edit, and the control that goes with it. If the edit is refused, the control is too.
@@ -54,6 +55,7 @@ pub enum WorldRequest {
     Step {
         ticks: u64,
         until: Option<String>,
+        every: Option<u64>,
     },
     Travel(Destination),
     Summarize,

@@ -6,8 +6,8 @@ use utoipa::ToSchema;
 use super::Playback;
 use crate::engine::{Engine, ModelFailure, Stopped};
 use crate::names;
-use crate::protocol::Fps;
-use crate::sim::{ENGINE_VERSION, ModelName, Notes, Params, Stat};
+use crate::protocol::{Fps, Leap};
+use crate::sim::{ENGINE_VERSION, ModelName, Notes, Params, Stat, StatValues};
 use crate::timeline::Span;
 
 /// A world's tick, playback, parameters and stats, as most routes answer with them.
@@ -17,8 +17,10 @@ pub struct Summary {
     pub model: ModelName,
     pub tick: u64,
     pub running: bool,
-    /// Ticks a second, or "max".
+    /// Ticks a second, or "max". With a `leap`, it counts leaps.
     pub fps: Fps,
+    /// The ticks in one frame.
+    pub leap: Leap,
     /// The tick rate that was measured. Null while paused, and for the first second.
     #[schema(required)]
     pub reached_fps: Option<f64>,
@@ -44,7 +46,7 @@ pub struct Summary {
     pub params: Params,
     /// Each stat's value, or null where it has none.
     #[schema(value_type = std::collections::BTreeMap<String, Option<f64>>)]
-    pub stats: Params,
+    pub stats: StatValues,
     pub history: Span,
     /// Why a user's model could not play the next tick. It is null again once the world changes or travels.
     #[schema(required)]
@@ -68,6 +70,12 @@ fn as_name<S: Serializer>(player: &Option<String>, out: S) -> Result<S::Ok, S::E
 }
 
 impl Summary {
+    /// How the world is played, for a copy of it.
+    pub fn playback(&self) -> Playback {
+        let &Self { running, fps, leap, locked, entries_closed, .. } = self;
+        Playback { running, fps, leap, locked: Some(locked), entries_closed, pause_at: None }
+    }
+
     /// Summarizes an engine. The hash is left out, since it takes a pass over the whole world.
     pub fn of(name: &str, engine: &Engine, playback: Playback) -> Self {
         let description = engine.world().description();
@@ -77,6 +85,7 @@ impl Summary {
             tick: engine.tick(),
             running: playback.running,
             fps: playback.fps,
+            leap: playback.leap,
             reached_fps: None,
             locked: playback.is_locked(description),
             entries_closed: playback.entries_closed,
@@ -85,7 +94,7 @@ impl Summary {
             engine_version: ENGINE_VERSION,
             hash: None,
             viewers: 0,
-            cells: engine.world().shape().cells() as u64,
+            cells: engine.world().area(),
             params: engine.world().params(),
             stats: Stat::listing(&engine.world().stats(), &engine.counts()),
             history: Span { first: engine.tick(), last: engine.tick(), ..Span::default() },

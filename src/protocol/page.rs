@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use utoipa::ToSchema;
 
 use super::fps::Fps;
+use super::leap::Leap;
 use crate::sim::custom::ModelFailure;
 use crate::sim::params::ParamValue;
 use crate::sim::{Appearance, Description, Extent, Params, as_counts};
@@ -31,6 +32,7 @@ impl ServerMessage {
 pub struct WorldMessage {
     pub running: bool,
     pub fps: Fps,
+    pub leap: Leap,
     /// Whether players are barred from drawing.
     pub locked: bool,
     pub entries_closed: bool,

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::sim::{Extent, Looks, Params, Point};
+use crate::sim::{Extent, Looks, Point, StatValues};
 
 /// One frame: the whole view if it is `full`, and else the cells that have changed.
 #[derive(Serialize)]
@@ -17,7 +17,7 @@ pub struct JsonFrame<'a> {
     pub extent: Option<Extent>,
     pub cells: Vec<(i64, i64, u8)>,
     pub figures: Vec<JsonFigure<'a>>,
-    pub stats: Params,
+    pub stats: StatValues,
 }
 
 /// An agent that is drawn on top of the cells.

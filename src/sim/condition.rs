@@ -4,7 +4,7 @@ use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 use serde::{Deserialize, Serialize};
 
-use super::description::Stat;
+use super::stat::Stat;
 use crate::names::tidy;
 use crate::refusal::{Code, Result, find, quoted};
 

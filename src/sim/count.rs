@@ -13,6 +13,12 @@ use crate::limits::LIMITS;
 #[derive(Clone, Copy, Debug)]
 pub struct Count(pub f64);
 
+impl PartialEq for Count {
+    fn eq(&self, other: &Self) -> bool {
+        self.number() == other.number()
+    }
+}
+
 impl Count {
     fn whole(self) -> Option<i64> {
         let whole = self.0 as i64;

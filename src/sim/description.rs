@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::params::ParamKind;
-use super::{Attribute, Count, ModelName, Name, Param, Params};
+use super::{Attribute, ModelName, Name, Param, Params};
 use crate::limits::LIMITS;
 use crate::refusal::{Code, Refusal};
 
@@ -75,28 +75,6 @@ impl Description {
     }
 }
 
-/// Something that a model counts.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Stat {
-    pub name: String,
-    /// Whether summaries show it now.
-    pub listed: bool,
-    /// Whether it is listed, or may come to be without a further edit. Tables need a column for it.
-    pub foreseen: bool,
-}
-
-impl Stat {
-    pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), listed: true, foreseen: true }
-    }
-
-    /// The listed stats with their counts, by name.
-    pub fn listing(stats: &[Self], counts: &[f64]) -> Params {
-        let listed = stats.iter().zip(counts).filter(|(stat, _)| stat.listed);
-        listed.map(|(stat, &count)| (stat.name.clone(), Count(count).into())).collect()
-    }
-}
-
 pub(super) fn no_agents() -> Refusal {
     Code::NotInModel.because("This world has no agents.")
 }
@@ -111,4 +89,13 @@ pub(super) fn no_patterns() -> Refusal {
 
 pub fn no_scripts() -> Refusal {
     Code::NotInModel.because("Only Critters and Infection worlds have species that users write.")
+}
+
+pub(super) fn no_animals() -> Refusal {
+    needs_bounds("Sheep and wolves need")
+}
+
+/// The refusal of what the plane cannot have. `what` is the subject and its verb.
+pub(super) fn needs_bounds(what: &str) -> Refusal {
+    Code::NotInModel.because(format!("{what} a bounded board, so border must be closed or open, not endless."))
 }

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::agent::Arrival;
-use super::description::{no_agents, no_patterns, no_rule, no_scripts};
+use super::description::{needs_bounds, no_agents, no_animals, no_patterns, no_rule, no_scripts};
 use super::grid::Shape;
 use super::life::Rules;
 use super::model::Agents;
+use super::quadtree::Packing;
 use super::script::Script;
-use super::{Border, Grid, Name, Params, Placement, Point, Rng, State, World, placement};
+use super::{Border, Grid, Name, Params, Placement, Point, Position, Quadtree, Rng, State, World, placement};
 use crate::limits::LIMITS;
 use crate::refusal::{Code, Refusal, Result, find};
 
@@ -17,7 +18,7 @@ use crate::refusal::{Code, Refusal, Result, find};
 pub enum Edit {
     Paint {
         brush: String,
-        at: Vec<Point>,
+        at: Vec<Position>,
     },
     SetParams(Params),
     LoadRules(Rules),
@@ -28,10 +29,17 @@ pub enum Edit {
         rules: Option<Rules>,
         border: Option<Border>,
     },
+    /// Cells on the plane, with the rule that their file gave. The border becomes endless.
+    LoadPlane {
+        cells: Arc<Quadtree>,
+        rules: Option<Rules>,
+        /// As [`super::Viewable::is_inverted`]. It means nothing under most rules.
+        is_inverted: bool,
+    },
     /// Lays the cells that are not empty over the world's, with their corner at `at`.
     Stamp {
         cells: Grid,
-        at: Point,
+        at: Position,
     },
     PlaceAgents {
         agents: Vec<Placement>,
@@ -67,8 +75,8 @@ fn size_params((width, height): (u32, u32)) -> Params {
     Params::from_iter([("width".into(), width.into()), ("height".into(), height.into())])
 }
 
-fn check_states(cells: &Grid, rules: &Rules) -> Result<()> {
-    let (highest, most) = (cells.cells().iter().copied().max().unwrap_or(0), rules.highest_value());
+fn check_states(highest: u8, rules: &Rules) -> Result<()> {
+    let most = rules.highest_value();
     if highest <= most {
         return Ok(());
     }
@@ -121,10 +129,13 @@ impl World {
             Edit::SetParams(changes) => return self.noting_dropped_agents(|world| world.set_params(changes)),
             Edit::LoadRules(rules) => {
                 model.patterns().ok_or_else(no_rule)?.load_rules(rules)?;
-                return Ok(Notes::from_iter(rules.note()));
+                return Ok(Notes::from_iter(self.note_on_rule()));
             }
             Edit::LoadPattern { grid, rules, border } => {
                 return self.noting_dropped_agents(|world| world.load_pattern(grid, rules.as_ref(), *border));
+            }
+            Edit::LoadPlane { cells, rules, is_inverted } => {
+                return self.load_plane(cells, rules.as_ref(), *is_inverted);
             }
             Edit::Stamp { cells, at } => self.stamp(cells, *at)?,
             Edit::LoadGrid(grid) => {
@@ -160,12 +171,19 @@ impl World {
         self.model.agents().map_or(0, |agents| agents.ids().last)
     }
 
-    fn paint(&mut self, brush: &str, cells: &[Point]) -> Result<()> {
-        let brushes: Vec<Name> =
-            self.appearance().legend.into_iter().map(|entry| entry.name).chain([ERASE.into()]).collect();
-        let brush = find("brush", brush, &brushes)?;
-        let shape = self.shape();
-        cells.iter().try_for_each(|&at| shape.check(at))?;
+    fn paint(&mut self, brush: &str, cells: &[Position]) -> Result<()> {
+        let legend = self.appearance().legend;
+        let brushes: Vec<Name> = legend.iter().map(|entry| entry.name.clone()).chain([ERASE.into()]).collect();
+        let brush = find("brush", brush, &brushes);
+        if self.is_endless() {
+            let brush = brush.map_err(|why| Refusal { detail: format!("{why} {}", no_animals().detail), ..why })?;
+            let value = legend.get(brush).and_then(|entry| entry.value).unwrap_or(0);
+            cells.iter().try_for_each(|at| at.check().map(drop))?;
+            self.model.patterns().ok_or_else(no_patterns)?.stamp(&mut cells.iter().map(|&at| (at, value)));
+            return Ok(());
+        }
+        let (brush, shape) = (brush?, self.shape());
+        let cells = cells.iter().map(|&at| shape.locate(at)).collect::<Result<Vec<_>>>()?;
 
         // A stroke that crosses itself touches a cell once.
         let mut touched = std::collections::BTreeSet::new();
@@ -179,10 +197,13 @@ impl World {
 
     fn set_params(&mut self, changes: &Params) -> Result<Notes> {
         let model = &mut self.model;
-        model.set_params(changes, &mut self.rng)?;
+        match model.patterns().map(|life| life.across_the_border(changes)).transpose()?.flatten() {
+            Some(successor) => *model = successor,
+            None => model.set_params(changes, &mut self.rng)?,
+        }
         // Not an error yet: the size and the counts may be set one after the other.
         let warning = model.check_start().err().map(|why| format!("A restart would be refused: {why}"));
-        let about_rule = model.rules_in_play().filter(|_| changes.contains_key("rule")).and_then(|rules| rules.note());
+        let about_rule = self.note_on_rule().filter(|_| changes.contains_key("rule"));
         Ok(warning.into_iter().chain(about_rule).collect())
     }
 
@@ -209,10 +230,15 @@ impl World {
 
     fn load_pattern(&mut self, grid: &Grid, rules: Option<&Rules>, border: Option<Border>) -> Result<Notes> {
         let own = self.rules_in_play().ok_or_else(no_patterns)?;
-        check_states(grid, rules.unwrap_or(&own))?;
-        let (model, rng) = (&mut self.model, &mut self.rng);
+        check_states(grid.highest_value(), rules.unwrap_or(&own))?;
         let mut shape = size_params(grid.size());
-        shape.extend(border.map(|border| ("border".to_owned(), serde_json::json!(border))));
+        let own_border = border.or(self.is_endless().then_some(Border::Closed));
+        shape.extend(own_border.map(|border| ("border".to_owned(), serde_json::json!(border))));
+        if let Some(plane) = self.is_endless().then(|| self.model.patterns()).flatten() {
+            let mut empty = plane.with_plane(&Quadtree::new(Packing::Bits), None, false)?;
+            self.model = empty.patterns().ok_or_else(no_patterns)?.across_the_border(&shape)?.unwrap_or(empty);
+        }
+        let (model, rng) = (&mut self.model, &mut self.rng);
         // Only this can still fail. The old cells then go first, since the new rule may not hold them.
         model.set_params(&shape, rng)?;
         if let Some(rules) = rules {
@@ -220,18 +246,41 @@ impl World {
             model.patterns().ok_or_else(no_patterns)?.load_rules(rules)?;
         }
         model.load_grid(grid, rng);
-        Ok(Notes::from_iter(match rules {
-            Some(rules) => rules.note(),
-            None if own.trimmed() == Rules::default() => None,
-            None => Some(format!("The file names no rule, so the world keeps {}.", own.trimmed())),
-        }))
+        if border.is_none() {
+            model.patterns().ok_or_else(no_patterns)?.watch_the_edge();
+        }
+        Ok(self.notes_on_loaded_rule(rules))
+    }
+
+    fn load_plane(&mut self, cells: &Quadtree, rules: Option<&Rules>, is_inverted: bool) -> Result<Notes> {
+        check_states(cells.highest_value(), rules.unwrap_or(&self.rules_in_play().ok_or_else(no_patterns)?))?;
+        self.model = self.model.patterns().ok_or_else(no_patterns)?.with_plane(cells, rules, is_inverted)?;
+        Ok(self.notes_on_loaded_rule(rules))
+    }
+
+    /// Tells what there is to know about the rule after a pattern is loaded. `named` is the one that its file gave.
+    fn notes_on_loaded_rule(&self, named: Option<&Rules>) -> Notes {
+        let kept = self.rules_in_play().map(|own| own.trimmed()).filter(|own| *own != Rules::default());
+        Notes::from_iter(match named {
+            Some(_) => self.note_on_rule(),
+            None => kept.map(|own| format!("The file names no rule, so the world keeps {own}.")),
+        })
     }
 
     /// Lays cells over the world's. The pattern wraps across an open border, but not onto itself.
-    fn stamp(&mut self, cells: &Grid, at: Point) -> Result<()> {
-        check_states(cells, &self.rules_in_play().ok_or_else(no_patterns)?)?;
+    fn stamp(&mut self, cells: &Grid, at: Position) -> Result<()> {
+        check_states(cells.highest_value(), &self.rules_in_play().ok_or_else(no_patterns)?)?;
         let (shape, (width, height)) = (self.shape(), cells.size());
-        shape.check(at)?;
+        if self.is_endless() {
+            if usize::from(cells.highest_value()) >= self.appearance().palette.len() {
+                return Err(needs_bounds("Colors under a rule with B0 need"));
+            }
+            let place = |Point { x, y }| at.moved(x.into(), y.into());
+            at.check().and_then(|_| place(Point { x: width - 1, y: height - 1 }).check())?;
+            let mut cells = cells.filled().map(|(cell, value)| (place(cell), value));
+            return self.model.patterns().map(|life| life.stamp(&mut cells)).ok_or_else(no_patterns);
+        }
+        let at = shape.locate(at)?;
         let room = if shape.border == Border::Open { shape.size() } else { (shape.width - at.x, shape.height - at.y) };
         if width > room.0 || height > room.1 {
             return Err(Code::OutsideGrid.because(format!(
@@ -243,11 +292,14 @@ impl World {
         self.model
             .patterns()
             .ok_or_else(no_patterns)?
-            .stamp(&mut cells.filled().map(|(cell, value)| (place(cell), value)));
+            .stamp(&mut cells.filled().map(|(cell, value)| (place(cell).into(), value)));
         Ok(())
     }
 
     fn place_agents(&mut self, agents: &[Placement], replace: bool) -> Result<Notes> {
+        if self.is_endless() {
+            return Err(no_animals());
+        }
         let (shape, staying) = (self.shape(), if replace { 0 } else { self.population() });
         let mut arrivals = check_placements(agents, shape, self.model.agents().ok_or_else(no_agents)?)?;
         let mut notes = if self.description().crowds {

@@ -5,6 +5,7 @@ use super::description::Description;
 use super::edit::Edit;
 use super::model::{Model, ModelName};
 use super::params::Params;
+use super::quadtree::Quadtree;
 use super::state::State;
 use super::viewable::Viewable;
 
@@ -19,6 +20,9 @@ const BYTES_PER_PROCESS: u64 = 4 * 1024 * 1024;
 /// What the interpreter takes for an agent of a user's model that has few fields.
 const BYTES_PER_OBJECT: u64 = 160;
 
+/// What a plane takes for each byte of its saved form.
+const BYTES_PER_STORED_BYTE: u64 = 6;
+
 /// The counts that decide how much memory a world takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Footprint {
@@ -27,6 +31,8 @@ pub struct Footprint {
     pub scripts: u64,
     /// What a user's model takes besides: its process, its layers and its interpreter.
     pub script_bytes: u64,
+    /// Whether it is a plane. Then it has no cells here, and `script_bytes` is what it takes.
+    pub is_endless: bool,
 }
 
 impl Footprint {
@@ -54,6 +60,11 @@ impl Footprint {
         Self { cells, script_bytes: BYTES_PER_PROCESS + 3 * per_cell * cells, ..Self::default() }
     }
 
+    /// The footprint of a plane that has just been given these cells.
+    pub fn of_plane(cells: &Quadtree) -> Self {
+        Self { script_bytes: 2 * cells.nodes.bytes() as u64, is_endless: true, ..Self::default() }
+    }
+
     /// About what the interpreter takes for so many agents with this saved memory.
     pub(super) fn of_memory(agents: usize, memory: &str) -> u64 {
         agents as u64 * BYTES_PER_OBJECT + 2 * memory.len() as u64
@@ -70,12 +81,14 @@ impl Footprint {
         let (blank, agents) = (state.blank().unwrap_or_else(|_| state.model.blank()), state.contents.agents.count);
         let start = blank.footprint(&params.collect(), scripts as u64);
         let memory = state.contents.program.as_ref().map_or(0, |program| Self::of_memory(agents, &program.memory));
+        let memory = memory + if start.is_endless { BYTES_PER_STORED_BYTE * state.bytes() as u64 } else { 0 };
         Self { agents: agents as u64, script_bytes: start.script_bytes + memory, ..start }.capped(blank.description())
     }
 
     pub fn of(world: &dyn Viewable) -> Self {
         Self {
-            cells: world.shape().cells() as u64,
+            is_endless: world.is_endless(),
+            cells: if world.is_endless() { 0 } else { world.area() },
             agents: world.population() as u64,
             scripts: world.script_count() as u64,
             script_bytes: world.script_bytes(),
@@ -103,8 +116,12 @@ impl Footprint {
     pub fn after(world: &dyn Viewable, edit: &Edit) -> Self {
         let now = Self::of(world);
         match edit {
-            Edit::SetParams(changes) => Self { cells: Self::after_restart(world, changes).cells, ..now },
+            Edit::SetParams(changes) => {
+                let Self { cells, is_endless, .. } = Self::after_restart(world, changes);
+                Self { cells, is_endless, ..now }
+            }
             Edit::LoadGrid(grid) | Edit::LoadPattern { grid, .. } => Self { cells: grid.cells().len() as u64, ..now },
+            Edit::LoadPlane { cells, .. } => Self::of_plane(cells),
             Edit::Paint { at, .. } => Self { agents: now.agents + at.len() as u64, ..now }.capped(world.description()),
             Edit::PlaceAgents { agents, replace } => {
                 Self { agents: agents.len() as u64 + if *replace { 0 } else { now.agents }, ..now }

@@ -175,6 +175,10 @@ impl<T: Copy + Default> Grid<T> {
 }
 
 impl Grid {
+    pub fn highest_value(&self) -> u8 {
+        self.cells.iter().copied().max().unwrap_or(0)
+    }
+
     /// The cells that are not empty, in reading order.
     pub fn filled(&self) -> impl Iterator<Item = (Point, u8)> {
         (0..).zip(self.rows()).flat_map(|(y, row)| {

@@ -19,7 +19,7 @@ use super::life::{Life, Rules};
 use super::nature::Nature;
 use super::script::Script;
 use super::state::Contents;
-use super::{EventLog, Grid, Name, Params, Point, Rng, Viewable};
+use super::{EventLog, Grid, Name, Params, Point, Position, Quadtree, Rng, Viewable};
 use crate::refusal::{Code, Result};
 
 /// The models that there are. A new one is a folder beside `life/`, and a variant here.
@@ -95,6 +95,10 @@ pub trait Model: Viewable + Send {
         None
     }
 
+    fn endless(&mut self) -> Option<&mut dyn Endless> {
+        None
+    }
+
     fn scripts(&mut self) -> Option<&mut dyn Scripts> {
         None
     }
@@ -119,8 +123,25 @@ pub trait Agents {
 /// The capability of running Life's rules and patterns.
 pub trait Patterns {
     fn load_rules(&mut self, rules: &Rules) -> Result<()>;
-    /// Sets cells to values that the rules allow.
-    fn stamp(&mut self, cells: &mut dyn Iterator<Item = (Point, u8)>);
+    /// Sets cells of the board to values that the rules allow.
+    fn stamp(&mut self, cells: &mut dyn Iterator<Item = (Position, u8)>);
+    /// Returns the model that takes this one's place, if the changes take it from a bounded board to the plane or back.
+    fn across_the_border(&self, changes: &Params) -> Result<Option<Box<dyn Model>>>;
+    /// Returns the model that takes this one's place with these cells on the plane, and with these rules if any.
+    fn with_plane(&self, cells: &Quadtree, rules: Option<&Rules>, is_inverted: bool) -> Result<Box<dyn Model>>;
+
+    /// Makes it take a note when the pattern that was just loaded first meets the board's edge.
+    fn watch_the_edge(&mut self) {}
+
+    fn take_note(&mut self) -> Option<String> {
+        None
+    }
+}
+
+/// The capability of a plane, which plays many ticks at once.
+pub trait Endless {
+    /// Works for about a millisecond toward so many ticks, and returns how many of them it has played.
+    fn leap(&mut self, at_most: u64, memory_cap: Option<usize>) -> u64;
 }
 
 /// The capability of running species that users write.

@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::agent::Ids;
 use super::custom::{Custom, ModelFile, SavedProgram};
-use super::life::{Life, Rules};
+use super::life::{EndlessLife, Life, Rules};
 use super::model::Model;
 use super::script::{SavedScript, Script};
 use super::{Description, Grid, ModelName, Params, Point, Rng, Shape, World};
@@ -98,6 +98,10 @@ impl State {
         if let Some(rules) = &self.contents.rule_file {
             let name = self.params.get("rule").and_then(Value::as_str).unwrap_or_default();
             ensure(self.model == ModelName::Life && rules.is_file_called(name), "its rule file is not its rule")?;
+        }
+        if self.model == ModelName::Life && self.params.get("border").is_some_and(|border| border == "endless") {
+            return Ok(Box::new(EndlessLife::blank(self.contents.rule_file.as_ref())?));
+        } else if let Some(rules) = &self.contents.rule_file {
             return Ok(Box::new(Life::with_rule_file(rules)));
         }
         let Some(file) = self.model_file() else { return Ok(self.model.blank()) };
@@ -140,7 +144,10 @@ impl World {
     /// Restores a world into a blank model, which may have an interpreter for users' species.
     pub fn restore_into(mut model: Box<dyn Model>, state: &State) -> Result<Self> {
         ensure(state.contents.scripts.is_empty() || model.description().takes_scripts, "its model takes no scripts")?;
-        ensure(state.seed.max(state.tick) < LIMITS.exact_number, "its seed or its tick is too large")?;
+        ensure(
+            state.seed < LIMITS.exact_number && state.tick <= LIMITS.exact_number,
+            "its seed or its tick is too large",
+        )?;
         let rng = Rng::from_state(state.generator).ok_or_else(|| damaged("its generator is all zeros"))?;
         let params = model.set_params(&state.params, &mut rng.clone());
         params.map_err(|why| damaged(why.detail.trim_end_matches('.')))?;

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use super::agent::Agent;
-use super::description::{Description, Stat, no_rule, no_scripts};
-use super::grid::{Grid, Point, Shape};
+use super::description::{Description, no_rule, no_scripts};
+use super::extent::{Position, Region};
+use super::grid::{Border, Grid, Point, Shape};
 use super::life::Rules;
 use super::params::Params;
 use super::quadtree::Quadtree;
 use super::script::Member;
+use super::stat::Stat;
 use super::view::{Appearance, Figure, View, Window};
 use crate::refusal::Result;
 
@@ -27,6 +29,11 @@ pub trait Viewable {
     /// The cells, if they lie on an endless plane. Their values are their palette indexes.
     fn plane(&self) -> Option<&Quadtree> {
         None
+    }
+
+    /// Whether a plane's cells stand for the dead ones just now, as they do at every other tick under some rules with B0.
+    fn is_inverted(&self) -> bool {
+        false
     }
 
     /// The agents in acting order.
@@ -51,13 +58,22 @@ pub trait Viewable {
         None
     }
 
-    /// The memory that a user's model takes beyond what its cells and agents take in any model.
+    /// The memory that it takes beyond what cells and agents take in any model: a user's model's script, or a plane.
     fn script_bytes(&self) -> u64 {
         0
     }
 }
 
 impl dyn Viewable + '_ {
+    pub fn is_endless(&self) -> bool {
+        self.shape().border == Border::Endless
+    }
+
+    /// How many cells the board has. The plane has the most that can be counted.
+    pub fn area(&self) -> u64 {
+        if self.is_endless() { u64::MAX } else { self.shape().cells() as u64 }
+    }
+
     /// What each window shows. The windows must lie inside the world.
     pub fn view(&self, windows: &[Window]) -> Vec<View> {
         let views = windows.iter().zip(figures_by_window(windows, self)).map(|(&window, mut figures)| {
@@ -78,17 +94,19 @@ impl dyn Viewable + '_ {
     }
 
     /// As [`Self::grid`], of a rectangle that is cut off at the world's edge.
-    pub fn part(&self, corner: Point, (width, height): (u32, u32)) -> Result<Grid> {
-        let shape = self.shape();
-        shape.check(corner)?;
+    pub fn part(&self, corner: Position, (width, height): (u32, u32)) -> Result<Grid> {
+        if let Some(plane) = self.plane() {
+            return Ok(plane.draw(Region::exact(corner.check()?, (width, height))));
+        }
+        let (shape, corner) = (self.shape(), self.shape().locate(corner)?);
         Ok(self.values(Window::exact(corner, (width.min(shape.width - corner.x), height.min(shape.height - corner.y)))))
     }
 
     /// A cell's value, and the agents on it.
-    pub fn inspect(&self, at: Point) -> Result<(u8, Vec<Agent>)> {
-        self.shape().check(at)?;
-        let agents = self.is_occupied(at).then(|| self.each_agent().filter(|agent| agent.at == at).collect());
-        Ok((self.values(Window::exact(at, (1, 1))).cells()[0], agents.unwrap_or_default()))
+    pub fn inspect(&self, at: Position) -> Result<(u8, Vec<Agent>)> {
+        let taken = self.shape().locate(at).ok().filter(|&at| self.is_occupied(at));
+        let agents = taken.map(|at| self.each_agent().filter(|agent| agent.at == at).collect());
+        Ok((self.part(at, (1, 1))?.cells()[0], agents.unwrap_or_default()))
     }
 
     /// The agents in acting order.
@@ -108,6 +126,11 @@ impl dyn Viewable + '_ {
     /// As [`Viewable::rules_in_play`], for a user who asked for them.
     pub fn rules(&self) -> Result<Rules> {
         self.rules_in_play().ok_or_else(no_rule)
+    }
+
+    /// Returns a note for users of Golly, if that runs the world's rule differently.
+    pub fn note_on_rule(&self) -> Option<String> {
+        self.rules_in_play().filter(|_| !self.is_endless())?.note()
     }
 
     /// As [`Viewable::roster`], for a user who asked for it.

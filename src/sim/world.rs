@@ -40,6 +40,16 @@ impl World {
         self.model.step(self.tick, &mut self.rng, Some(log));
     }
 
+    /// Does a bounded amount of work toward so many ticks of a plane. That may play any number of them, even none.
+    pub fn leap(&mut self, at_most: u64, memory_cap: Option<usize>) {
+        self.tick += self.model.endless().expect("only a plane leaps").leap(at_most, memory_cap);
+    }
+
+    /// Returns what the model has noticed in its latest ticks, once.
+    pub fn take_note(&mut self) -> Option<String> {
+        self.model.patterns()?.take_note()
+    }
+
     pub fn tick(&self) -> u64 {
         self.tick
     }

@@ -32,6 +32,9 @@ pub struct PlaybackRecord {
     pub running: bool,
     /// The speed, or `None` at `max`.
     pub fps: Option<f64>,
+    /// The ticks in one frame, or `None` for one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub leap: Option<u64>,
     /// Whether drawing is locked, or `None` until the host has chosen.
     #[serde(default)]
     pub locked: Option<bool>,

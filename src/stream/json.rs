@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Frame;
 use super::tile::Tile;
 use crate::protocol::{JsonFigure, JsonFrame, Rectangle};
-use crate::sim::{Grid, Params, Point, Stat};
+use crate::sim::{Grid, Point, Stat, StatValues};
 
 /// One script's position in the stream: its view, and the last frame that it was sent.
 pub struct JsonCursor {
@@ -80,6 +80,6 @@ impl JsonCursor {
     }
 }
 
-fn stats_of(frame: &Frame) -> Params {
+fn stats_of(frame: &Frame) -> StatValues {
     Stat::listing(&frame.heading.stats, &frame.status.counts)
 }

@@ -85,7 +85,7 @@ impl EditLabel {
             }
             Edit::LoadRules(rules) => ("rule", format!("loaded the rule {rules}")),
             Edit::LoadGrid(grid) => ("grid", format!("loaded a grid of {} x {}", grid.size().0, grid.size().1)),
-            Edit::LoadPattern { .. } => ("grid", "loaded a pattern".to_owned()),
+            Edit::LoadPattern { .. } | Edit::LoadPlane { .. } => ("grid", "loaded a pattern".to_owned()),
             Edit::Stamp { at, .. } => ("stamp", format!("stamped a pattern at {at}")),
             Edit::PlaceAgents { replace: true, .. } => ("agents", "replaced the agents".to_owned()),
             Edit::PlaceAgents { replace: false, .. } => ("agents", "added agents".to_owned()),

@@ -173,6 +173,11 @@ impl Timeline {
         self.engine.reports = reports;
     }
 
+    /// Returns what the world has noticed in its latest ticks, once.
+    pub fn take_note(&mut self) -> Option<String> {
+        self.engine.take_note()
+    }
+
     /// Makes the present the end of the history.
     pub fn cut_future(&mut self) {
         if self.has_future() {
@@ -192,6 +197,9 @@ impl Timeline {
         self.rows.clear();
         let Advance { stopped, benching } = self.engine.try_advance(goal, time, Some(&mut self.rows))?;
         self.unsaved.0 += started.elapsed();
+        if goal.every.is_some() && self.engine.tick() > self.now.tick {
+            self.engine.end_rows(&mut self.rows);
+        }
         self.now.tick = self.engine.tick();
         self.history.end = self.now;
         let era = self.history.last_era();
@@ -343,6 +351,8 @@ impl Timeline {
         let reports = std::mem::take(&mut self.engine.reports);
         (self.engine, self.now, self.unsaved) = (replay.engine, replay.at, (replay.unsaved, 0));
         (self.engine.reports, self.engine.is_replaying) = (reports, false);
+        // It was said when these ticks were first played.
+        self.engine.take_note();
         self.sync_limits();
     }
 

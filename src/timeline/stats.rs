@@ -1,4 +1,4 @@
-//! The stats of past ticks: every recent one, and older ones ever more thinly.
+//! The stats of past ticks: every recent one that was looked at, and older ones ever more thinly.
 
 use std::collections::VecDeque;
 
@@ -9,10 +9,10 @@ use crate::limits::LIMITS;
 #[derive(Clone)]
 pub struct StatsLog {
     pub names: Vec<String>,
-    /// The rows of the latest ticks, with none missing. There is at least one.
+    /// The rows of the latest ticks, with none missing but those that a plane has leapt over. There is at least one.
     pub recent: VecDeque<f64>,
     pub older: Vec<f64>,
-    /// Only ticks that are a multiple of this go into `older`. A power of two.
+    /// Only the first row from each multiple of this on goes into `older`. A power of two.
     pub spacing: u64,
 }
 
@@ -68,18 +68,40 @@ impl StatsLog {
     /// Moves this many numbers from the front of `recent` to `older`, as far as that keeps them.
     fn retire(&mut self, numbers: usize) {
         let length = self.row_length();
-        let Some(first) = self.recent.front().map(|&tick| tick as u64) else { return };
-        let ticks = first.next_multiple_of(self.spacing)..first + (numbers / length) as u64;
-        for tick in ticks.step_by(self.spacing as usize) {
-            let start = (tick - first) as usize * length;
-            self.older.extend(self.recent.range(start..start + length));
+        let mut start = 0;
+        while start < numbers {
+            let next = self.next_older_tick(self.recent[start]);
+            start = self.recent_before(next);
+            if start < numbers {
+                self.older.extend(self.recent.range(start..start + length));
+                start += length;
+            }
         }
         self.recent.drain(..numbers);
         while self.older.len() > LIMITS.older_stats * length {
             self.spacing *= 2;
-            let kept = self.older.chunks_exact(length).filter(|row| (row[0] as u64).is_multiple_of(self.spacing));
-            self.older = kept.flatten().copied().collect();
+            for row in std::mem::take(&mut self.older).chunks_exact(length) {
+                if row[0] as u64 == self.next_older_tick(row[0]) {
+                    self.older.extend(row);
+                }
+            }
         }
+    }
+
+    /// Returns the first tick from `from` on whose row `older` would take.
+    fn next_older_tick(&self, from: f64) -> u64 {
+        let last = self.older.len().checked_sub(self.row_length()).map(|last| self.older[last] as u64);
+        last.map_or(from as u64, |last| last + 1).next_multiple_of(self.spacing).max(from as u64)
+    }
+
+    /// How many numbers of `recent` belong to earlier ticks.
+    fn recent_before(&self, tick: u64) -> usize {
+        let (length, mut rows) = (self.row_length(), 0..self.recent.len() / self.row_length());
+        while !rows.is_empty() {
+            let middle = rows.start.midpoint(rows.end);
+            rows = if self.recent[middle * length] < tick as f64 { middle + 1..rows.end } else { rows.start..middle };
+        }
+        rows.start * length
     }
 
     /// Keeps only the thinned rows and the last, for an era that is long over.
@@ -92,11 +114,10 @@ impl StatsLog {
     pub fn end_with(&mut self, mut present: Self) {
         self.rename(present.names);
         let (tick, length) = (present.recent[0] as u64, self.row_length());
-        let rows_before = tick.saturating_sub(self.first_recent_tick());
-        if rows_before > (self.recent.len() / length) as u64 {
+        if tick > self.recent[self.recent.len() - length] as u64 + 1 {
             self.retire(self.recent.len());
-        } else if rows_before > 0 {
-            self.recent.truncate(rows_before as usize * length);
+        } else if tick > self.first_recent_tick() {
+            self.recent.truncate(self.recent_before(tick));
         } else {
             self.recent.clear();
             self.older.truncate(self.older_before(tick));
@@ -137,9 +158,11 @@ impl StatsLog {
 
     /// Returns the rows from this tick on.
     pub fn since(&self, since: u64) -> Vec<f64> {
-        let length = self.row_length();
-        let skipped = since.saturating_sub(self.first_recent_tick()).min((self.recent.len() / length) as u64) as usize;
-        self.older[self.older_before(since)..].iter().chain(self.recent.range(skipped * length..)).copied().collect()
+        self.older[self.older_before(since)..]
+            .iter()
+            .chain(self.recent.range(self.recent_before(since)..))
+            .copied()
+            .collect()
     }
 
     /// A stat at each of these rising ticks, or at the nearest later tick that has a row.
@@ -149,8 +172,8 @@ impl StatsLog {
         let mut older = self.older.chunks_exact(length).peekable();
         let count_at = |tick: u64| {
             while older.next_if(|row| row[0] < tick as f64).is_some() {}
-            let row = (tick.saturating_sub(self.first_recent_tick()) as usize).min(self.recent.len() / length - 1);
-            older.peek().map_or(self.recent[row * length + 1 + place], |row| row[1 + place])
+            let start = self.recent_before(tick).min(self.recent.len() - length);
+            older.peek().map_or(self.recent[start + 1 + place], |row| row[1 + place])
         };
         ticks.map(count_at).collect()
     }

@@ -10,7 +10,7 @@ mod shared;
 use std::io::Write;
 use std::process::{Command, Output};
 
-use biotope::internal::formats::grid::GridFormat;
+use biotope::internal::formats::grid::{GridFormat, SavedCells};
 use biotope::internal::formats::{agents, snapshot};
 use biotope::internal::sim::World;
 use common::server::{BINARY, Server};
@@ -48,7 +48,7 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
 /// Each with its route.
 fn files_of(world: &World) -> [(&'static str, &'static str, Vec<u8>); 9] {
     let (grid, side) = (world.grid(), world.shape().width);
-    let saved = |format: GridFormat| format.write(&grid, world.rules(), Some(world.shape().border)).unwrap();
+    let saved = |format: GridFormat| SavedCells::of(&**world).write(format).unwrap();
     let (csv, rle) = (saved(GridFormat::Csv), String::from_utf8(saved(GridFormat::Rle)).unwrap());
     let french = format!("\u{feff}Essai\r\n{}", String::from_utf8_lossy(&csv).replace(';', ",0;"));
     let points: String = grid.filled().map(|(at, _)| format!("{} {}\n", at.x, at.y)).collect();

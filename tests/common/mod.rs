@@ -49,7 +49,7 @@ pub fn drawn(rows: &[impl AsRef<str>]) -> Grid {
 pub fn read_grid(file: &[u8]) -> Result<Loaded<Grid>> {
     Ok(grid::read(file)?.map(|cells| match cells {
         GridFile::Grid(grid) => grid,
-        GridFile::Pattern(pattern) => pattern.cells,
+        GridFile::Pattern(pattern) => pattern.grid().unwrap(),
     }))
 }
 
@@ -67,7 +67,7 @@ pub fn assert_refused(refusal: Refusal, line: u64, cause: &str) {
 }
 
 pub fn paint(brush: &str, cells: &[(u32, u32)]) -> Edit {
-    Edit::Paint { brush: brush.into(), at: cells.iter().map(|&(x, y)| at(x, y)).collect() }
+    Edit::Paint { brush: brush.into(), at: cells.iter().map(|&(x, y)| at(x, y).into()).collect() }
 }
 
 pub fn set(changes: Value) -> Edit {

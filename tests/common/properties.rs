@@ -1,11 +1,11 @@
 //! What must hold for any bytes. The property tests and the fuzz targets both ask this.
 
-use biotope::internal::formats::grid::{self, GridFile, GridFormat};
+use biotope::internal::formats::grid::{self, GridFile, GridFormat, SavedCells, Target};
 use biotope::internal::formats::{Loaded, agents, rule, snapshot};
 use biotope::internal::limits::FileLimits;
 use biotope::internal::refusal::{Code, Result};
 use biotope::internal::script::Game;
-use biotope::internal::sim::{Edit, ModelName, Notes, Params, Point, Script, World};
+use biotope::internal::sim::{Edit, ModelName, Notes, Params, Position, Script, World};
 
 pub fn apply(world: &mut World, file: Loaded<Edit>) -> Result<Notes> {
     let notes = world.apply(&file.value).map_err(|why| file.lines.locate(why))?;
@@ -13,8 +13,17 @@ pub fn apply(world: &mut World, file: Loaded<Edit>) -> Result<Notes> {
 }
 
 pub fn load_grid(world: &mut World, file: &[u8]) -> Result<Notes> {
-    let size = world.shape().size();
-    apply(world, grid::read(file)?.and_then(|cells| cells.load(size).map(Loaded::plain))?)
+    load_into(world, file, false)
+}
+
+/// Loads a file as the page does if `may_switch`, and else as a script does.
+pub fn load_into(world: &mut World, file: &[u8], may_switch: bool) -> Result<Notes> {
+    let target = Target::of(&**world, may_switch);
+    apply(world, grid::read(file)?.and_then(|cells| cells.load(target).map(Loaded::plain))?)
+}
+
+pub fn stamp(world: &mut World, file: &[u8], x: i64, y: i64) -> Result<Notes> {
+    apply(world, grid::read(file)?.and_then(|cells| cells.stamp(Position { x, y }).map(Loaded::plain))?)
 }
 
 fn small(model: ModelName) -> World {
@@ -34,23 +43,47 @@ fn loaded(model: ModelName, load: impl FnOnce(&mut World) -> Result<Notes>) -> O
 
 /// What loads as a grid or a pattern can be stepped, and saved to read back the same.
 pub fn of_grids(file: &[u8]) {
-    // Larger ones are only slower.
-    let room = FileLimits { bytes: 1 << 20, side: 300 };
+    // Larger ones are only slower, unless they are on the plane.
+    let room = FileLimits { bytes: 1 << 20, side: 300, pattern_side: u64::MAX };
     let Ok(cells) = grid::read_within(file, room) else { return };
-    let is_large = matches!(&cells.value, GridFile::Pattern(one) if <[u32; 2]>::from(one.size_from((1, 1))).iter().any(|&side| side > 400));
-    loaded(ModelName::Life, |world| apply(world, cells.map(|cells| cells.stamp(Point { x: 3, y: 5 }))));
-    if is_large {
+    let (size, has_board) = match &cells.value {
+        GridFile::Pattern(pattern) => (pattern.size_from((1, 1)), pattern.border().is_some()),
+        GridFile::Grid(grid) => (grid.size(), true),
+    };
+    if !has_board
+        && matches!(&cells.value, GridFile::Pattern(pattern) if size.0.max(size.1) <= 400 || pattern.suits_the_plane())
+    {
+        of_planes(file);
+    }
+    if size.0.max(size.1) > 400 {
         return;
     }
+    loaded(ModelName::Life, |world| stamp(world, file, 3, 5));
     let Some(mut world) = loaded(ModelName::Life, |world| load_grid(world, file)) else { return };
     world.step();
-    for format in [GridFormat::Csv, GridFormat::Rle, GridFormat::Json] {
-        let saved = format.write(&world.grid(), world.rules(), Some(world.shape().border)).unwrap();
+    for format in [GridFormat::Csv, GridFormat::Rle, GridFormat::Json, GridFormat::Mc] {
+        let saved = SavedCells::of(&*world).write(format).unwrap();
         let mut other = small(ModelName::Life);
         other.apply(&Edit::LoadRules(world.rules().unwrap())).unwrap();
         load_grid(&mut other, &saved).unwrap();
         assert!(other.grid() == world.grid(), "{}", String::from_utf8_lossy(&saved));
     }
+}
+
+/// A pattern on the plane can be stepped, and saved to read back the same.
+fn of_planes(file: &[u8]) {
+    let world = loaded(ModelName::Life, |world| load_into(world, file, true));
+    let Some(mut world) = world.filter(|world| world.is_endless()) else { return };
+    let is_small = world.plane().unwrap().block_count() < 1000;
+    for format in [GridFormat::Mc, GridFormat::Rle].into_iter().take(1 + usize::from(is_small)) {
+        let (saved, mut other) = (SavedCells::of(&*world).write(format).unwrap(), small(ModelName::Life));
+        load_into(&mut other, &saved, true).unwrap();
+        assert_eq!((other.plane(), other.is_inverted()), (world.plane(), world.is_inverted()));
+    }
+    if is_small || world.rules().unwrap().reach() == 1 {
+        world.leap(1, None);
+    }
+    assert_eq!(World::restore(&world.save()).unwrap().hash(), world.hash());
 }
 
 pub fn of_rules(file: &[u8]) {

@@ -93,7 +93,7 @@ fn a_stepper_is_right_on_blocks_of_any_size_in_all_vectors() {
             let (width, height) = (inner.0 + 2 * reach, inner.1 + 2 * reach);
             let block = soup((width, height), &rules, &mut rng);
             let wanted = world(&expected(&block, &rules, Border::Closed), &rules, Border::Closed)
-                .part(Point { x: reach, y: reach }, inner)
+                .part(Point { x: reach, y: reach }.into(), inner)
                 .unwrap();
             for vectors in Vectors::all() {
                 vectors.choose();
@@ -115,7 +115,7 @@ fn a_bounded_board_is_right_under_both_borders_while_it_is_drawn_on() {
             for tick in 0..6 {
                 if tick == 3 {
                     let at = Point { x: size.0 - patch.size().0, y: size.1 - patch.size().1 };
-                    world.apply(&Edit::Stamp { cells: patch.clone(), at }).unwrap();
+                    world.apply(&Edit::Stamp { cells: patch.clone(), at: at.into() }).unwrap();
                 }
                 let (wanted, mut counts) = (expected(&world.grid(), &rules, border), Vec::new());
                 world.step();
@@ -145,7 +145,7 @@ fn tiles_give_what_a_board_without_near_edges_gives() {
     let all = COUNTED.into_iter().map(|text| text.parse().unwrap()).chain(other_families());
     for rules in all.filter(|rules: &Rules| !rules.fills_empty_space()) {
         let mut world = world(&Grid::new((128, 128)), &rules, Border::Closed);
-        world.apply(&Edit::Stamp { cells: soup((24, 24), &rules, &mut rng), at: Point { x: 50, y: 39 } }).unwrap();
+        world.apply(&Edit::Stamp { cells: soup((24, 24), &rules, &mut rng), at: Point { x: 50, y: 39 }.into() }).unwrap();
         let (mut tiles, mut stepper) = (ByteTiles::new(rules.reach()), Stepper::new(&rules, rules.colors()));
         blocks_of(&world.grid()).iter().for_each(|(&block, cells)| tiles.insert(block, cells));
         for _ in 0..7 {

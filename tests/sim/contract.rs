@@ -23,7 +23,8 @@ use crate::common::viewer::{Picture, Viewer};
 use crate::common::*;
 
 const BUDGET: usize = 64 << 20;
-const PAUSED: PlaybackRecord = PlaybackRecord { running: false, fps: Some(10.0), locked: None, entries_closed: false };
+const PAUSED: PlaybackRecord =
+    PlaybackRecord { running: false, fps: Some(10.0), leap: None, locked: None, entries_closed: false };
 
 #[derive(Clone, Copy, Debug)]
 enum Action {
@@ -109,7 +110,7 @@ fn random_edit(world: &dyn Viewable, number: u64) -> Edit {
             let (grid, rules) = (drawn(&["..1..", ".1z1.", "11.21"]).resized((30, 20)), "B2/S34/C36H".parse().ok());
             Edit::LoadPattern { grid, rules, border: rng.pick(&[Border::Open, Border::Closed]) }
         }
-        11 => Edit::Stamp { cells: drawn(&[".1.", "..1", "113"]), at: at(cell(rng).0, cell(rng).1) },
+        11 => Edit::Stamp { cells: drawn(&[".1.", "..1", "113"]), at: at(cell(rng).0, cell(rng).1).into() },
         _ => paint(&brushes[rng.below(brushes.len())], &[(); 6].map(|()| cell(rng))),
     }
 }
@@ -323,6 +324,11 @@ fn request_for(edit: &Edit) -> (&'static str, &'static str, String) {
         Edit::LoadPattern { grid, rules, border } => {
             ("PUT", "w/grid", text(pattern::write_rle(grid, rules.as_ref().unwrap(), *border)))
         }
+        Edit::LoadPlane { cells, rules, is_inverted } => (
+            "PUT",
+            "w/grid?endless=true",
+            text(pattern::write_plane(cells, rules.as_ref().unwrap(), *is_inverted).unwrap()),
+        ),
         Edit::Stamp { cells, at } => {
             ("POST", format!("w/stamp?x={}&y={}", at.x, at.y).leak(), text(grid::write_csv(cells)))
         }

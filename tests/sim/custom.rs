@@ -26,7 +26,7 @@ fn play(engine: &mut Engine, ticks: u64) -> Stopped {
 }
 
 fn stats(engine: &Engine) -> Value {
-    Stat::listing(&engine.world().stats(), &engine.counts()).into()
+    json!(Stat::listing(&engine.world().stats(), &engine.counts()))
 }
 
 fn given(name: &str) -> String {

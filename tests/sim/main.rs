@@ -18,6 +18,8 @@ mod life;
 mod nature;
 mod originals;
 mod patterns;
+mod plane;
+mod plane_files;
 mod posted;
 mod presets;
 mod snapshots;

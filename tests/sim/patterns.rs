@@ -2,13 +2,13 @@
 
 use std::process::Command;
 
-use biotope::internal::formats::grid::{self, GridFormat};
+use biotope::internal::formats::grid::{GridFormat, SavedCells};
 use biotope::internal::refusal::{Code, Result};
 use biotope::internal::sim::{Edit, Grid, Notes, World};
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::common::properties::{apply, load_grid};
+use crate::common::properties::load_grid;
 use crate::common::*;
 
 const GLIDER: [&str; 3] = [".1.", "..1", "111"];
@@ -25,7 +25,7 @@ fn loaded(file: &str) -> World {
 }
 
 fn stamp(world: &mut World, file: &str, x: u32, y: u32) -> Result<Notes> {
-    apply(world, grid::read(file.as_bytes())?.map(|cells| cells.stamp(at(x, y))))
+    properties::stamp(world, file.as_bytes(), x.into(), y.into())
 }
 
 fn cells(world: &World) -> Vec<(u32, u32)> {
@@ -33,7 +33,7 @@ fn cells(world: &World) -> Vec<(u32, u32)> {
 }
 
 fn saved(world: &World, format: GridFormat) -> Result<String> {
-    format.write(&world.grid(), world.rules(), Some(world.shape().border)).map(|file| String::from_utf8(file).unwrap())
+    SavedCells::of(&**world).write(format).map(|file| String::from_utf8(file).unwrap())
 }
 
 #[test]
@@ -106,7 +106,7 @@ fn a_files_rule_is_applied_and_without_one_the_worlds_stays() {
     assert_eq!((world.tick(), world.stat("sheep"), &world.params()["colors"]), (3, 1, &json!(4)));
     assert!(load_grid(&mut world, b"#r 8/0\n3o!").unwrap()[0].contains("Golly"));
     let aging = loaded("x = 2, y = 1, rule = /2/256\nAyO!");
-    assert_eq!((aging.inspect(at(50, 49)).unwrap().0, &aging.params()["colors"]), (255, &json!(1)));
+    assert_eq!((aging.inspect(at(50, 49).into()).unwrap().0, &aging.params()["colors"]), (255, &json!(1)));
 }
 
 #[test]
@@ -136,7 +136,7 @@ fn what_cannot_be_read_is_refused_by_name_and_changes_nothing() {
         (under("B3/S23:T9+1,9"), 2, "shift"),
         (under("B3/S23:T8193,9"), 2, "8192"),
         (under("B3/S23:T2,2"), 1, "only 2 x 2"),
-        ("[M2] (golly 3.3)\n#R B3/S23\n.*$\n".into(), 1, "macrocell"),
+        ("[M2] (golly 3.3)\n#R B3/S23\n.o$\n".into(), 3, "macrocell"),
         ("#N Glider\n#C and nothing more\n".into(), 1, "only comments"),
         ("#MCell 4.00\n#GAME Cyclic CA\n#L A\n".into(), 2, "Cyclic CA"),
         ("x = 3, y = 3\no$\n2bo$3".into(), 3, "cut short"),
@@ -144,9 +144,8 @@ fn what_cannot_be_read_is_refused_by_name_and_changes_nothing() {
         ("x = 3, y = 33o!".into(), 1, "line of its own"),
         ("x = 3, y = 3, rule = B2/S/C3\nA$\nC!".into(), 3, "state 3"),
         (".O\nO0\n".into(), 2, "'0' is not a cell"),
-        ("x = 3, y = 3\n99999999999999999999o!".into(), 2, "8192"),
-        ("o$\n8192bo!".into(), 2, "8192"),
-        ("#Life 1.06\n0 0\n2000000000 0\n".into(), 3, "8192"),
+        ("x = 3, y = 3\n99999999999999999999o!".into(), 2, "2^53"),
+        ("#Life 1.06\n0 0\n20000000000000000 0\n".into(), 3, "2^53"),
     ] {
         let mut world = world("life", json!({}), 1);
         let hash = world.hash();

@@ -71,7 +71,7 @@ fn watching_changes_nothing() {
     for (name, mut watched) in each_preset() {
         for tick in 0..30 {
             watched.view(&[Window::exact(at(0, 0), watched.shape().size())]);
-            watched.inspect(at(tick, tick)).unwrap();
+            watched.inspect(at(tick, tick).into()).unwrap();
             watched.step();
         }
         assert_eq!(watched.hash(), world(name, json!({}), 7).after(30).hash(), "{name}");
@@ -122,7 +122,7 @@ fn every_brush_paints_and_replaces_the_agent_there() {
             assert!(world.agents().len() <= 1, "{name}: {}", thing.name);
         }
         let erased = world.with(paint("erase", &[(3, 4)])).with(paint("erase", &[(3, 4)]));
-        assert_eq!(erased.inspect(at(3, 4)).unwrap(), (0, vec![]), "{name}");
+        assert_eq!(erased.inspect(at(3, 4).into()).unwrap(), (0, vec![]), "{name}");
     }
 }
 

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::cli::io::files::{is_dash, read, shown};
 use crate::cli::io::hand_ins;
 use crate::engine::try_out;
+use crate::formats::pattern::is_apgcode;
 use crate::formats::preset::Preset;
 use crate::formats::rule;
 use crate::grading::export::{SpeciesFile, distinct_names};
@@ -19,7 +20,7 @@ use crate::sim::{Notes, Script};
 // The arguments that say what a world starts from.
 #[derive(clap::Args)]
 pub struct SourceArgs {
-    /// A preset's name, a model in JavaScript, a snapshot, or a grid or pattern file, which is loaded into the life preset
+    /// A preset's name, a model in JavaScript, a snapshot, or a grid, a pattern file or an apgcode, which is loaded into the life preset
     source: PathBuf,
     /// Set a parameter; give a list with commas
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
@@ -46,6 +47,9 @@ impl SourceArgs {
         let (path, mut notes) = (&self.source, Notes::new());
         let (name, file) = match Preset::named(&path.to_string_lossy()) {
             Ok(preset) => (preset.name.clone(), None),
+            Err(_) if self.is_apgcode() => {
+                (shown(path), Some(SourceFile { name: shown(path), bytes: shown(path).into_bytes() }))
+            }
             Err(unknown) if !looks_like_a_file(path) => bail!("{unknown} Or name a model, a snapshot or a grid file."),
             Err(_) => (path.file_stem().unwrap_or_default().to_string_lossy().into(), Some(file(path)?)),
         };
@@ -57,6 +61,10 @@ impl SourceArgs {
             source.scripts = self.scripts(game, &mut notes)?;
         }
         Ok((source, notes))
+    }
+
+    fn is_apgcode(&self) -> bool {
+        is_apgcode(&self.source.to_string_lossy()) && !self.source.exists()
     }
 
     /// Returns the model, snapshot, grid or pattern file that the world starts from, or `None` for a preset.

@@ -16,7 +16,7 @@ use crate::cli::io::progress::Progress;
 use crate::cli::io::scripts::tell_logs;
 use crate::cli::io::terminal::{print, show, stat_lines, tell_notes, unless_cut_off};
 use crate::engine::{Engine, Goal, Stopped};
-use crate::formats::grid::GridFormat;
+use crate::formats::grid::{GridFormat, SavedCells};
 use crate::formats::picture::{Animation, Theme, USUAL_SIDE};
 use crate::formats::stats::StatsWriter;
 use crate::formats::{agents, rule, snapshot};
@@ -24,7 +24,7 @@ use crate::lab::Started;
 use crate::limits::LIMITS;
 use crate::live::{Playback, Summary};
 use crate::printable::printable;
-use crate::sim::{Condition, Event, EventLog, Grid, Params};
+use crate::sim::{Event, EventLog, Params, Position};
 
 /// How long a run goes between writing its stats and moving its progress bar.
 const BATCH: Duration = Duration::from_millis(20);
@@ -44,13 +44,16 @@ pub struct Args {
     /// Stop early when this holds, as in 'cells<100' or 'sheep=0 or wolves=0'
     #[arg(long, value_name = "CONDITION")]
     until: Option<String>,
+    /// Look only at every Nth tick, for --stats and --until. On the plane that lets the run leap
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    every: Option<u64>,
     /// Print the summary as JSON, as REST gives it
     #[arg(long)]
     json: bool,
     /// Write the stats of every tick
     #[arg(long, value_name = "FILE.csv")]
     stats: Option<PathBuf>,
-    /// Save the grid (.csv, .rle, .cells), a snapshot (.json), a picture (.png) or the whole run (.gif)
+    /// Save the grid (.csv, .rle, .cells, .mc), a snapshot (.json), a picture (.png) or the whole run (.gif)
     #[arg(long, value_name = "FILE", value_parser = savable)]
     save: Vec<PathBuf>,
     /// Save Life's rule
@@ -85,12 +88,13 @@ fn savable(text: &str) -> Result<PathBuf, &'static str> {
     let is_known =
         grid_format(&path).is_some() || ["json", "png", "gif"].iter().any(|known| has_extension(&path, known));
     let advice =
-        "the extension picks the format: .csv, .rle or .cells for the grid, .json for a snapshot, .png or .gif";
+        "the extension picks the format: .csv, .rle, .cells or .mc for the grid, .json for a snapshot, .png or .gif";
     is_known.then_some(path).ok_or(advice)
 }
 
 fn grid_format(path: &Path) -> Option<GridFormat> {
-    let formats = [("csv", GridFormat::Csv), ("rle", GridFormat::Rle), ("cells", GridFormat::Cells)];
+    let formats =
+        [("csv", GridFormat::Csv), ("rle", GridFormat::Rle), ("cells", GridFormat::Cells), ("mc", GridFormat::Mc)];
     let named = formats.into_iter().find(|(extension, _)| has_extension(path, extension));
     named.map(|(_, format)| format).or(is_dash(path).then_some(GridFormat::Csv))
 }
@@ -100,8 +104,8 @@ pub fn main(args: &Args) -> Result<()> {
     let starter = source.open()?;
     let Started { mut engine, notes: assumed } = starter.start(args.seed, &Params::new())?;
     notes.extend(assumed);
-    let until = args.until.as_ref().map(|text| Condition::parse(text, &engine.world().stats())).transpose()?;
-    if until.is_some() && args.ticks == 0 {
+    let goal = engine.goal(args.ticks, args.until.as_deref(), args.every.or(args.stats.as_ref().and(Some(1))))?;
+    if args.until.is_some() && args.ticks == 0 {
         notes.push("No tick was run: --until needs --ticks as its upper bound.".to_owned());
     }
     check_outputs(args, &engine)?;
@@ -113,11 +117,11 @@ pub fn main(args: &Args) -> Result<()> {
     let interrupt = args.outputs().next().map(|_| Interrupt::listen()).transpose()?;
     let stop = interrupt.as_ref().map(|interrupt| interrupt.stop.clone()).unwrap_or_default();
     let stopped = write_rows(args.stats.as_deref(), io::sink(), |stats| {
-        let stopped = play(&mut engine, until, args, animation.as_mut(), stats, &stop)?;
+        let stopped = play(&mut engine, goal, args, animation.as_mut(), stats, &stop)?;
         if let Some(failure) = &engine.failure {
             bail!("{}: {}", starter.file_name(), printable(&failure.to_string()));
         }
-        let troubles = troubles(&engine);
+        let troubles = Vec::from_iter(engine.take_note().into_iter().chain(troubles(&engine)));
         tell_notes(&troubles);
         notes.extend(troubles);
         // All are written before any is replaced.
@@ -138,8 +142,13 @@ fn check_outputs(args: &Args, engine: &Engine) -> Result<()> {
         engine.world().rules()?;
     }
     for format in args.save.iter().filter_map(|path| grid_format(path)) {
-        let cells = if format == GridFormat::Cells { engine.world().grid() } else { Grid::new((1, 1)) };
-        format.write(&cells, engine.world().rules(), Some(engine.world().shape().border))?;
+        let (world, one_cell) = (engine.world(), (1, 1));
+        // Only plaintext depends on the cells, and a plane may yet shrink.
+        let cells = match format == GridFormat::Cells && !world.is_endless() {
+            true => SavedCells::of(world),
+            false => SavedCells::of_part(world, Position::default(), one_cell)?,
+        };
+        cells.write(format)?;
     }
     outputs::check_outputs(args.outputs(), &args.source.inputs())
 }
@@ -151,7 +160,7 @@ fn check_not_stopped(stop: &CancellationToken, engine: &Engine) -> Result<()> {
 
 fn play(
     engine: &mut Engine,
-    until: Option<Condition>,
+    mut goal: Goal,
     args: &Args,
     mut animation: Option<&mut Animation>,
     stats_file: &mut dyn Write,
@@ -161,8 +170,8 @@ fn play(
     let mut rows = Vec::new();
     engine.row(&mut rows);
 
-    let (first, ticks) = (engine.tick(), args.ticks);
-    let (mut goal, mut progress) = (Goal { ticks_left: 0, until }, Progress::new(ticks, "ticks"));
+    let (first, ticks) = (engine.tick(), std::mem::take(&mut goal.ticks_left));
+    let mut progress = Progress::new(ticks, "ticks");
     loop {
         // The goal is the next scene, or else the end.
         if goal.ticks_left == 0 {
@@ -176,12 +185,16 @@ fn play(
         }
         tell(engine, args.json || args.writes_to_standard_output())?;
         tell_logs(&mut engine.reports);
+        let end = stopped.filter(|&why| why != Stopped::Ticks || done == ticks);
         if let Some(stats) = &mut stats {
+            if end.is_some() && !done.is_multiple_of(args.every.unwrap_or(1)) {
+                engine.row(&mut rows);
+            }
             stats.write(&rows)?;
             rows.clear();
         }
         check_not_stopped(stop, engine)?;
-        if let Some(stopped) = stopped.filter(|&why| why != Stopped::Ticks || done == ticks) {
+        if let Some(stopped) = end {
             return Ok(stopped);
         }
         if !args.debug {
@@ -216,9 +229,7 @@ fn draft_saves(args: &Args, engine: &Engine, animation: Option<&Animation>) -> R
     let mut drafts = Vec::new();
     for path in &args.save {
         let bytes = match grid_format(path) {
-            Some(format) => {
-                format.write(&engine.world().grid(), engine.world().rules(), Some(engine.world().shape().border))?
-            }
+            Some(format) => SavedCells::of(engine.world()).write(format)?,
             None if has_extension(path, "png") => engine.scene(USUAL_SIDE).png(USUAL_SIDE, Theme::Dark),
             None if has_extension(path, "gif") => animation.map(Animation::gif).unwrap_or_default(),
             None => snapshot::write(&engine.save()?)?,

@@ -5,7 +5,7 @@ use std::io::Write;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::printable::printable;
-use crate::sim::Params;
+use crate::sim::{StatValue, StatValues};
 
 /// Prints a result.
 pub fn print(text: &str) -> std::io::Result<()> {
@@ -18,9 +18,9 @@ pub fn unless_cut_off(written: std::io::Result<()>) -> std::io::Result<()> {
 }
 
 /// Writes a line for each stat. Each starts with its line break.
-pub fn stat_lines(stats: &Params) -> String {
-    let shown = |count: &serde_json::Value| if count.is_null() { "-".to_owned() } else { count.to_string() };
-    let rows = Vec::from_iter(stats.iter().map(|(stat, count)| vec![stat.clone(), format!("{:>8}", shown(count))]));
+pub fn stat_lines(stats: &StatValues) -> String {
+    let shown = |value: &StatValue| Some(value.to_string()).filter(|text| !text.is_empty()).unwrap_or("-".to_owned());
+    let rows = Vec::from_iter(stats.0.iter().map(|(stat, count)| vec![stat.clone(), format!("{:>8}", shown(count))]));
     aligned(&rows, 1).lines().map(|line| format!("\n  {line}")).collect()
 }
 

@@ -78,10 +78,9 @@ impl Child {
                 *world = Some(World::restore_into(running_state(&state, watchdog), &state)?);
             }
             (ChildTask::Advance { mut goal, time, has_rows, mut log }, Some(world)) => {
-                let (rows, is_replay) = (has_rows.then_some(&mut answer.rows), watchdog.usage().mode.is_lenient);
-                let play = || {
-                    ticks::play(world, &mut goal, time, rows, log.as_mut(), is_replay, |tick| watchdog.next_turn(tick))
-                };
+                let (rows, mode) = (has_rows.then_some(&mut answer.rows), watchdog.usage().mode);
+                let play =
+                    || ticks::play(world, &mut goal, time, rows, log.as_mut(), mode, |tick| watchdog.next_turn(tick));
                 (answer.stopped, answer.costs) = watchdog.measure(play);
                 (answer.view, answer.log) = (Some(PlainView::of(world)), log);
             }

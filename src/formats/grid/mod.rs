@@ -3,10 +3,12 @@
 mod labels;
 mod lists;
 mod rows;
+mod saving;
 mod sheet;
 mod sized;
 
 pub(super) use lists::is_list;
+pub use saving::{Cells, GridFormat, SavedCells};
 use serde::{Deserialize, Serialize};
 pub(super) use sized::has_size_lines;
 
@@ -16,8 +18,8 @@ use super::text::has;
 use super::{Loaded, bad_file, fence, is_json};
 use crate::limits::{FileLimits, LIMITS};
 use crate::refusal::{Code, Result};
-use crate::sim::life::Rules;
-use crate::sim::{Border, Edit, Grid, Point};
+use crate::sim::life::NEED_BOUNDS;
+use crate::sim::{Edit, Grid, Position, Viewable};
 
 /// What a grid file holds.
 #[derive(Debug)]
@@ -26,26 +28,46 @@ pub enum GridFile {
     Pattern(Pattern),
 }
 
+/// What loading a file must know of the world that it goes into.
+#[derive(Clone, Copy)]
+pub struct Target {
+    size: (u32, u32),
+    /// Whether a pattern with no bounds of its own goes on the plane even if it fits a board.
+    is_endless: bool,
+}
+
+impl Target {
+    /// Keeps the world's kind of border. With `may_switch`, it takes the plane unless the world has what needs bounds.
+    pub fn of(world: &dyn Viewable, may_switch: bool) -> Self {
+        let params = world.params();
+        let is_set = |name: &&str| params.get(*name).is_some_and(|value| value.as_f64() != Some(0.0));
+        let is_free = world.population() == 0 && !NEED_BOUNDS.iter().any(is_set);
+        Self { size: world.shape().size(), is_endless: world.is_endless() || may_switch && is_free }
+    }
+}
+
 impl GridFile {
-    /// Returns the edit that loads the file into a world of this size.
-    pub fn load(self, size: (u32, u32)) -> Result<Edit> {
-        match self {
-            Self::Grid(grid) => Ok(Edit::LoadGrid(grid)),
-            Self::Pattern(pattern) => {
-                let grid = pattern.lay_out(pattern.size_from(size))?;
-                Ok(Edit::LoadPattern { grid, border: pattern.border(), rules: pattern.rule.transpose()? })
-            }
+    /// Returns the edit that loads the file into a world.
+    pub fn load(self, target: Target) -> Result<Edit> {
+        let pattern = match self {
+            Self::Grid(grid) => return Ok(Edit::LoadGrid(grid)),
+            Self::Pattern(pattern) => pattern,
+        };
+        let (border, rules) = (pattern.border(), pattern.rule.clone().transpose()?);
+        if border.is_none() && (target.is_endless && pattern.suits_the_plane() || !pattern.fits_a_board()) {
+            return Ok(pattern.on_the_plane(rules));
         }
+        Ok(Edit::LoadPattern { grid: pattern.lay_out(pattern.size_from(target.size))?, border, rules })
     }
 
     /// Returns the edit that lays the file's cells over a world, with its top-left corner at `at`.
-    pub fn stamp(self, at: Point) -> Edit {
-        match self {
+    pub fn stamp(self, at: Position) -> Result<Edit> {
+        Ok(match self {
             Self::Grid(cells) => Edit::Stamp { cells, at },
-            Self::Pattern(Pattern { cells, offset, .. }) => {
-                Edit::Stamp { cells, at: Point { x: at.x.saturating_add(offset.x), y: at.y.saturating_add(offset.y) } }
+            Self::Pattern(pattern) => {
+                Edit::Stamp { cells: pattern.grid()?, at: at.moved(pattern.offset.0, pattern.offset.1) }
             }
-        }
+        })
     }
 }
 
@@ -56,7 +78,7 @@ pub fn read(bytes: &[u8]) -> Result<Loaded<GridFile>> {
 /// Reads a grid or a pattern in any format, within these limits.
 pub fn read_within(bytes: &[u8], room: FileLimits) -> Result<Loaded<GridFile>> {
     fence::decode(bytes, room.bytes)?.and_then(|file| match FileKind::of(&file.text) {
-        Some(FileKind::Pattern) => Ok(pattern::read(&file.text, room.side)?.map(GridFile::Pattern)),
+        Some(FileKind::Pattern) => Ok(pattern::read(&file.text, room.pattern_side)?.map(GridFile::Pattern)),
         Some(other) if other != FileKind::Grid => Err(other.sent_as(FileKind::Grid)),
         _ => Ok(read_grid(&file.text, room.side)?.map(GridFile::Grid)),
     })
@@ -84,32 +106,6 @@ fn check_size(width: usize, height: usize, longest: u32) -> Result<()> {
         return Err(Code::TooLarge.because(format!("A grid may have at most {longest} cells a side.")));
     }
     Ok(())
-}
-
-/// The ways to save a grid. Their names are also their files' extensions.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, utoipa::ToSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum GridFormat {
-    #[default]
-    Csv,
-    Rle,
-    Cells,
-    Json,
-}
-
-impl GridFormat {
-    /// Writes a grid in this format. `rules` is what the world says when it is asked for them. A part of a world has no
-    /// border.
-    pub fn write(self, grid: &Grid, rules: Result<Rules>, border: Option<Border>) -> Result<Vec<u8>> {
-        let rules =
-            rules.map_err(|_| Code::NotInModel.because("Only a Life world is a pattern. Save this one as CSV."));
-        match self {
-            Self::Csv => Ok(write_csv(grid)),
-            Self::Rle => Ok(pattern::write_rle(grid, &rules?, border)),
-            Self::Cells => pattern::write_plaintext(grid, &rules?),
-            Self::Json => Ok(write_json(grid)),
-        }
-    }
 }
 
 pub fn write_csv(grid: &Grid) -> Vec<u8> {

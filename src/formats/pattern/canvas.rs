@@ -1,73 +1,96 @@
-//! What every format's reader draws on. At first it only measures, so that too large a pattern takes no memory.
+//! What every format's reader draws on. The cells go into a quadtree, so a pattern takes memory only where it has some.
 
-use crate::refusal::{Code, Result};
-use crate::sim::Grid;
+use crate::limits::{LIMITS, in_words};
+use crate::refusal::{Code, Refusal, Result};
+use crate::sim::quadtree::Editor;
+use crate::sim::{Extent, Position, Quadtree};
 
-/// The rectangle that a pattern's cells cover, edges included.
-#[derive(Clone, Copy, Default)]
-pub struct Extent {
-    pub left: i64,
-    pub top: i64,
-    right: i64,
-    bottom: i64,
-}
-
-impl Extent {
-    pub fn size(self) -> (u32, u32) {
-        ((self.right - self.left + 1) as u32, (self.bottom - self.top + 1) as u32)
-    }
-}
-
-/// The target of a pattern's reader, which measures in a first pass and draws in a second.
-pub struct Canvas {
+/// The target of a pattern's reader.
+pub struct Canvas<'a> {
     /// The line that is being read.
     pub line: u64,
-    longest: u32,
-    /// The rectangle drawn on so far, or `None` until there is a cell.
-    extent: Option<Extent>,
+    /// Where the file's cell (0, 0) goes on the plane.
+    pub origin: Position,
+    editor: Editor<'a>,
+    longest: u64,
+    /// The corners of the rectangle drawn on so far, or `None` until there is a cell.
+    corners: Option<(Position, Position)>,
     /// The highest state, and its line.
     highest: (u8, u64),
-    cells: Option<Grid>,
 }
 
-impl Canvas {
-    pub fn new(longest: u32) -> Self {
-        Self { line: 1, longest, extent: None, highest: (0, 1), cells: None }
+impl<'a> Canvas<'a> {
+    pub fn new(cells: &'a mut Quadtree, longest: u64) -> Self {
+        Self {
+            line: 1,
+            origin: Position::default(),
+            editor: Editor::new(cells),
+            longest,
+            corners: None,
+            highest: (0, 1),
+        }
     }
 
     pub fn extent(&self) -> Extent {
-        self.extent.unwrap_or_default()
+        self.corners.map_or(Extent::ORIGIN, |(first, last)| Extent::between(first, last))
     }
 
-    /// Draws `length` cells, at least one, from (x, y) to the right. The second pass must draw what the first did.
+    /// Draws `length` cells, at least one, from (x, y) to the right.
     #[inline]
     pub fn draw(&mut self, (x, y): (i64, i64), length: i64, state: u8) -> Result<()> {
-        let last = x + length - 1;
-        let extent = self.extent.get_or_insert(Extent { left: x, top: y, right: last, bottom: y });
-        if let Some(cells) = &mut self.cells {
-            let start = (y - extent.top) * i64::from(cells.size().0) + x - extent.left;
-            cells.cells_mut()[start as usize..][..length as usize].fill(state);
-            return Ok(());
+        let (start, end) = (self.origin.moved(x, y), self.origin.moved(x.saturating_add(length - 1), y));
+        let is_within = |(first, last): (Position, Position)| {
+            first.x <= start.x && first.y <= start.y && end.x <= last.x && end.y <= last.y
+        };
+        if !self.corners.is_some_and(is_within) {
+            self.stretch(start, end).map_err(|why| why.on_line(self.line))?;
         }
-        let Extent { left, top, right, bottom } = *extent;
-        *extent = Extent { left: left.min(x), top: top.min(y), right: right.max(last), bottom: bottom.max(y) };
-        if (extent.right - extent.left).max(extent.bottom - extent.top) >= self.longest.into() {
-            let detail = format!("A pattern may have at most {} cells a side.", self.longest);
-            return Err(Code::TooLarge.because(detail).on_line(self.line));
+        if self.editor.opened + length as u64 / 32 > LIMITS.plane_blocks
+            || self.editor.bytes() > LIMITS.plane_file_bytes
+        {
+            return Err(too_many_cells().on_line(self.line));
         }
+        self.editor.fill(start, length, state);
         if state > self.highest.0 {
             self.highest = (state, self.line);
         }
         Ok(())
     }
 
-    /// Ends the measuring pass, and takes the memory for the second.
-    pub fn start_drawing(&mut self) {
-        self.cells = Some(Grid::new(self.extent().size()));
+    fn stretch(&mut self, start: Position, end: Position) -> Result<()> {
+        let (first, last) = self.corners.unwrap_or((start, end));
+        let first = Position { x: first.x.min(start.x), y: first.y.min(start.y) };
+        self.corners = Some((first, Position { x: last.x.max(end.x), y: last.y.max(end.y) }));
+        check_position(start).and(check_position(end))?;
+        check_size(self.extent(), self.longest)
     }
 
-    /// The cells, and the line that has the highest state.
-    pub fn finish(self) -> (Grid, u64) {
-        (self.cells.expect("drawing was started"), self.highest.1)
+    /// Puts the cells into the tree, and returns the line that has the highest state.
+    pub fn finish(self) -> u64 {
+        self.editor.finish();
+        self.highest.1
     }
+}
+
+pub fn too_far() -> Refusal {
+    Code::TooLarge.because("The pattern reaches too far: x and y go from -2^53 to 2^53.")
+}
+
+pub fn check_position(at: Position) -> Result<()> {
+    at.check().map(drop).map_err(|_| too_far())
+}
+
+pub fn check_size(extent: Extent, longest: u64) -> Result<()> {
+    if extent.width.max(extent.height) <= longest {
+        return Ok(());
+    }
+    Err(Code::TooLarge.because(format!("Here a pattern may have at most {longest} cells a side.")))
+}
+
+pub fn too_many_cells() -> Refusal {
+    let (blocks, bytes) = (LIMITS.plane_blocks, in_words(LIMITS.plane_file_bytes));
+    Code::TooLarge.because(format!(
+        "The pattern takes too much memory. It may take {bytes}, and unless it is macrocell, touch {blocks} squares \
+         of 32 x 32 cells."
+    ))
 }

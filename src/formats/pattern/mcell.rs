@@ -32,8 +32,8 @@ pub fn read(text: &str, canvas: &mut Canvas) -> Result<PatternInfo> {
     }
     runs.end(canvas)?;
     // The pattern is centered as MCell does it.
-    let (extent, start) = (canvas.extent(), |side: u32, own: u32| (i64::from(side) + 1 - i64::from(own)) / 2);
-    let origin = |shape: Shape| (start(shape.width, extent.size().0), start(shape.height, extent.size().1));
+    let (extent, start) = (canvas.extent(), |side: u32, own: u64| (i64::from(side) + 1 - own as i64) / 2);
+    let origin = |shape: Shape| (start(shape.width, extent.width), start(shape.height, extent.height));
     let notes =
         runs.guessed.map(|line| format!("States that only color a cell were read as alive, first on line {line}."));
     Ok(PatternInfo {

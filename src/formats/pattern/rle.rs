@@ -1,17 +1,12 @@
 //! RLE: comments, a header such as `x = 3, y = 3, rule = B3/S23`, and runs of cells.
 
-use std::fmt::Write;
-
 use super::canvas::Canvas;
-use super::runs::{CAPITALS, Runs};
+use super::runs::Runs;
 use super::{PatternInfo, is_comment, topology, viewer};
 use crate::formats::bad_file;
 use crate::formats::text::lines;
 use crate::refusal::Result;
-use crate::sim::life::Rules;
-use crate::sim::{Border, Grid, Shape};
-
-const LINE_CHARS: usize = 70;
+use crate::sim::{Position, Shape};
 
 /// Strips what a forum or a mail puts before a line.
 fn unquoted(line: &str) -> &str {
@@ -53,18 +48,23 @@ pub fn is_body<'a>(lines: impl Iterator<Item = &'a str>, surely: bool) -> bool {
 struct RleHeader<'a> {
     size: (i64, i64),
     rule: Option<(&'a str, u64)>,
-    /// From `#CXRLE Pos=`.
-    position: Option<(i64, i64)>,
+    /// From `#CXRLE Pos=`, and whether its `Gen=` is odd.
+    position: Option<Position>,
+    is_odd: bool,
 }
 
 impl<'a> RleHeader<'a> {
     fn read_comment(&mut self, line: &'a str, number: u64) {
         if let Some(rule) = line.strip_prefix("#r ") {
             self.rule = Some((rule, number));
-        } else if let Some((_, rest)) = line.strip_prefix("#CXRLE").and_then(|line| line.split_once("Pos=")) {
-            let mut numbers =
-                rest.split([',', ' ']).filter(|word| !word.is_empty()).map_while(|word| word.parse::<i32>().ok());
-            self.position = numbers.next().map(i64::from).zip(numbers.next().map(i64::from));
+        } else if let Some(fields) = line.strip_prefix("#CXRLE") {
+            let words_after = |name| {
+                let rest = fields.split_once(name).map_or("", |(_, rest)| rest);
+                rest.split([',', ' ']).filter(|word| !word.is_empty())
+            };
+            let mut numbers = words_after("Pos=").map_while(|word| word.parse().ok());
+            self.position = numbers.next().zip(numbers.next()).map(|(x, y)| Position { x, y }).or(self.position);
+            self.is_odd |= words_after("Gen=").next().is_some_and(is_odd);
         }
     }
 
@@ -95,7 +95,7 @@ impl<'a> RleHeader<'a> {
     fn origin_on(&self, shape: Shape) -> (i64, i64) {
         let (width, height) = (i64::from(shape.width), i64::from(shape.height));
         let fits = (1..=width).contains(&self.size.0) && (1..=height).contains(&self.size.1);
-        let position = self.position.or(fits.then_some((-(self.size.0 / 2), -(self.size.1 / 2))));
+        let position = self.position.and(Some((0, 0))).or(fits.then_some((-(self.size.0 / 2), -(self.size.1 / 2))));
         position.map_or((0, 0), |(x, y)| (width / 2 + x, height / 2 + y))
     }
 }
@@ -105,6 +105,7 @@ pub fn read(text: &str, start: u64, canvas: &mut Canvas) -> Result<PatternInfo> 
     let (mut header, mut info, mut runs) = (RleHeader::default(), PatternInfo::default(), Runs::new(b'p', u8::MAX));
     let (mut lines, mut skipped) = (lines(text).map(|(number, line)| (number, unquoted(line))), None);
     let (mut has_header, mut is_closed, mut is_in_script) = (false, false, false);
+    let mut origin = None;
     for (number, mut line) in lines.by_ref() {
         canvas.line = number;
         if is_in_script || line == "[[" || viewer::begins_script(line) {
@@ -119,12 +120,14 @@ pub fn read(text: &str, start: u64, canvas: &mut Canvas) -> Result<PatternInfo> 
         if number == start && is_header(line) {
             (line, has_header) = (header.read_line(line, number)?, true);
         }
+        canvas.origin = *origin.get_or_insert(header.position.unwrap_or_default());
         is_closed = runs.read(line, canvas)?;
         if is_closed {
             break;
         }
     }
     runs.end(canvas)?;
+    info.is_inverted = header.is_odd;
     if let Some((rule, line)) = header.rule {
         let (rule, shape) = topology::read_rule(rule, line)?;
         (info.rule, info.board) = (Some(rule), shape.map(|shape| (shape, header.origin_on(shape))));
@@ -141,56 +144,7 @@ pub fn read(text: &str, start: u64, canvas: &mut Canvas) -> Result<PatternInfo> 
     Ok(info)
 }
 
-/// Writes RLE under a header of the full size, which puts it in the same place on the same grid in Golly. With no
-/// border it is a part of a world, which asks for no grid of its own.
-pub fn write(grid: &Grid, rules: &Rules, border: Option<Border>) -> Vec<u8> {
-    let (width, height) = grid.size();
-    let rule = match rules.counted() {
-        Some([rule]) if rule.states > 2 => rule.in_numbers(),
-        _ => rules.to_string(),
-    };
-    let suffix = border.map(|border| topology::write_suffix(Shape { width, height, border })).unwrap_or_default();
-    let mut out = RleWriter { text: format!("x = {width}, y = {height}, rule = {rule}{suffix}\n"), column: 0 };
-    let has_states = rules.states() > 2 || grid.cells().iter().any(|&state| state > 1);
-    let mut last_row = 0;
-    for (y, row) in grid.rows().enumerate() {
-        let Some(last) = row.iter().rposition(|&state| state > 0) else { continue };
-        out.run(y - std::mem::replace(&mut last_row, y), (None, b'$'));
-        row[..=last].chunk_by(u8::eq).for_each(|run| out.run(run.len(), letters(run[0], has_states)));
-    }
-    out.run(1, (None, b'!'));
-    (out.text + "\n").into_bytes()
-}
-
-fn letters(state: u8, has_states: bool) -> (Option<u8>, u8) {
-    match state {
-        0 | 1 if !has_states => (None, b"bo"[usize::from(state)]),
-        0 => (None, b'.'),
-        _ => (((state - 1) / CAPITALS).checked_sub(1).map(|prefix| b'p' + prefix), b'A' + (state - 1) % CAPITALS),
-    }
-}
-
-/// RLE text that is being written, in lines of at most [`LINE_CHARS`].
-struct RleWriter {
-    text: String,
-    column: usize,
-}
-
-impl RleWriter {
-    /// Writes one run. A line never ends inside it.
-    fn run(&mut self, count: usize, (prefix, letter): (Option<u8>, u8)) {
-        let Some(digits) = count.checked_ilog10().map(|log| if count > 1 { log as usize + 1 } else { 0 }) else {
-            return;
-        };
-        let length = digits + usize::from(prefix.is_some()) + 1;
-        if self.column + length > LINE_CHARS {
-            self.text.push('\n');
-            self.column = 0;
-        }
-        if count > 1 {
-            write!(self.text, "{count}").expect("memory can be written to");
-        }
-        self.text.extend(prefix.into_iter().chain([letter]).map(char::from));
-        self.column += length;
-    }
+/// Whether a generation's number is odd. It may have any number of digits.
+pub fn is_odd(generation: &str) -> bool {
+    generation.ends_with(['1', '3', '5', '7', '9'])
 }

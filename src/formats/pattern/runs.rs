@@ -1,9 +1,9 @@
 //! Runs of cells, as RLE and MCell write them: a count, then a state, or `$` for the end of a row.
 
-use super::canvas::Canvas;
+use super::canvas::{Canvas, too_far};
 use crate::formats::bad_file;
 use crate::limits::LIMITS;
-use crate::refusal::{Code, Refusal, Result};
+use crate::refusal::{Refusal, Result};
 
 /// The capitals A to X. A small letter before one stands for that many more.
 pub const CAPITALS: u8 = 24;
@@ -15,7 +15,7 @@ pub struct Runs {
     /// Higher states are drawn as 1.
     highest: u8,
     at: (i64, i64),
-    count: Option<u32>,
+    count: Option<i64>,
     prefix: Option<u8>,
     /// The first line on which something else was read as a live cell.
     pub guessed: Option<u64>,
@@ -42,7 +42,7 @@ impl Runs {
                 }
                 b'b' | b'.' => self.put(0, canvas)?,
                 b'o' => self.put(1, canvas)?,
-                b'$' => self.at = (0, self.at.1 + self.take_count(canvas.line)?),
+                b'$' => self.at = (0, self.at.1.saturating_add(self.take_count(canvas.line)?)),
                 b'!' => return self.end(canvas).map(|()| true),
                 _ => return Err(unknown(symbol, canvas.line)),
             }
@@ -72,10 +72,11 @@ impl Runs {
 
     #[inline]
     fn add_digit(&mut self, digit: u8, line: u64) -> Result<()> {
-        let count = self.count.unwrap_or(0).checked_mul(10).and_then(|tens| tens.checked_add(digit.into()));
-        let too_large =
-            || format!("A count is too large: a pattern may have at most {} cells a side.", LIMITS.life_side);
-        self.count = Some(count.ok_or_else(|| Code::TooLarge.because(too_large()).on_line(line))?);
+        let count = self.count.unwrap_or(0) * 10 + i64::from(digit);
+        if count as u64 > 4 * LIMITS.exact_number {
+            return Err(too_far().on_line(line));
+        }
+        self.count = Some(count);
         Ok(())
     }
 
@@ -83,7 +84,7 @@ impl Runs {
     fn take_count(&mut self, line: u64) -> Result<i64> {
         match self.count.take() {
             Some(0) => Err(bad_file(line, "A count is 0. Was an o typed as a zero?")),
-            count => Ok(count.unwrap_or(1).into()),
+            count => Ok(count.unwrap_or(1)),
         }
     }
 
@@ -97,7 +98,7 @@ impl Runs {
         if state > 0 {
             canvas.draw(self.at, count, state)?;
         }
-        self.at.0 += count;
+        self.at.0 = self.at.0.saturating_add(count);
         Ok(())
     }
 }

@@ -63,6 +63,12 @@ pub fn shape(width: u64, height: u64, border: Border, line: u64) -> Result<Shape
     Ok(Shape { width: width as u32, height: height as u32, border })
 }
 
-pub fn write_suffix(Shape { width, height, border }: Shape) -> String {
-    format!(":{}{width},{height}", if border == Border::Open { 'T' } else { 'P' })
+/// Writes rules as Golly reads them, with the grid's suffix if there is one.
+pub fn write_rule(rules: &Rules, board: Option<Shape>) -> String {
+    let rule = match rules.counted() {
+        Some([rule]) if rule.states > 2 => rule.in_numbers(),
+        _ => rules.to_string(),
+    };
+    let Some(Shape { width, height, border }) = board else { return rule };
+    format!("{rule}:{}{width},{height}", if border == Border::Open { 'T' } else { 'P' })
 }

@@ -13,7 +13,7 @@ use crate::http::middleware::rates::Caller;
 use crate::limits::LIMITS;
 use crate::live::{Summary, WorldRequest, check_area};
 use crate::refusal::{Code, Result};
-use crate::sim::{Agent, Edit, Params, Point};
+use crate::sim::{Agent, Edit, Params, Position};
 use crate::timeline::Origin;
 
 /// A request to run some ticks.
@@ -21,10 +21,12 @@ use crate::timeline::Origin;
 #[serde(deny_unknown_fields)]
 #[schema(example = json!({"ticks": 100}))]
 pub struct Step {
-    /// 1 if left out, and 1,000,000 at most.
+    /// 1 if left out, and 1,000,000 at most unless the world is endless.
     ticks: Option<u64>,
     /// Stop early when this holds: a stat, one of < <= = >= >, and a number, as in "wolves=0".
     until: Option<String>,
+    /// On the plane: look at the stats only every so many ticks, for `until` and for the history.
+    every: Option<u64>,
 }
 
 /// Pauses, steps, and answers when done
@@ -33,8 +35,9 @@ pub struct Step {
 #[utoipa::path(post, path = "/api/worlds/{name}/step", tag = "actions", params(WorldPath), request_body = Option<Step>,
     responses((status = OK, description = "The world, with `stopped`", body = Summary)))]
 pub async fn step(NamedWorld(world): NamedWorld, Arguments(step): Arguments<Step>) -> Result<Json<Summary>> {
-    let lacks_ticks = step.until.is_some() && step.ticks.is_none();
-    let mut summary = world.request(WorldRequest::Step { ticks: step.ticks.unwrap_or(1), until: step.until }).await?;
+    let Step { ticks, until, every } = step;
+    let lacks_ticks = until.is_some() && ticks.is_none();
+    let mut summary = world.request(WorldRequest::Step { ticks: ticks.unwrap_or(1), until, every }).await?;
     if lacks_ticks {
         summary.notes.push("Only one tick was run: until needs ticks as its upper bound.".to_owned());
     }
@@ -99,8 +102,8 @@ pub struct Paint {
     /// A color, a species, "food" or "erase", as the model has them.
     brush: String,
     /// Cells, each as [x, y].
-    #[schema(value_type = Vec<Vec<u32>>)]
-    at: Vec<(u32, u32)>,
+    #[schema(value_type = Vec<Vec<i64>>)]
+    at: Vec<(i64, i64)>,
     /// Any short text. Requests with the same one count as one edit, unless another's edit comes between them.
     stroke: Option<String>,
 }
@@ -122,7 +125,7 @@ pub async fn paint(
         check_area(paint.at.len(), world.cells())?;
         app.rates.draw(&caller, paint.at.len() as u32)?;
     }
-    let at = paint.at.into_iter().map(|(x, y)| Point { x, y }).collect();
+    let at = paint.at.into_iter().map(|(x, y)| Position { x, y }).collect();
     // Many share the player key, and two of them may pick the same text.
     let stroke = paint.stroke.map(|stroke| format!("{:x} {stroke}", caller.name));
     world.edit(Edit::Paint { brush: paint.brush, at }, Origin { stroke, ..origin }).await.map(Json)
@@ -131,8 +134,8 @@ pub async fn paint(
 /// One cell, and the agents on it.
 #[derive(Serialize, ToSchema)]
 pub struct InspectedCell {
-    x: u32,
-    y: u32,
+    x: i64,
+    y: i64,
     /// As in a grid file.
     value: u8,
     /// Each layer's value, in a user's model.
@@ -159,7 +162,7 @@ pub struct InspectedAgent {
 }
 
 impl InspectedCell {
-    fn of(engine: &Engine, at: Point) -> Result<Self> {
+    fn of(engine: &Engine, at: Position) -> Result<Self> {
         let (value, mut agents) = engine.world().inspect(at)?;
         let left_out = agents.split_off(agents.len().min(LIMITS.inspected_agents)).len();
         // A critter's memory is for its author alone.
@@ -172,11 +175,11 @@ impl InspectedCell {
 
 /// Shows one cell, and the agents on it
 #[utoipa::path(get, path = "/api/worlds/{name}/cells/{x}/{y}", tag = "actions",
-    params(WorldPath, ("x" = u32, Path, description = "From the left"), ("y" = u32, Path, description = "From the top")),
+    params(WorldPath, ("x" = i64, Path, description = "From the left"), ("y" = i64, Path, description = "From the top")),
     responses((status = OK, description = "The cell", body = InspectedCell)))]
 pub async fn inspect(
     NamedWorld(world): NamedWorld,
-    InPath(at): InPath<Point>,
+    InPath(at): InPath<Position>,
     _: InQuery<Nothing>,
 ) -> Result<(Tick, Json<InspectedCell>)> {
     let (tick, cell) = world.query(move |timeline| InspectedCell::of(timeline.engine(), at)).await?;

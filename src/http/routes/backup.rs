@@ -13,7 +13,7 @@ use futures_util::stream;
 use crate::access::{KEYS_FILE, KeysFile};
 use crate::http::extract::{InQuery, Nothing};
 use crate::http::{App, Classes, blocking};
-use crate::live::{Playback, Summary};
+use crate::live::Playback;
 use crate::refusal::{Code, Refusal, Result};
 use crate::store::Backup;
 
@@ -51,10 +51,9 @@ async fn add_class(mut backup: Backup, app: &App) -> Result<Backup> {
     backup.begin_class(app.class).map_err(failed)?;
     for (number, name, world) in app.worlds.all() {
         let (_, archive) = world.query(|timeline| Ok(timeline.archive())).await?;
-        let Summary { running, fps, locked, entries_closed, .. } = world.latest_summary();
+        let playback = world.latest_summary().playback();
         // It may have begun to play since it was copied, and one that stands in its past must not.
-        let running = running && !archive.has_future();
-        let play = Playback { running, fps, locked: Some(locked), entries_closed, pause_at: None }.into();
+        let play = Playback { running: playback.running && !archive.has_future(), ..playback }.into();
         backup =
             blocking(move || backup.add_world(number, &name, &archive, play).map(|()| backup).map_err(failed)).await?;
     }

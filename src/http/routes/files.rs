@@ -8,7 +8,7 @@ use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
 use crate::engine::Engine;
-use crate::formats::grid::{self, GridFile, GridFormat};
+use crate::formats::grid::{self, GridFile, GridFormat, SavedCells, Target};
 use crate::formats::pattern::Pattern;
 use crate::formats::stats::StatsWriter;
 use crate::formats::{Loaded, agents, rule};
@@ -19,7 +19,7 @@ use crate::http::{App, blocking};
 use crate::limits::LIMITS;
 use crate::live::{Summary, WorldHandle, check_area};
 use crate::refusal::{Code, Result};
-use crate::sim::{Edit, Point};
+use crate::sim::{Edit, Position, Viewable};
 
 pub const CSV: &str = "text/csv; charset=utf-8";
 const TEXT: &str = "text/plain; charset=utf-8";
@@ -62,36 +62,43 @@ pub struct GridQuery {
     responses((status = OK, description = "A grid file", content((String = "text/csv"), (String = "text/plain"), (Object = "application/json")))))]
 pub async fn save_grid(NamedWorld(world): NamedWorld, InQuery(query): InQuery<GridQuery>) -> Result<Response> {
     let part = query.view.as_deref().map(|view| read_view(view, LIMITS.life_side.into())).transpose()?;
-    let look = move |engine: &Engine| match part {
-        None => Ok((engine.world().grid(), engine.world().rules(), Some(engine.world().shape().border))),
-        Some(part) => {
-            let corner = engine.world().shape().locate(part.corner())?;
-            Ok((engine.world().part(corner, (part.width as u32, part.height as u32))?, engine.world().rules(), None))
-        }
+    let look = move |world: &dyn Viewable| match part {
+        None => Ok(SavedCells::of(world)),
+        Some(part) => SavedCells::of_part(world, part.corner(), (part.width as u32, part.height as u32)),
     };
-    let (tick, (cells, rules, border)) = world.query(move |timeline| look(timeline.engine())).await?;
+    let (tick, cells) = world.query(move |timeline| look(timeline.engine().world())).await?;
     let kind = match query.format {
         GridFormat::Csv => CSV,
-        GridFormat::Rle | GridFormat::Cells => TEXT,
+        GridFormat::Rle | GridFormat::Cells | GridFormat::Mc => TEXT,
         GridFormat::Json => JSON,
     };
-    download(tick, kind, move || query.format.write(&cells, rules, border)).await
+    download(tick, kind, move || cells.write(query.format)).await
+}
+
+/// The query for loading a grid or a pattern.
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct LoadQuery {
+    /// A pattern with no bounds of its own makes the world endless, unless that has animals or regrowth.
+    #[serde(default)]
+    endless: bool,
 }
 
 /// Loads the world's cells from a grid, whose size it takes, or from one of Life's pattern files
-#[utoipa::path(put, path = "/api/worlds/{name}/grid", tag = "files", params(WorldPath),
+#[utoipa::path(put, path = "/api/worlds/{name}/grid", tag = "files", params(WorldPath, LoadQuery),
     request_body(content = String, content_type = "text/csv", example = "0;1;0\n0;0;1\n1;1;1\n"),
     responses((status = OK, description = "The changed world", body = Summary)))]
 pub async fn load_grid(
     NamedWorld(world): NamedWorld,
     author: Author,
-    _: InQuery<Nothing>,
+    InQuery(query): InQuery<LoadQuery>,
     upload: Upload,
 ) -> Result<Json<Summary>> {
-    let (_, size) = world.query(|timeline| Ok(timeline.engine().world().shape().size())).await?;
+    let (_, target) = world.query(move |timeline| Ok(Target::of(timeline.engine().world(), query.endless))).await?;
     load(&world, author, move || {
         upload.check_line_ends()?;
-        grid::read(&upload.bytes)?.and_then(|cells| cells.load(size).map(Loaded::plain))
+        grid::read(&upload.bytes)?.and_then(|cells| cells.load(target).map(Loaded::plain))
     })
     .await
 }
@@ -102,9 +109,9 @@ pub async fn load_grid(
 #[into_params(parameter_in = Query)]
 pub struct Corner {
     /// Where the file's left edge goes.
-    x: u32,
+    x: i64,
     /// Where its top edge goes.
-    y: u32,
+    y: i64,
 }
 
 /// Lays a pattern's live cells over a Life world. Never changes the rule or the size
@@ -130,7 +137,7 @@ pub async fn stamp(
                 (own_rule != rule).then(|| format!("The pattern is for {rule}. A stamp keeps the world's rule.")),
             );
         }
-        let file = file.map(|cells| cells.stamp(Point { x, y }));
+        let file = file.and_then(|cells| cells.stamp(Position { x, y }).map(Loaded::plain))?;
         if let (Edit::Stamp { cells, .. }, true) = (&file.value, is_guest) {
             let count = cells.filled().count();
             check_area(count, area).and_then(|()| app.rates.draw(&caller, count as u32))?;

@@ -139,14 +139,6 @@ pub async fn fork(
         world.query(|timeline| Ok(timeline.engine().footprint().bytes() + timeline.history().bytes())).await?;
     let _room = app.worlds.make_room_for(&name, bytes)?;
     let (_, timeline) = world.query(Timeline::fork).await?;
-    let Summary { fps, locked, entries_closed, .. } = world.latest_summary();
-    blocking(move || {
-        worlds::add(
-            &app,
-            &name,
-            timeline,
-            Playback { running: false, fps, locked: Some(locked), entries_closed, pause_at: None },
-        )
-    })
-    .await
+    let playback = Playback { running: false, ..world.latest_summary().playback() };
+    blocking(move || worlds::add(&app, &name, timeline, playback)).await
 }

@@ -12,6 +12,7 @@ use crate::http::extract::{InQuery, Nothing, Upload};
 use crate::http::middleware::guard::Author;
 use crate::limits::{FileLimits, LIMITS};
 use crate::refusal::Result;
+use crate::sim::Grid;
 
 /// What a file holds: its kind, and a pattern's rule and cells.
 #[derive(Serialize, ToSchema)]
@@ -25,7 +26,7 @@ pub struct Preview {
     /// The rule of a pattern that names one.
     #[schema(required)]
     rule: Option<String>,
-    /// The cells of a grid or a pattern with at most 50,000 live ones, each as [x, y, value].
+    /// The cells of a grid or a pattern with at most 50,000 live ones that could be stamped, each as [x, y, value].
     #[schema(required)]
     cells: Option<Vec<(u32, u32, u8)>>,
 }
@@ -36,15 +37,16 @@ impl Preview {
         if !matches!(kind, FileKind::Grid | FileKind::Pattern) {
             return Ok(Self { name: None, kind, rule: None, cells: None });
         }
+        let most = LIMITS.previewed_cells;
         let (grid, rule) = match grid::read_within(file, room)?.value {
-            GridFile::Grid(grid) => (grid, None),
-            GridFile::Pattern(pattern) => {
-                (pattern.cells, pattern.rule.transpose()?.map(|rule| rule.trimmed().to_string()))
-            }
+            GridFile::Grid(grid) => (Some(grid), None),
+            GridFile::Pattern(pattern) => (
+                (pattern.population() <= most as u128).then(|| pattern.grid().ok()).flatten(),
+                pattern.rule.transpose()?.map(|rule| rule.trimmed().to_string()),
+            ),
         };
-        let cells =
-            Vec::from_iter(grid.filled().take(LIMITS.previewed_cells + 1).map(|(at, value)| (at.x, at.y, value)));
-        Ok(Self { name: None, kind, rule, cells: Some(cells).filter(|cells| cells.len() <= LIMITS.previewed_cells) })
+        let list = |grid: Grid| Vec::from_iter(grid.filled().take(most + 1).map(|(at, value)| (at.x, at.y, value)));
+        Ok(Self { name: None, kind, rule, cells: grid.map(list).filter(|cells| cells.len() <= most) })
     }
 }
 

@@ -20,7 +20,7 @@ use crate::http::middleware::guard::{Author, may_read};
 use crate::http::{App, blocking, run_to_completion};
 use crate::live::{Change, Control, Playback, Summary, WorldName, WorldRequest, check_practice};
 use crate::names;
-use crate::protocol::Fps;
+use crate::protocol::{Fps, Leap};
 use crate::refusal::{Code, Result};
 use crate::sim::{Edit, Footprint, ModelName, Params};
 use crate::timeline::{Origin, Timeline};
@@ -126,7 +126,7 @@ fn create_built_in(
     let footprint = Footprint::after_restart(plain.world(), &new.params);
     if owner.is_some() {
         plain.world().description().takes_scripts.then_some(()).ok_or_else(only_critters)?;
-        check_practice(footprint, Some(new.fps))?;
+        check_practice(footprint, Control { fps: Some(new.fps), ..Control::default() })?;
     }
     let _room = app.worlds.make_room_for(name, footprint.bytes())?;
     let mut timeline = app.worlds.timeline(Engine::start(preset, &[Edit::SetParams(new.params)], seed)?)?;
@@ -203,6 +203,8 @@ pub struct WorldPatch {
     running: Option<bool>,
     /// 0.1 to 1000 ticks a second, or "max".
     fps: Option<Fps>,
+    /// The ticks in one frame: a power of two up to 2^40. `fps` then counts leaps.
+    leap: Option<Leap>,
     /// Players may not draw.
     locked: Option<bool>,
     /// Players may not enter, change or remove their species.
@@ -221,12 +223,12 @@ pub async fn change(
     Author(origin): Author,
     Arguments(patch): Arguments<WorldPatch>,
 ) -> Result<Json<Summary>> {
-    let control =
-        Control { running: patch.running, fps: patch.fps, locked: patch.locked, entries_closed: patch.entries_closed };
-    if patch.params.is_empty() {
+    let WorldPatch { running, fps, leap, locked, entries_closed, params } = patch;
+    let control = Control { running, fps, leap, locked, entries_closed };
+    if params.is_empty() {
         return world.request(WorldRequest::Control(control)).await.map(Json);
     }
-    world.change(Change::new(Edit::SetParams(patch.params), origin, control)).await.map(Json)
+    world.change(Change::new(Edit::SetParams(params), origin, control)).await.map(Json)
 }
 
 /// Moves a world to the trash

@@ -8,6 +8,7 @@ use super::request::is_board_edited;
 use crate::engine::Engine;
 use crate::lab::plan::headlines;
 use crate::sim::params::ParamKind;
+use crate::sim::params::by_name;
 use crate::sim::{Param, Stat};
 use crate::timeline::Timeline;
 
@@ -53,7 +54,7 @@ impl Suggestion {
             return Self::for_model(engine, snapshot);
         }
         let (params, stats) = (engine.world().params(), engine.world().stats());
-        let populations = if snapshot { Stat::listing(&stats, &engine.counts()) } else { params.clone() };
+        let populations = if snapshot { by_name(&Stat::listing(&stats, &engine.counts())) } else { params.clone() };
         let has_pattern = params.get("pattern").is_some_and(|pattern| pattern != "");
         let described = &engine.world().description().params;
         let fits = |candidate: &&Candidate| {

@@ -9,7 +9,7 @@ use crate::limits::LIMITS;
 use crate::live::handle::{Change, Reply, WorldRequest};
 use crate::live::{Control, Summary};
 use crate::refusal::{Code, Result};
-use crate::sim::{Condition, Edit, Footprint, Notes};
+use crate::sim::{Edit, Footprint, Notes};
 use crate::store;
 use crate::timeline::FutureSummary;
 
@@ -112,7 +112,7 @@ impl WorldActor {
         let engine = self.timeline.engine();
         let (now, after) = (engine.footprint(), Footprint::after(engine.world(), edit));
         if self.is_for_practice() {
-            check_practice(after, control.fps)?;
+            check_practice(after, *control)?;
         }
         self.world_memory.admit(now, after)
     }
@@ -135,9 +135,9 @@ impl WorldActor {
                 }
                 Err(why) => answer(reply, Err(why)),
             },
-            WorldRequest::Step { ticks, until } => {
+            WorldRequest::Step { ticks, until, every } => {
                 let operation = self
-                    .goal(ticks, until)
+                    .goal(ticks, until, every)
                     .and_then(|goal| Ok(LongOperation::Step(goal, self.cut_future_if(ticks > 0)?)));
                 return self.begin(operation, reply);
             }
@@ -152,7 +152,7 @@ impl WorldActor {
     /// Checks a control, and cuts the future if it makes the world play.
     fn prepare_control(&mut self, control: Control) -> Result<Option<Discarded>> {
         if self.is_for_practice() {
-            check_practice(self.timeline.engine().footprint(), control.fps)?;
+            check_practice(self.timeline.engine().footprint(), control)?;
         }
         self.cut_future_if(control.running == Some(true))
     }
@@ -161,13 +161,16 @@ impl WorldActor {
         if will_tick { self.cut_future().map_err(|why| cannot_store(&why)) } else { Ok(None) }
     }
 
-    fn goal(&self, ticks: u64, until: Option<String>) -> Result<Goal> {
-        let most = if self.is_for_practice() { LIMITS.practice_step_ticks } else { LIMITS.step_ticks };
-        if ticks > most {
+    fn goal(&self, ticks: u64, until: Option<String>, every: Option<u64>) -> Result<Goal> {
+        let (engine, leap) = (self.timeline.engine(), self.pace.playback().leap.ticks());
+        let most = if self.is_for_practice() { LIMITS.practice_step_ticks } else { LIMITS.step_ticks.max(leap) };
+        if ticks > most && !engine.world().is_endless() {
             return Err(Code::BadRequest.because(format!("One step takes at most {most} ticks, not {ticks}.")));
         }
-        let until = until.map(|text| Condition::parse(&text, &self.timeline.engine().world().stats())).transpose()?;
-        Ok(Goal { ticks_left: ticks, until })
+        if every.is_some() && !engine.world().is_endless() {
+            return Err(Code::BadRequest.because("every is for the plane. A bounded world looks at each tick."));
+        }
+        engine.goal(ticks, until.as_deref(), every)
     }
 
     /// Begins a long operation in place of the present one. One that was refused interrupts nothing.

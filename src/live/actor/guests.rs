@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::WorldActor;
 use crate::limits::LIMITS;
+use crate::live::Control;
 use crate::names;
 use crate::protocol::Fps;
 use crate::refusal::{Code, Result};
@@ -31,10 +32,11 @@ pub fn check_area(cells: usize, world_cells: u64) -> Result<()> {
 }
 
 /// Refuses a practice world that is too large or too fast. A class has many of them, so each must be small.
-pub fn check_practice(footprint: Footprint, fps: Option<Fps>) -> Result<()> {
+pub fn check_practice(footprint: Footprint, control: Control) -> Result<()> {
     let (cells, rate) = (LIMITS.practice_cells, LIMITS.practice_fps);
-    let is_slow = fps.is_none_or(|fps| matches!(fps, Fps::Rate(fps) if fps <= rate));
-    if footprint.cells <= cells && is_slow {
+    let is_slow = control.fps.is_none_or(|fps| matches!(fps, Fps::Rate(fps) if fps <= rate))
+        && control.leap.is_none_or(|leap| leap.ticks() == 1);
+    if footprint.cells <= cells && !footprint.is_endless && is_slow {
         return Ok(());
     }
     Err(Code::TooLarge.because(format!("A practice world has at most {cells} cells, and {rate} ticks a second.")))

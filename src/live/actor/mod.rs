@@ -21,6 +21,7 @@ use super::handle::{ActorMessage, Reply};
 use super::memory::WorldMemory;
 use super::{Control, Playback, Summary};
 use crate::engine::{Goal, Stopped};
+use crate::limits::LIMITS;
 use crate::refusal::Result;
 use crate::sim::Notes;
 use crate::store::Trash;
@@ -42,8 +43,8 @@ pub struct WorldActor {
     pub(super) operation: Option<(LongOperation, Reply)>,
     /// What the server has to say about this world. Summaries repeat it until the host's next edit.
     pub(super) notes: Notes,
-    /// How long a tick took lately.
-    tick_cost: Duration,
+    /// How long a leap took lately.
+    leap_cost: Duration,
     /// The tick of the last failure.
     failed_at: Option<u64>,
     pub broadcast: Broadcaster,
@@ -97,7 +98,7 @@ impl WorldActor {
             world_memory,
             operation: None,
             notes,
-            tick_cost: Duration::ZERO,
+            leap_cost: Duration::ZERO,
             failed_at: None,
             broadcast: Broadcaster::new(),
         };
@@ -109,7 +110,7 @@ impl WorldActor {
         let is_wanted = !self.is_for_practice() || self.broadcast.feed.viewers() > 0;
         match (&self.operation, self.pace.next_due().filter(|_| is_wanted)) {
             (Some(_), _) => NextTick::Queued(Instant::now()),
-            (None, Some(due)) if self.tick_cost * 2 >= self.pace.period() => NextTick::Queued(due),
+            (None, Some(due)) if self.leap_cost >= self.pace.period() / 2 => NextTick::Queued(due),
             (None, Some(due)) => NextTick::At(due),
             (None, None) => NextTick::None,
         }
@@ -117,7 +118,8 @@ impl WorldActor {
 
     /// Returns when a frame or a write is next due.
     pub fn next_frame_or_write(&self) -> Option<Instant> {
-        self.broadcast.next_due().into_iter().chain(self.persister.as_ref().map(Persister::next_due)).min()
+        let frame = self.broadcast.next_due().map(|due| self.pace.quiet_until().map_or(due, |quiet| due.max(quiet)));
+        frame.into_iter().chain(self.persister.as_ref().map(Persister::next_due)).min()
     }
 
     /// Takes one turn: handles the commands, ticks for a slice if it may, and shows and stores the result.
@@ -142,7 +144,9 @@ impl WorldActor {
             self.guarded(Self::work);
         }
         self.guarded(Self::review_memory);
-        self.guarded(|actor| actor.broadcast.publish_if_due(&actor.timeline, &actor.pace, &actor.notes));
+        if self.pace.quiet_until().is_none_or(|quiet| quiet <= Instant::now()) {
+            self.guarded(|actor| actor.broadcast.publish_if_due(&actor.timeline, &actor.pace, &actor.notes));
+        }
         self.guarded(Self::save_if_due);
     }
 
@@ -182,13 +186,8 @@ impl WorldActor {
             Some((LongOperation::Step(goal, _), _)) => self.timeline.advance(goal, SLICE)?,
             None => self.play_due_ticks(started)?,
         };
-        let played = self.timeline.engine().tick() - first.tick;
-        if played > 0 {
-            self.tick_cost = started.elapsed().div_f64(played as f64);
-            if self.operation.is_none() {
-                self.pace.played(played, Instant::now());
-            }
-        }
+        self.measure(self.timeline.engine().tick() - first.tick, started.elapsed(), stopped.is_some());
+        self.notes.extend(self.timeline.take_note());
         if self.timeline.now() != first {
             self.changed();
         }
@@ -201,13 +200,28 @@ impl WorldActor {
         Ok(())
     }
 
-    /// Plays the ticks that are due, but none beyond [`Playback::pause_at`].
+    /// Notes what a slice has played, and what a leap costs.
+    fn measure(&mut self, ticks: u64, took: Duration, is_done: bool) {
+        if ticks > 0 {
+            let leaps = ticks as f64 / self.pace.playback().leap.ticks() as f64;
+            self.leap_cost = Duration::try_from_secs_f64(took.as_secs_f64() / leaps).unwrap_or(Duration::MAX);
+            if self.operation.is_none() {
+                self.pace.played(ticks, Instant::now());
+            }
+        } else if !is_done {
+            // HashLife has worked for the whole slice without an end to its leap.
+            self.leap_cost = Duration::MAX;
+        }
+    }
+
+    /// Plays the ticks that are due, but none beyond [`Playback::pause_at`] or the last tick that there is.
     fn play_due_ticks(&mut self, now: Instant) -> Result<Option<Stopped>> {
         let (playback, tick) = (self.pace.playback(), self.timeline.now().tick);
-        let pause_at = playback.pause_at.filter(|&end| end >= tick);
-        let ticks = self.pace.due(now).min(pause_at.map_or(u64::MAX, |end| end - tick));
-        let stopped = self.timeline.advance(&mut Goal::ticks(ticks), SLICE)?;
-        if pause_at == Some(self.timeline.now().tick) {
+        let end = playback.pause_at.filter(|&end| end >= tick).unwrap_or(LIMITS.exact_number);
+        let mut goal = Goal::ticks(self.pace.due(now).min(end - tick));
+        goal.every = self.timeline.engine().world().is_endless().then_some(playback.leap.ticks());
+        let stopped = self.timeline.advance(&mut goal, SLICE)?;
+        if self.timeline.now().tick == end {
             self.play(Playback { running: false, pause_at: None, ..playback });
         }
         Ok(stopped)
@@ -262,10 +276,11 @@ impl WorldActor {
     }
 
     pub(super) fn control(&mut self, control: Control) {
-        let Playback { running, fps, locked, entries_closed, pause_at } = self.pace.playback();
+        let Playback { running, fps, leap, locked, entries_closed, pause_at } = self.pace.playback();
         self.play(Playback {
             running: control.running.unwrap_or(running),
             fps: control.fps.unwrap_or(fps),
+            leap: control.leap.unwrap_or(leap),
             locked: control.locked.or(locked),
             entries_closed: control.entries_closed.unwrap_or(entries_closed),
             pause_at,

@@ -139,6 +139,7 @@ impl Broadcaster {
         WorldMessage {
             running: playback.running,
             fps: playback.fps,
+            leap: playback.leap,
             locked: playback.is_locked(world.description()),
             entries_closed: playback.entries_closed,
             owner: timeline.sources.owner.as_deref().map(|id| names::of_player(id).to_owned()),

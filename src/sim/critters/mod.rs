@@ -72,7 +72,7 @@ impl<R: Rules> Critters<R> {
         let Settings { shape, species, per_species, .. } =
             params::surely_changed(&self.settings, R::description(), changes);
         let agents = per_species as u64 * (species.len() as u64 + scripts);
-        Footprint { cells: shape.cells() as u64, agents, scripts, script_bytes: 0 }
+        Footprint { cells: shape.cells() as u64, agents, scripts, ..Footprint::default() }
     }
 
     fn check_room_to_start(&self) -> Result<()> {

@@ -66,6 +66,20 @@ impl Board {
         matches!(self, Self::Bits(cells) if cells.is_colorful())
     }
 
+    /// Whether a cell of the outermost rows and columns is alive. Ask after each tick, since it may pass over what is at
+    /// rest.
+    pub fn has_reached_the_edge(&self) -> bool {
+        let board = match self {
+            Self::Bits(cells) => return cells.has_reached_the_edge(),
+            Self::Bytes(board) => board,
+        };
+        let last = board.grid().size().1 as usize - 1;
+        board.grid().rows().enumerate().any(|(y, row)| match y == 0 || y == last {
+            true => row.iter().any(|&value| value != 0),
+            false => row[0] | row[row.len() - 1] != 0,
+        })
+    }
+
     /// Sets a cell's value. 0 empties it.
     #[inline]
     pub fn set(&mut self, at: Point, value: u8) {

@@ -3,6 +3,7 @@
 mod board;
 pub mod bytes;
 mod dense;
+mod endless;
 mod herd;
 mod looks;
 mod pasture;
@@ -14,6 +15,7 @@ mod settings;
 use std::sync::Arc;
 
 use board::Board;
+pub use endless::EndlessLife;
 use herd::{Animal, Herd, Species};
 pub use rule::counts::Counts;
 pub use rule::file::RuleFile;
@@ -21,19 +23,21 @@ pub use rule::larger::{LargerRule, Outline};
 pub use rule::names::NAMED_RULES;
 pub use rule::spelling::is_endless;
 pub use rule::{Family, Neighbors, Rule, Rules};
+pub use settings::NEED_BOUNDS;
 use settings::{HUNGER, Settings};
 
 use super::agent::{Arrival, Ids};
 use super::attributes::{AttributeValue, Attributes};
-use super::description::{Description, Stat};
+use super::description::{Description, no_animals};
 use super::event::{EventLog, NoObserver, Observer};
 use super::fingerprint::Fingerprint;
 use super::footprint::Footprint;
 use super::model::{Agents, Model, Patterns};
+use super::stat::Stat;
 use super::state::Contents;
 use super::view::Appearance;
 use super::viewable::Viewable;
-use super::{Agent, Figure, Grid, Name, Params, Point, Rng, Shape, Window, params};
+use super::{Agent, Border, Figure, Grid, Name, Params, Point, Position, Quadtree, Rng, Shape, Window, params};
 use crate::limits::LIMITS;
 use crate::refusal::{Code, Result};
 
@@ -47,6 +51,15 @@ pub struct Life {
     herd: Herd,
     /// Whether the board has held a color other than green. Then the stats list the colors.
     colorful: bool,
+    edge: EdgeWatch,
+}
+
+/// How far a world is with telling that a loaded pattern has met its edge. It is no part of the world's state.
+#[derive(Clone, Copy, PartialEq)]
+enum EdgeWatch {
+    Off,
+    Watching,
+    MetAt(u64),
 }
 
 impl Default for Life {
@@ -68,7 +81,21 @@ impl Life {
             settings,
             herd: Herd::new(size, Ids::default()),
             colorful: false,
+            edge: EdgeWatch::Off,
         }
+    }
+
+    /// Makes a board with a grid's cells, which has the size that the settings give.
+    fn with_grid(settings: Settings, grid: &Grid, colorful: bool) -> Self {
+        Self { cells: Board::from_grid(grid, &settings.rule), colorful, ..Self::empty(settings) }
+    }
+
+    /// Returns the model that takes this one's place on the plane.
+    fn on_the_plane(&self, settings: Settings, cells: &Quadtree, is_inverted: bool) -> Result<Box<dyn Model>> {
+        if !self.herd.animals().is_empty() {
+            return Err(no_animals());
+        }
+        Ok(Box::new(EndlessLife::new(settings, cells, is_inverted)?.once_colorful(self.colorful)))
     }
 
     fn play(&mut self, rng: &mut Rng, observer: &mut impl Observer) {
@@ -83,6 +110,7 @@ impl Life {
     }
 
     fn sow(&mut self, density: f64, rng: &mut Rng) {
+        self.edge = EdgeWatch::Off;
         self.cells = Board::new(self.settings.shape.size(), &self.settings.rule);
         self.cells.sprout(density, self.settings.colors, rng);
         self.notice_colors();
@@ -167,8 +195,7 @@ impl Model for Life {
     }
 
     fn footprint(&self, changes: &Params, scripts: u64) -> Footprint {
-        let Settings { shape, sheep, wolves, .. } = self.settings.with_sure_changes(self.description(), changes);
-        Footprint { cells: shape.cells() as u64, agents: (sheep + wolves) as u64, scripts, script_bytes: 0 }
+        self.settings.footprint(changes, scripts)
     }
 
     fn check_start(&self) -> Result<()> {
@@ -187,10 +214,13 @@ impl Model for Life {
         }
     }
 
-    fn step(&mut self, _tick: u64, rng: &mut Rng, log: Option<&mut EventLog>) {
+    fn step(&mut self, tick: u64, rng: &mut Rng, log: Option<&mut EventLog>) {
         match log {
             Some(log) => self.play(rng, log),
             None => self.play(rng, &mut NoObserver),
+        }
+        if self.edge == EdgeWatch::Watching && self.settings.regrowth == 0.0 && self.cells.has_reached_the_edge() {
+            self.edge = EdgeWatch::MetAt(tick);
         }
     }
 
@@ -210,6 +240,7 @@ impl Model for Life {
     }
 
     fn clear(&mut self, rng: &mut Rng) {
+        self.edge = EdgeWatch::Off;
         self.cells = Board::new(self.shape().size(), &self.settings.rule);
         self.remove_all(rng);
     }
@@ -222,6 +253,7 @@ impl Model for Life {
     }
 
     fn load_grid(&mut self, grid: &Grid, _rng: &mut Rng) {
+        self.edge = EdgeWatch::Off;
         self.cells = Board::from_grid(grid, &self.settings.rule);
         self.notice_colors();
     }
@@ -293,8 +325,36 @@ impl Patterns for Life {
         self.adopt(self.settings.with_rules(rules))
     }
 
-    fn stamp(&mut self, cells: &mut dyn Iterator<Item = (Point, u8)>) {
-        cells.for_each(|(at, value)| self.cells.set(at, value));
+    fn stamp(&mut self, cells: &mut dyn Iterator<Item = (Position, u8)>) {
+        cells.for_each(|(at, value)| self.cells.set(Point { x: at.x as u32, y: at.y as u32 }, value));
         self.notice_colors();
+    }
+
+    fn across_the_border(&self, changes: &Params) -> Result<Option<Box<dyn Model>>> {
+        let settings = self.settings.with_changes(self.description(), changes)?;
+        if settings.shape.border != Border::Endless {
+            return Ok(None);
+        }
+        let grid = self.cells.draw(Window::exact(Point::default(), self.shape().size()));
+        settings.check_cells(&self.settings, || grid.highest_value())?;
+        self.on_the_plane(settings, &Quadtree::from_grid(&grid, Position::default()), false).map(Some)
+    }
+
+    fn with_plane(&self, cells: &Quadtree, rules: Option<&Rules>, is_inverted: bool) -> Result<Box<dyn Model>> {
+        let settings = rules.map_or_else(|| self.settings.clone(), |rules| self.settings.with_rules(rules));
+        self.on_the_plane(settings, cells, is_inverted)
+    }
+
+    fn watch_the_edge(&mut self) {
+        self.edge = EdgeWatch::Watching;
+    }
+
+    fn take_note(&mut self) -> Option<String> {
+        let EdgeWatch::MetAt(tick) = self.edge else { return None };
+        self.edge = EdgeWatch::Off;
+        Some(format!(
+            "The pattern met the board's edge at tick {tick}, and may go on differently than on the plane. \
+             For no edge, set border to endless before that tick."
+        ))
     }
 }

@@ -23,12 +23,17 @@ impl StartPattern {
         })
     }
 
-    pub fn check_fit(&self, shape: Shape, highest: u8) -> Result<()> {
+    pub fn check_values(&self, highest: u8) -> Result<()> {
         if let Some((_, value)) = self.cells().find(|&(_, value)| value > highest) {
             return Err(
                 Code::DoesNotFit.because(format!("The pattern has a {value}, and the rule goes up to {highest}."))
             );
         }
+        Ok(())
+    }
+
+    pub fn check_fit(&self, shape: Shape, highest: u8) -> Result<()> {
+        self.check_values(highest)?;
         match self.cells().find(|&(at, _)| !shape.contains(at)) {
             Some((at, _)) => Err(Code::DoesNotFit.because(format!(
                 "The pattern has a cell at {at}, outside the grid. Use a larger grid, or an empty pattern."

@@ -9,9 +9,9 @@ use super::{COLORS, NAMED_RULES, Rules};
 use crate::limits::LIMITS;
 use crate::refusal::{Code, Result};
 use crate::sim::attributes::{Attribute, AttributeKind};
-use crate::sim::description::{Description, Stat};
+use crate::sim::description::Description;
 use crate::sim::params::{self, ParamKind};
-use crate::sim::{Border, ModelName, Param, Params, Shape};
+use crate::sim::{Border, Footprint, ModelName, Param, Params, Shape, Stat};
 
 /// Life's parameters as typed values. The function `params` below describes each.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -86,6 +86,14 @@ impl Settings {
         Self { rule: self.rule.clone(), ..params::surely_changed(&without_rule, description, changes) }
     }
 
+    /// What a restart would take after these changes. On the plane that is next to nothing.
+    pub fn footprint(&self, changes: &Params, scripts: u64) -> Footprint {
+        let Self { shape, sheep, wolves, .. } = self.with_sure_changes(&DESCRIPTION, changes);
+        let is_endless = shape.border == Border::Endless;
+        let cells = if is_endless { 0 } else { shape.cells() as u64 };
+        Footprint { cells, agents: (sheep + wolves) as u64, scripts, script_bytes: 0, is_endless }
+    }
+
     /// The settings under rules that a file gave. Each color that has a rule there is in play.
     pub fn with_rules(&self, rules: &Rules) -> Self {
         Self { colors: rules.colors(), rule: rules.trimmed(), ..self.clone() }
@@ -112,6 +120,9 @@ impl Settings {
     }
 }
 
+/// The parameters that must be 0 on the plane.
+pub const NEED_BOUNDS: [&str; 3] = ["sheep", "wolves", "regrowth"];
+
 const SIDE: u32 = LIMITS.life_side;
 
 pub fn density() -> Param {
@@ -136,7 +147,11 @@ fn params() -> Vec<Param> {
     vec![
         Param::width(SIDE),
         Param::height(SIDE),
-        Param::border(),
+        Param::new(
+            "border",
+            ParamKind::Choice { options: ["closed", "open", "endless"].map(String::from).to_vec() },
+            "A closed border is a wall, and an open one joins each side to the opposite one. Endless is no border at all.",
+        ),
         Param::new(
             "rule",
             ParamKind::Rule { named: NAMED_RULES.map(|(name, rule)| (name.to_owned(), rule.to_owned())).to_vec() },

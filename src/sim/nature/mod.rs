@@ -15,11 +15,12 @@ use settings::{HEALTH, Settings};
 
 use super::agent::{Arrival, Ids};
 use super::attributes::{AttributeValue, Attributes};
-use super::description::{Description, Stat};
+use super::description::Description;
 use super::event::{EventLog, NoObserver};
 use super::fingerprint::Fingerprint;
 use super::footprint::Footprint;
 use super::model::{Agents, Model, refuse_density};
+use super::stat::Stat;
 use super::state::Contents;
 use super::view::Appearance;
 use super::viewable::Viewable;
@@ -109,7 +110,7 @@ impl Model for Nature {
     fn footprint(&self, changes: &Params, scripts: u64) -> Footprint {
         let Settings { shape, plants, herbivores, .. } =
             params::surely_changed(&self.settings, self.description(), changes);
-        Footprint { cells: shape.cells() as u64, agents: (plants + herbivores) as u64, scripts, script_bytes: 0 }
+        Footprint { cells: shape.cells() as u64, agents: (plants + herbivores) as u64, scripts, ..Footprint::default() }
     }
 
     fn check_start(&self) -> Result<()> {

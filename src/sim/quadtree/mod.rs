@@ -3,6 +3,7 @@
 //! So a pattern takes memory for what is different in it, however large it is. The root is centered on (0, 0).
 
 mod editor;
+mod garbage;
 mod index;
 mod measure;
 pub mod nodes;
@@ -14,7 +15,7 @@ use std::fmt;
 
 pub use editor::Editor;
 use foldhash::fast::FixedState;
-pub use nodes::{BLOCK_LEVEL, BLOCK_SIDE, Block, EMPTY, Id, Nodes, Packing};
+pub use nodes::{BLOCK_LEVEL, BLOCK_SIDE, Block, EMPTY, Id, Nodes, Packing, start_in_block};
 
 use super::{Grid, Position};
 

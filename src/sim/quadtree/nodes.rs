@@ -262,7 +262,7 @@ impl Nodes {
 }
 
 /// How far into a block's cells a quadrant of a square of this level starts, from that square's own start.
-fn start_in_block(quadrant: usize, level: u8) -> usize {
+pub fn start_in_block(quadrant: usize, level: u8) -> usize {
     (quadrant / 2 * BLOCK_SIDE + quadrant % 2) << (level - 1)
 }
 

@@ -19,12 +19,14 @@ use serde_json::{Value, json};
 
 use crate::access::Role;
 use crate::cli::args::source::assignment;
-use crate::cli::io::files::{is_dash, read, shown};
+use crate::cli::io::files::{is_dash, is_source, read, shown};
 use crate::cli::io::terminal::print;
+use crate::formats::kind::FileKind;
 use crate::formats::script;
+use crate::limits::LIMITS;
 use crate::live::WorldName;
 use crate::names;
-use crate::sim::Params;
+use crate::sim::{Count, Params};
 use crate::store::unix_time;
 
 // The arguments of `biotope ctl`.
@@ -86,8 +88,11 @@ enum CtlCommand {
         /// Stop early when this holds, as in wolves=0
         #[arg(long, value_name = "CONDITION")]
         until: Option<String>,
+        /// On the plane, look only at every Nth tick
+        #[arg(long, value_name = "N")]
+        every: Option<u64>,
     },
-    /// Set parameters, fps or locked
+    /// Set parameters, fps, leap or locked
     Set {
         #[command(flatten)]
         world: WorldArg,
@@ -102,8 +107,8 @@ enum CtlCommand {
         /// A color, a species, food or erase
         brush: String,
         /// The cells, counted from 0 at the top left
-        #[arg(required = true, value_name = "X,Y", value_parser = cell)]
-        at: Vec<(u32, u32)>,
+        #[arg(required = true, value_name = "X,Y", value_parser = cell, allow_hyphen_values = true)]
+        at: Vec<(i64, i64)>,
     },
     /// Load a file into a world
     Load(transfer::Load),
@@ -115,7 +120,7 @@ enum CtlCommand {
     New {
         #[command(flatten)]
         world: WorldArg,
-        /// A preset's name, or a model's file [default: life]
+        /// A preset's name, a model's file or a pattern file [default: life]
         source: Option<PathBuf>,
         /// Equal seeds give equal runs [default: a new one]
         #[arg(long, value_name = "N")]
@@ -170,7 +175,7 @@ enum CtlCommand {
     },
 }
 
-fn cell(text: &str) -> Result<(u32, u32), &'static str> {
+fn cell(text: &str) -> Result<(i64, i64), &'static str> {
     let numbers = text.split_once(',').and_then(|(x, y)| Some((x.trim().parse().ok()?, y.trim().parse().ok()?)));
     numbers.ok_or("write two whole numbers with a comma, as in 12,5")
 }
@@ -186,15 +191,15 @@ pub fn main(args: &Args) -> Result<()> {
             patch(world, json!({"running": true, "fps": fps.as_deref().map(plain_value)}))
         }
         CtlCommand::Pause(world) => patch(world, json!({"running": false})),
-        CtlCommand::Step { world, ticks, until } => post(world, "/step", json!({"ticks": ticks, "until": until})),
+        CtlCommand::Step { world, ticks, until, every } => {
+            post(world, "/step", json!({"ticks": ticks, "until": until, "every": every}))
+        }
         CtlCommand::Set { world, values } => patch(world, changes(values, &client.ask("GET", &world.route(""), None)?)),
         CtlCommand::Place { world, brush, at } => post(world, "/cells", json!({"brush": brush, "at": at})),
         CtlCommand::Load(load) => load.run(&client),
         CtlCommand::Save(save) => return save.run(&client, args.json),
         CtlCommand::Watch(watch) => return watch.run(&client, args.json),
-        CtlCommand::New { world, source, seed } => {
-            client.ask("POST", "/api/worlds", Some(new_world(&world.world, source.as_deref(), *seed)?))
-        }
+        CtlCommand::New { world, source, seed } => new_world(&client, world, source.as_deref(), *seed),
         CtlCommand::Seek { world, tick } => post(world, "/seek", json!({"tick": tick})),
         CtlCommand::Undo { world, burst } => post(world, "/undo", json!({"burst": burst})),
         CtlCommand::Redo(world) => post(world, "/redo", json!({})),
@@ -228,19 +233,30 @@ pub fn main(args: &Args) -> Result<()> {
     Ok(())
 }
 
-/// Returns the body of a request for a new world. No preset has a dot in its name, so what has one is a file.
-fn new_world(name: &str, source: Option<&Path>, seed: Option<u64>) -> Result<Value> {
-    let Some(file) = source.filter(|path| is_dash(path) || path.extension().is_some()) else {
-        return Ok(json!({"name": name, "preset": source.map(Path::to_string_lossy), "seed": seed}));
+/// Makes a world. No preset has a dot in its name, so what has one is a file.
+fn new_world(client: &Client, world: &WorldArg, source: Option<&Path>, seed: Option<u64>) -> Result<Value> {
+    let create = |field: &str, value: Value| {
+        client.ask("POST", "/api/worlds", Some(json!({"name": &*world.world, field: value, "seed": seed})))
     };
-    let text = script::read(&read(file)?).with_context(|| shown(file))?.value;
-    Ok(json!({"name": name, "source": &*text, "seed": seed}))
+    let Some(file) = source.filter(|path| is_dash(path) || path.extension().is_some()) else {
+        return create("preset", json!(source.map(Path::to_string_lossy)));
+    };
+    let bytes = read(file)?;
+    if is_source(file) || FileKind::of_file(&bytes, LIMITS.file_bytes)? != Some(FileKind::Pattern) {
+        return create("source", json!(&*script::read(&bytes).with_context(|| shown(file))?.value));
+    }
+    create("preset", json!("life"))?;
+    let loaded = client.send("PUT", &world.route("/grid?endless=true"), Some(&bytes));
+    client.read_json(&loaded.inspect_err(|_| drop(client.send("DELETE", &world.route(""), None)))?)
 }
 
 /// Returns a number or a truth value if the text looks like one, and otherwise the text.
 fn plain_value(text: &str) -> Value {
     let number = text.trim().parse::<f64>().ok().filter(|number| number.is_finite());
-    number.map(Value::from).or(text.parse::<bool>().ok().map(Value::from)).unwrap_or_else(|| text.into())
+    number
+        .map(|number| Count(number).into())
+        .or(text.parse::<bool>().ok().map(Value::from))
+        .unwrap_or_else(|| text.into())
 }
 
 /// Returns the body of a `PATCH`. A parameter's present value tells what kind the new one is.
@@ -252,7 +268,8 @@ fn changes(values: &[(String, String)], summary: &Value) -> Value {
             Value::String(_) => text.as_str().into(),
             _ => plain_value(text),
         };
-        let is_control = matches!(name.as_str(), "fps" | "locked" | "running") && summary["params"][name].is_null();
+        let is_control =
+            matches!(name.as_str(), "fps" | "leap" | "locked" | "running") && summary["params"][name].is_null();
         if is_control { &mut body } else { &mut params }.insert(name.clone(), value);
     }
     body.insert("params".to_owned(), params.into());

@@ -54,7 +54,8 @@ pub struct Load {
     add: bool,
     /// Lay a pattern over the world, with its top-left corner here
     #[arg(long, value_name = "X,Y", value_parser = super::cell, conflicts_with_all = ["add", "part"])]
-    at: Option<(u32, u32)>,
+    #[arg(allow_hyphen_values = true)]
+    at: Option<(i64, i64)>,
 }
 
 impl Load {

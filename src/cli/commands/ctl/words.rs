@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::cli::io::terminal::{aligned, stat_lines};
 use crate::engine::ModelFailure;
 use crate::printable::printable;
-use crate::sim::{Count, Params};
+use crate::sim::{Count, StatValue, StatValues};
 
 /// Writes a value as it would be typed.
 pub fn plain(value: &Value) -> String {
@@ -85,9 +85,11 @@ pub fn world(summary: &Value) -> String {
         Some("interrupted") => ", where another command interrupted it",
         _ => "",
     };
-    let stats: Params = fields(&summary["stats"])
-        .map(|(name, count)| (name, Count(count.as_f64().unwrap_or(f64::NAN)).into()))
-        .collect();
+    let value = |count: &Value| match count.as_u64() {
+        Some(whole) => StatValue::Large(whole.into()),
+        None => StatValue::Plain(Count(count.as_f64().unwrap_or(f64::NAN))),
+    };
+    let stats = StatValues(fields(&summary["stats"]).map(|(name, count)| (name, value(count))).collect());
     let [name, tick] = ["name", "tick"].map(|field| plain(&summary[field]));
     let mistake =
         ModelFailure::deserialize(&summary["mistake"]).map(|why| format!("\n{}", printable(&why.to_string())));

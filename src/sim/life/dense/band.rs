@@ -170,7 +170,7 @@ impl Generation<'_> {
         (0..rows.min(ROWS)).for_each(|row| gather(row + 1, first + row * stride));
         gather(rows + 1, below);
 
-        let (mut stepped, line) = ([0; ROWS], |row: usize| WordRun::in_columns(&gathered, row, ROWS));
+        let (mut stepped, line) = ([0; ROWS], |row: usize| WordRun::in_columns(gathered.each_ref(), row, ROWS));
         self.kernel.sweep(&[line(0), line(1), line(2)], &mut stepped);
         let (before, stepped, cells) =
             (&gathered[1][1..=rows], &mut stepped[..rows], self.layout.cells_in_word(column));

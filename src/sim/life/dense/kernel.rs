@@ -23,6 +23,15 @@ impl Kernel {
         }
     }
 
+    /// About how many nanoseconds a column of 64 words takes.
+    pub fn work(&self) -> u64 {
+        match self {
+            Self::Conway => 50,
+            Self::Counts(..) => 70,
+            Self::Letters(_) => 500,
+        }
+    }
+
     /// Writes the generation after the middle line into `next`. What lands in margins is garbage.
     #[inline(always)]
     pub fn sweep(&self, lines: &[WordRun; 3], next: &mut [u64]) {
@@ -68,7 +77,7 @@ impl<'a> WordRun<'a> {
     }
 
     #[inline(always)]
-    pub fn in_columns<const N: usize>([before, middle, after]: &'a [[u64; N]; 3], start: usize, length: usize) -> Self {
+    pub fn in_columns<const N: usize>([before, middle, after]: [&'a [u64; N]; 3], start: usize, length: usize) -> Self {
         Self { before, middle, after }.part(start, length)
     }
 

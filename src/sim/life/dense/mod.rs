@@ -1,9 +1,9 @@
 //! Life's board: a plane of bits for each color, and how the colors share it.
 
 pub mod ages;
-mod band;
+pub mod band;
 mod isotropic;
-mod kernel;
+pub mod kernel;
 pub mod plane;
 mod strip;
 mod words;
@@ -96,6 +96,10 @@ impl Cells {
     #[inline]
     pub fn is_alive(&self, at: Point) -> bool {
         self.planes.iter().any(|plane| plane.get(at))
+    }
+
+    pub fn has_reached_the_edge(&self) -> bool {
+        self.planes.iter().any(Plane::has_reached_the_edge)
     }
 
     #[inline]

@@ -203,6 +203,15 @@ impl Plane {
         )
     }
 
+    /// Whether a cell of the outermost rows and columns is alive. It passes over the sides of bands that are at rest.
+    pub fn has_reached_the_edge(&self) -> bool {
+        let (Layout { width, height, .. }, last) = (self.layout, self.layout.columns() - 1);
+        let stirred = self.bands.iter().enumerate().filter(|(_, band)| band.stirred[1] & (1 | 1 << last) != 0);
+        let rows = stirred.flat_map(|(band, _)| band * ROWS..height.min((band + 1) * ROWS)).map(|y| self.row(y));
+        rows.fold(0, |sides, row| sides | row[0] | row[last] >> ((width - 1) % 64)) & 1 == 1
+            || [0, height - 1].into_iter().any(|y| self.row(y).iter().any(|&word| word != 0))
+    }
+
     pub fn clear(&mut self) {
         self.words_mut().fill(0);
     }

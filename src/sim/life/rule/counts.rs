@@ -67,6 +67,16 @@ impl Counts {
         Self(self.0 | Self::all_of(count))
     }
 
+    /// Makes the set of the arrangements for which `allows` holds, which must not depend on how they are turned.
+    pub fn of(allows: impl Fn(u8) -> bool) -> Self {
+        Self((0..=8).flat_map(classes).map(|(class, _, member)| u64::from(allows(member)) << class).sum())
+    }
+
+    /// The arrangements that it does not have.
+    pub fn opposite(self) -> Self {
+        Self::of(|neighbors| !self.allows(neighbors))
+    }
+
     /// Whether it has this count in every arrangement.
     pub fn contains(self, count: u8) -> bool {
         self.with(count) == self

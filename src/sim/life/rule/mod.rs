@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use super::COLORS;
 use crate::refusal::{Code, Refusal, Result};
+use crate::sim::description::needs_bounds;
 use crate::sim::fingerprint::Fingerprint;
 
 /// The neighborhood that a rule counts in.
@@ -166,6 +167,14 @@ impl Rules {
             Family::Larger(rule) => rule.birth.least == 0,
             Family::File(file) => file.tree().next(|_| 0) != 0,
         }
+    }
+
+    /// Refuses rules that would fill the plane at once. One rule of two states may, since it is run as in Golly.
+    pub fn check_endless(&self) -> Result<()> {
+        if !self.fills_empty_space() || matches!(self.trimmed().counted(), Some([Rule { states: 2, .. }])) {
+            return Ok(());
+        }
+        Err(needs_bounds(&format!("Under {self} empty space comes alive. That needs")))
     }
 
     /// Whether a cell with this value is gone in the next tick, if it is alone.
