@@ -145,7 +145,9 @@ fn tiles_give_what_a_board_without_near_edges_gives() {
     let all = COUNTED.into_iter().map(|text| text.parse().unwrap()).chain(other_families());
     for rules in all.filter(|rules: &Rules| !rules.fills_empty_space()) {
         let mut world = world(&Grid::new((128, 128)), &rules, Border::Closed);
-        world.apply(&Edit::Stamp { cells: soup((24, 24), &rules, &mut rng), at: Point { x: 50, y: 39 }.into() }).unwrap();
+        world
+            .apply(&Edit::Stamp { cells: soup((24, 24), &rules, &mut rng), at: Point { x: 50, y: 39 }.into() })
+            .unwrap();
         let (mut tiles, mut stepper) = (ByteTiles::new(rules.reach()), Stepper::new(&rules, rules.colors()));
         blocks_of(&world.grid()).iter().for_each(|(&block, cells)| tiles.insert(block, cells));
         for _ in 0..7 {
