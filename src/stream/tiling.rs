@@ -15,6 +15,8 @@ pub const COARSEST_BOUNDED_LEVEL: u8 = (LIMITS.life_side / SIDE).ilog2() as u8;
 /// At this level a tile is as wide as the part of the plane that has coordinates.
 pub const COARSEST_LEVEL: u8 = (2 * LIMITS.exact_number / SIDE as u64).ilog2() as u8;
 
+static NO_CELLS: [u8; (SIDE * SIDE) as usize] = [0; _];
+
 /// The address of a tile: its level of detail, its row and its column. The tile (0, 0) starts at the cell (0, 0).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct TileKey {
@@ -71,8 +73,7 @@ impl TileKey {
     fn draw(self, plane: &Quadtree) -> View {
         let region = Region { corner: self.cell_of(Point::default()), columns: SIDE, rows: SIDE, level: self.level };
         let ground = plane.draw(region);
-        let is_empty = ground.cells().iter().fold(0, |used, index| used | index) == 0;
-        View { ground: if is_empty { Grid::new((0, 0)) } else { ground }, figures: Vec::new() }
+        View { ground: if ground.cells() == NO_CELLS { Grid::new((0, 0)) } else { ground }, figures: Vec::new() }
     }
 }
 

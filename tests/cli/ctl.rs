@@ -126,6 +126,25 @@ fn watch_draws_the_world_and_its_populations() {
 }
 
 #[test]
+fn watch_finds_the_pattern_on_the_plane() {
+    let remote = Remote::new();
+    remote.server.create("w", "life", json!({"density": 0}));
+    remote.server.ok("PATCH", "w", json!({"params": {"border": "endless"}}));
+    remote.server.ok("POST", "w/stamp?x=-5000000000&y=-1", "bo$2bo$3o!");
+    let screen = remote.text("watch w --frames 1");
+    assert!(screen.contains("         ▀▄ ") && screen.contains("        ▀▀▀ "), "{screen}");
+    let cells = remote.json("watch w --frames 1 --view -5000000000,-1,3,1")["cells"].take();
+    assert_eq!(cells, json!([[-4_999_999_999_i64, -1, 1]]));
+
+    remote.server.ok("POST", "w/stamp?x=5000000000&y=0", "2o$2o!");
+    let screen = remote.text("watch w --frames 1");
+    assert!(screen.starts_with("w at tick 0: paused, ") && screen.contains(", 1:134217728\n"), "{screen}");
+    // The glider lies across the edge between two squares.
+    let board = screen.lines().skip(1).flat_map(|line| line.chars().take(94));
+    assert_eq!(board.filter(|&square| square != ' ').count(), 3, "{screen}");
+}
+
+#[test]
 fn on_the_servers_own_machine_it_finds_the_hosts_key() {
     let data = TempDir::new().unwrap();
     let folder = data.path().to_str().unwrap();

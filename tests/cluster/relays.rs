@@ -125,6 +125,27 @@ async fn names_pointers_and_views_pass_through() {
 
 #[tokio::test]
 #[ignore = "needs nats-server"]
+async fn a_relay_shows_the_plane_at_any_place_and_zoom() {
+    let nats = Nats::start();
+    let (owner, relay) = start(&nats);
+    let (x, y) = (-(1 << 50), 1 << 33);
+    owner.create("w", "life", json!({"density": 0}));
+    owner.ok("PATCH", "w", json!({"params": {"border": "endless"}}));
+    owner.ok("POST", &format!("w/stamp?x={}&y={}", x - 4, y - 4), "bo$2bo$3o!");
+    let mut script = Viewer::join(&relay, "w", &format!("?format=json&view={},{},64,64", x - 32, y - 32)).await;
+    let mut page = Viewer::join(&relay, "w", "").await;
+    page.say(json!({"view": {"x": (x >> 30) - 1, "y": (y >> 30) - 1, "width": 2, "height": 2, "level": 30}})).await;
+    for ticks in [1, 8, 32] {
+        owner.step("w", ticks);
+        let wanted = Picture::around(&owner, "w", (x, y));
+        script.reach(&wanted).await;
+        page.reach(&wanted.in_blocks(30)).await;
+        assert_eq!((wanted.cells.len(), &page.frame["extent"]["width"]), (5, &json!(3)));
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs nats-server"]
 async fn the_owner_checks_the_keys_and_a_replaced_one_closes_relayed_sockets() {
     let nats = Nats::start();
     let (owner, relay) = start(&nats);

@@ -25,11 +25,8 @@ impl Picture {
     /// What REST says that the world looks like.
     pub fn of(server: &Server, name: &str) -> Self {
         let summary = server.summary(name);
-        let mut picture = Self { tick: number(&summary["tick"]), ..Self::default() };
-        for (y, row) in (0..).zip(server.text(&format!("{name}/grid")).lines()) {
-            let values = (0..).zip(row.split(';')).filter(|(_, value)| *value != "0");
-            picture.cells.extend(values.map(|(x, value)| ((x, y), value.parse::<u64>().unwrap())));
-        }
+        let cells = read_cells(&server.text(&format!("{name}/grid")), (0, 0));
+        let mut picture = Self { tick: number(&summary["tick"]), cells, ..Self::default() };
         if summary["model"] != "nature" {
             let mut agents = server.ok("GET", &format!("{name}/agents?format=json"), "");
             // Of a crowd, the species that is listed last is drawn.
@@ -40,6 +37,29 @@ impl Picture {
         }
         picture
     }
+
+    /// What REST says that the 128 x 128 cells around a place on the plane look like.
+    pub fn around(server: &Server, name: &str, (x, y): (i64, i64)) -> Self {
+        let (left, top) = (x - 64, y - 64);
+        let cells = read_cells(&server.text(&format!("{name}/grid?view={left},{top},128,128")), (left, top));
+        Self { tick: server.tick(name), cells, ..Self::default() }
+    }
+
+    /// The cells as a viewer at this level has them, if they all have one value.
+    pub fn in_blocks(&self, level: u8) -> Self {
+        let block = |(&(x, y), &value): (&(i64, i64), &u64)| ((x >> level << level, y >> level << level), value);
+        Self { tick: self.tick, cells: self.cells.iter().map(block).collect(), ..Self::default() }
+    }
+}
+
+/// The cells of a grid file that are not empty, with its first cell at `left` and `top`.
+fn read_cells(file: &str, (left, top): (i64, i64)) -> BTreeMap<(i64, i64), u64> {
+    let mut cells = BTreeMap::new();
+    for (y, row) in (top..).zip(file.lines()) {
+        let values = (left..).zip(row.split(';')).filter(|(_, value)| *value != "0");
+        cells.extend(values.map(|(x, value)| ((x, y), value.parse::<u64>().unwrap())));
+    }
+    cells
 }
 
 fn number(value: &Value) -> u64 {

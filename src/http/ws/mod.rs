@@ -93,7 +93,7 @@ pub async fn live(
 async fn view_of(world: &WorldHandle, text: &str) -> Result<Rectangle> {
     let (cells, side) = (read_view(text, LIMITS.json_view_side.into())?, LIMITS.life_side);
     let is_on_a_board = [cells.x, cells.y].iter().all(|start| (0..side.into()).contains(start));
-    if is_on_a_board || world.query(|timeline| Ok(timeline.engine().world().plane().is_some())).await?.1 {
+    if is_on_a_board || world.query(|timeline| Ok(timeline.engine().world().is_endless())).await?.1 {
         return Ok(Rectangle::around(cells, 0));
     }
     Err(Code::BadRequest.because(format!("In a bounded world, a view's corner must be from 0 to {}.", side - 1)))

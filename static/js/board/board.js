@@ -154,6 +154,7 @@ export class Board {
     const { heading, tileCache } = this.#world;
     if (!heading || this.#isArriving) return;
     this.#world.watch(camera.view);
+    byId("fit", HTMLElement).classList.toggle("following", camera.isEndless && camera.isFitted);
     if (camera.isEndless) showRuler(camera);
     else this.#placeGround();
     const context = contextOf(this.canvas);

@@ -360,6 +360,8 @@ export interface KeyReplacement {
   remove_players?: boolean;
 }
 
+export type Leap = number;
+
 export interface LeftOut {
   species: string;
   file: string;
@@ -653,6 +655,7 @@ export interface Standings {
 export interface Step {
   ticks?: number | null;
   until?: string | null;
+  every?: number | null;
 }
 
 export type Stopped = "ticks" | "until" | "interrupted" | "model" | "error";
@@ -683,6 +686,7 @@ export interface Summary {
   tick: number;
   running: boolean;
   fps: Fps;
+  leap: Leap;
   reached_fps: number | null;
   locked: boolean;
   entries_closed: boolean;
@@ -748,6 +752,7 @@ export type WorldDescription = Description & Appearance;
 export interface WorldMessage {
   running: boolean;
   fps: Fps;
+  leap: Leap;
   locked: boolean;
   entries_closed: boolean;
   owner: string | null;
@@ -768,6 +773,7 @@ export interface WorldMessage {
 export interface WorldPatch {
   running?: boolean | null;
   fps?: Fps | null;
+  leap?: Leap | null;
   locked?: boolean | null;
   entries_closed?: boolean | null;
   params?: {

@@ -5,6 +5,7 @@ import { showError, toast } from "../ui/messages.js";
 
 /** @import { Edit, Summary } from "../core/types.js" */
 /** @import { World } from "../core/world.js" */
+/** @import { Stepper } from "./stepper.js" */
 
 /** @type {Record<string, string>} */
 const VERBS = { seek: "moved the world to", undo: "undid an edit at", redo: "redid an edit at" };
@@ -19,6 +20,7 @@ export class TimeTravel {
   /** @type {number | undefined} The tick that this page is on its way to. */
   wanted;
   #world;
+  #stepper;
   #seeking = false;
   /** Ends when the latest seek has arrived. */
   #arrival = Promise.resolve();
@@ -29,9 +31,13 @@ export class TimeTravel {
   /** @type {number | undefined} The server's count of journeys, as far as this page has made or announced them. */
   #explained;
 
-  /** @param {World} world */
-  constructor(world) {
+  /**
+   * @param {World} world
+   * @param {Stepper} stepper
+   */
+  constructor(world, stepper) {
     this.#world = world;
+    this.#stepper = stepper;
     const [back, step, undo, redo] = ["back", "step", "undo", "redo"].map((id) => byId(id, HTMLButtonElement));
     back.onclick = () => this.#enqueue(() => this.#step(-1));
     step.onclick = () => this.stepForward();
@@ -90,15 +96,16 @@ export class TimeTravel {
   }
 
   /**
-   * Within the history a step is a seek, which cuts nothing.
+   * Goes one leap back or on. Within the history a step is a seek, which cuts nothing.
    * @param {1 | -1} direction
    */
   #step(direction) {
     const { status, heading } = this.#world;
     if (!status || !heading) return;
-    const tick = (this.wanted ?? status.tick) + direction;
-    if (tick >= heading.history.first && tick <= status.last) this.seek(tick);
-    else if (direction > 0) void this.#world.change("POST", "step");
+    const from = this.wanted ?? status.tick;
+    const tick = Math.min(Math.max(from + direction * heading.leap, heading.history.first), status.last);
+    if (Math.sign(tick - from) === direction) this.seek(tick);
+    else if (direction > 0) void this.#stepper.step();
   }
 
   /**
@@ -109,13 +116,12 @@ export class TimeTravel {
     await this.#arrival;
     const { tick, edits } = await this.#editsAhead();
     const nextEditTick = edits[0]?.tick;
-    if (nextEditTick === tick || tick >= (this.#world.status?.last ?? 0)) {
-      await this.#world.change("POST", "step");
-      return;
-    }
-    this.seek(tick + 1);
+    const last = this.#world.status?.last ?? 0;
+    if (nextEditTick === tick || tick >= last) return this.#stepper.step();
+    const next = Math.min(tick + (this.#world.heading?.leap ?? 1), last);
+    this.seek(next);
     await this.#arrival;
-    if (nextEditTick !== tick + 1) return;
+    if (!(nextEditTick <= next)) return;
     const left = (await this.#editsAhead()).edits.length;
     if (left < edits.length) this.#announceReplay(edits.slice(0, edits.length - left));
   }

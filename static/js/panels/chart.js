@@ -2,7 +2,7 @@
 
 import { swatch } from "../board/sprites.js";
 import { throttled } from "../core/throttle.js";
-import { byId, formatCount, make } from "../ui/dom.js";
+import { byId, formatCount, make, toggle } from "../ui/dom.js";
 import { onThemeChange } from "../ui/theme.js";
 import { Plot, valueOf } from "./plot.js";
 import { formatStat, seriesOf } from "./series.js";
@@ -28,6 +28,7 @@ export class Chart {
   /** Which history the points are of. */
   #historyKey = "";
   #canvas = byId("chart", HTMLCanvasElement);
+  #isLogarithmic = false;
   #world;
   #board;
   #refill = throttled(() => this.#fetch().catch(() => {}), 300);
@@ -44,6 +45,11 @@ export class Chart {
     world.on("online", (online) => online || (this.#historyKey = ""));
     world.on("frame", ({ tick, counts }) => this.#add(tick, /** @type {number[]} */ (counts)));
     onThemeChange(this.redraw);
+    const logarithmic = byId("logarithmic", HTMLButtonElement);
+    logarithmic.onclick = () => {
+      this.#isLogarithmic = toggle(logarithmic);
+      this.#draw();
+    };
     new ResizeObserver(this.redraw).observe(this.#canvas);
     this.#canvas.onpointermove =
       this.#canvas.onpointerdown =
@@ -61,9 +67,9 @@ export class Chart {
    * @param {(number | null)[]} counts
    */
   #add(tick, counts) {
-    const { stats = [], journeys, running } = this.#world.heading ?? {};
+    const { stats = [], journeys, running, leap = 1 } = this.#world.heading ?? {};
     const [historyKey, last] = [`${journeys?.count} ${stats}`, this.#points.at(-1)?.tick ?? tick];
-    if (historyKey !== this.#historyKey || tick < last || (tick > last + 1 && !running)) void this.#refill();
+    if (historyKey !== this.#historyKey || tick < last || (tick > last + leap && !running)) void this.#refill();
     this.#historyKey = historyKey;
     this.#points = this.#points.filter((point) => point.tick < tick).slice(1 - MOST_POINTS);
     this.#points.push({ tick, counts: Object.fromEntries(stats.map((stat, place) => [stat, counts[place]])) });
@@ -71,9 +77,11 @@ export class Chart {
   }
 
   async #fetch() {
-    const { status } = this.#world;
+    const { status, isEndless } = this.#world;
+    // The plane has a row for each leap, and earlier leaps may have been of any length.
+    const since = isEndless ? 0 : Math.max(0, (status?.tick ?? 0) - MOST_POINTS + 1);
     /** @type {string} */
-    const text = await this.#world.get(`stats?since=${Math.max(0, (status?.tick ?? 0) - MOST_POINTS + 1)}`);
+    const text = await this.#world.get(`stats?since=${since}`);
     const [names, ...rows] = text
       .trim()
       .split("\n")
@@ -100,7 +108,7 @@ export class Chart {
     if (!canvas.clientWidth || !points.length) return;
     const things = this.#shownSeries();
     const scaled = things.filter((thing) => thing.name === this.#board.highlighted);
-    const plot = new Plot(canvas, points, scaled.length ? scaled : things);
+    const plot = new Plot(canvas, points, scaled.length ? scaled : things, this.#isLogarithmic);
     plot.drawAxes();
     for (const thing of things) plot.drawLine(thing, scaled.length > 0 && !scaled.includes(thing));
     this.#showValues(plot, things);

@@ -1,7 +1,7 @@
 // This file draws the population chart's axes and lines.
 
 import { isFaint } from "../board/colors.js";
-import { clearedContext, formatCount, formatShort } from "../ui/dom.js";
+import { clearedContext, formatRounded, formatShort } from "../ui/dom.js";
 import { theme } from "../ui/theme.js";
 
 /** @import { Series } from "./series.js" */
@@ -32,14 +32,32 @@ function roundOutward(value) {
   return value && Math.sign(value) * power * factor;
 }
 
+/**
+ * @typedef {object} Scale How counts are spread over the upright axis.
+ * @property {(count: number) => number} spread
+ * @property {(count: number) => number} roundOutward Gives an end of the axis that has room for a count.
+ * @property {(floor: number, peak: number) => number} middle Gives the count of the line between the ends.
+ */
+
+/** @type {Scale} */
+const LINEAR = { spread: (count) => count, roundOutward, middle: (floor, peak) => (floor + peak) / 2 };
+
+/** @type {Scale} It is nearly linear below 1, so that it has a place for 0 and for a negative measure. */
+const LOGARITHMIC = {
+  spread: (count) => Math.asinh(count),
+  roundOutward: (count) => count && Math.sign(count) * 10 ** Math.ceil(Math.log10(Math.abs(count))),
+  middle: (floor, peak) => (floor ? 0 : Math.min(10 ** Math.floor(Math.log10(peak) / 2), peak / 2)),
+};
+
 /** A Plot is one drawing of the chart. It holds that drawing's scales, in CSS pixels. */
 export class Plot {
   /**
    * @param {HTMLCanvasElement} canvas
    * @param {Point[]} points
    * @param {Series[]} scaled The axis has room for these, and for 0.
+   * @param {boolean} isLogarithmic
    */
-  constructor(canvas, points, scaled) {
+  constructor(canvas, points, scaled, isLogarithmic) {
     const { color, fontSize, fontFamily } = getComputedStyle(canvas);
     const em = parseFloat(fontSize);
     this.points = points;
@@ -48,7 +66,7 @@ export class Plot {
       fillStyle: color,
       lineJoin: "round",
     });
-    this.left = 3.2 * em;
+    this.left = 3.6 * em;
     this.right = canvas.clientWidth - 1;
     this.top = 0.7 * em;
     this.bottom = canvas.clientHeight - 1.6 * em;
@@ -58,8 +76,9 @@ export class Plot {
     this.last = Math.max(points[points.length - 1].tick, this.first + LEAST_TICKS);
     const values = scaled.flatMap((thing) => points.map((point) => valueOf(thing, point))).filter(Number.isFinite);
     const leastPeak = scaled[0]?.isMeasure && values.some(Boolean) ? 0 : 2;
-    this.floor = roundOutward(values.reduce((least, value) => Math.min(least, value), 0));
-    this.peak = roundOutward(values.reduce((most, value) => Math.max(most, value), leastPeak));
+    this.scale = isLogarithmic ? LOGARITHMIC : LINEAR;
+    this.floor = this.scale.roundOutward(values.reduce((least, value) => Math.min(least, value), 0));
+    this.peak = this.scale.roundOutward(values.reduce((most, value) => Math.max(most, value), leastPeak));
   }
 
   /** @param {number} tick */
@@ -69,12 +88,13 @@ export class Plot {
 
   /** @param {number} count */
   yOf(count) {
-    return this.bottom - ((this.bottom - this.top) * (count - this.floor)) / (this.peak - this.floor);
+    const [floor, height, peak] = [this.floor, count, this.peak].map(this.scale.spread);
+    return this.bottom - ((this.bottom - this.top) * (height - floor)) / (peak - floor);
   }
 
   drawAxes() {
     const { context, em, left, right, bottom } = this;
-    for (const count of [this.floor, (this.floor + this.peak) / 2, this.peak]) {
+    for (const count of [this.floor, this.scale.middle(this.floor, this.peak), this.peak]) {
       Object.assign(context, { globalAlpha: count ? 0.18 : 0.5 }).fillRect(
         left,
         Math.round(this.yOf(count)),
@@ -87,8 +107,12 @@ export class Plot {
         this.yOf(count) + em / 3,
       );
     }
-    context.fillText(formatCount(this.last), right, bottom + 1.35 * em);
-    Object.assign(context, { textAlign: "left" }).fillText(`tick ${formatCount(this.first)}`, left, bottom + 1.35 * em);
+    context.fillText(formatRounded(this.last), right, bottom + 1.35 * em);
+    Object.assign(context, { textAlign: "left" }).fillText(
+      `tick ${formatRounded(this.first)}`,
+      left,
+      bottom + 1.35 * em,
+    );
   }
 
   /**

@@ -5,7 +5,7 @@ import { throttled } from "../core/throttle.js";
 import { openSheet, showTab } from "../panels/tabs.js";
 import { byId, copy } from "../ui/dom.js";
 import { isDialogOpen, isTyping } from "../ui/focus.js";
-import { showError, toast } from "../ui/messages.js";
+import { messageOf, showError, toast } from "../ui/messages.js";
 
 /** @import { Board } from "../board/board.js" */
 /** @import { Cell } from "../core/types.js" */
@@ -15,8 +15,6 @@ import { showError, toast } from "../ui/messages.js";
 const GAP_MS = 300;
 /** The text of a larger selection does not follow a running world. It is fetched when it is copied. */
 const MOST_FOLLOWED_CELLS = 256 * 256;
-/** Only the plane has room for a larger selection. Its text may be huge, so it is fetched only to be copied. */
-const MOST_SHOWN_CELLS = 8192 * 8192;
 
 /**
  * Adds the select tool to the toolbar, and keeps the selection's text up to date.
@@ -26,6 +24,7 @@ const MOST_SHOWN_CELLS = 8192 * 8192;
  */
 export function setUpSelection(world, board, toolbar) {
   const field = byId("rle", HTMLTextAreaElement);
+  const hint = field.placeholder;
   /** @type {Cell[]} Where the drag began and where it is, or nothing. */
   let ends = [];
 
@@ -42,22 +41,23 @@ export function setUpSelection(world, board, toolbar) {
     return [x, y, right - x + 1, bottom - y + 1];
   }
 
-  /** @returns {number} */
-  function area() {
-    const [, , width, height] = rectangle();
-    return width * height;
-  }
-
   /** @returns {Promise<string>} What the rectangle holds now. */
   function fetchText() {
     return world.get(`grid?format=rle&view=${rectangle()}`);
   }
 
+  /**
+   * @param {unknown} why There is no text, as for a part of the plane that is too large.
+   * @returns {string}
+   */
+  function explain(why) {
+    field.placeholder = messageOf(why);
+    return "";
+  }
+
   const isActive = () => ends.length > 0 && toolbar.toolName === "select";
   const refresh = throttled(async () => {
-    const isHuge = isActive() && area() > MOST_SHOWN_CELLS;
-    field.placeholder = isHuge ? "Too large to show here." : "Drag over the board.";
-    const text = isActive() && !isHuge ? await fetchText().catch(() => "") : "";
+    const text = isActive() ? await fetchText().catch(explain) : "";
     if (isActive() && text !== field.value) field.value = text;
   }, GAP_MS);
 
@@ -91,9 +91,11 @@ export function setUpSelection(world, board, toolbar) {
     const [first, last] = corners();
     drawOutline(context, board.camera, first, last);
   });
-  world.on("switch", () => ([ends, field.value] = [[], ""]));
+  world.on("switch", () => ([ends, field.value, field.placeholder] = [[], "", hint]));
   world.on("frame", () => {
-    if (isActive() && area() <= (world.heading?.running ? MOST_FOLLOWED_CELLS : MOST_SHOWN_CELLS)) void refresh();
+    if (!isActive()) return;
+    const [, , width, height] = rectangle();
+    if (!world.heading?.running || width * height <= MOST_FOLLOWED_CELLS) void refresh();
   });
   byId("tool-select", HTMLElement).addEventListener("click", refresh);
   byId("copy-rle", HTMLButtonElement).onclick = () => copyText().catch(showError);

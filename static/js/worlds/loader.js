@@ -9,6 +9,7 @@ import { ask, messageOf, toast } from "../ui/messages.js";
 import { isJavaFile } from "./dropped.js";
 import { isZipFile, javaFilesInZip } from "./zip.js";
 
+/** @import { Board } from "../board/board.js" */
 /** @import { CodeTab } from "../code/code-tab.js" */
 /** @import { Bundle } from "../code/java-files.js" */
 /** @import { ModelTab } from "../code/model-tab.js" */
@@ -39,6 +40,7 @@ const formatList = (/** @type {string[]} */ items) => new Intl.ListFormat("en").
  */
 export class Loader {
   #world;
+  #board;
   #stamps;
   #codeTab;
   #modelTab;
@@ -46,13 +48,15 @@ export class Loader {
 
   /**
    * @param {World} world
+   * @param {Board} board
    * @param {Stamps} stamps
    * @param {CodeTab} codeTab
    * @param {ModelTab} modelTab
    * @param {ExportDialog} exportDialog
    */
-  constructor(world, stamps, codeTab, modelTab, exportDialog) {
+  constructor(world, board, stamps, codeTab, modelTab, exportDialog) {
     this.#world = world;
+    this.#board = board;
     this.#stamps = stamps;
     this.#codeTab = codeTab;
     this.#modelTab = modelTab;
@@ -73,10 +77,22 @@ export class Loader {
       if (kind === "model") return await this.#modelTab.load(file);
       if (name !== this.#world.name) throw new Error(`It was meant for ${name}, and was not loaded.`);
       if (kind === "species") await this.#openInEditor(file);
-      else if (await this.#world.change(method, kind, file)) toast(`Loaded ${file.name.replace(/^The /, "the ")}.`);
+      else await this.#sendToWorld(method, kind, file);
     } catch (why) {
       toast(`${file.name}: ${messageOf(why)}`, "problem");
     }
+  }
+
+  /**
+   * A pattern with no bounds of its own gets the endless plane, where it plays as the books say.
+   * @param {string} method
+   * @param {string} kind
+   * @param {File} file
+   */
+  async #sendToWorld(method, kind, file) {
+    if (!(await this.#world.change(method, kind === "grid" ? "grid?endless=true" : kind, file))) return;
+    toast(`Loaded ${file.name.replace(/^The /, "the ")}.`);
+    if (kind === "grid" || kind === "snapshot") this.#board.fit();
   }
 
   /**
