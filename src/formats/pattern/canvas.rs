@@ -37,7 +37,24 @@ impl<'a> Canvas<'a> {
 
     /// Draws `length` cells, at least one, from (x, y) to the right.
     #[inline]
-    pub fn draw(&mut self, (x, y): (i64, i64), length: i64, state: u8) -> Result<()> {
+    pub fn draw(&mut self, at: (i64, i64), length: i64, state: u8) -> Result<()> {
+        let start = self.admit(at, length, state)?;
+        self.editor.fill(start, length, state);
+        Ok(())
+    }
+
+    /// Draws cells of two states from (x, y) to the right, where nothing is drawn yet.
+    pub fn draw_cells(&mut self, (x, y): (i64, i64), cells: &[u8]) -> Result<()> {
+        if let Some((first, last)) = memchr::memchr(1, cells).zip(memchr::memrchr(1, cells)) {
+            let start = self.admit((x.saturating_add(first as i64), y), (last - first + 1) as i64, 1)?;
+            self.editor.copy_bits(start, &cells[first..=last]);
+        }
+        Ok(())
+    }
+
+    /// Notes a run that is about to be drawn, or refuses it. Returns where it starts on the plane.
+    #[inline]
+    fn admit(&mut self, (x, y): (i64, i64), length: i64, state: u8) -> Result<Position> {
         let (start, end) = (self.origin.moved(x, y), self.origin.moved(x.saturating_add(length - 1), y));
         let is_within = |(first, last): (Position, Position)| {
             first.x <= start.x && first.y <= start.y && end.x <= last.x && end.y <= last.y
@@ -50,11 +67,10 @@ impl<'a> Canvas<'a> {
         {
             return Err(too_many_cells().on_line(self.line));
         }
-        self.editor.fill(start, length, state);
         if state > self.highest.0 {
             self.highest = (state, self.line);
         }
-        Ok(())
+        Ok(start)
     }
 
     fn stretch(&mut self, start: Position, end: Position) -> Result<()> {

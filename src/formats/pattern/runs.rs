@@ -8,6 +8,18 @@ use crate::refusal::{Refusal, Result};
 /// The capitals A to X. A small letter before one stands for that many more.
 pub const CAPITALS: u8 = 24;
 
+/// How many letters of short runs are drawn at once.
+const SHORT_LETTERS: usize = 80;
+/// What each letter is in a short run: its count, whether it is a cell, and that cell's value.
+static SHORT: [[u8; 3]; 256] = {
+    let (mut letters, mut digit) = ([[0; 3]; 256], 1);
+    while digit <= 9 {
+        (letters[(b'0' + digit) as usize], digit) = ([digit, 0, 0], digit + 1);
+    }
+    (letters[b'b' as usize], letters[b'o' as usize]) = ([0, 1, 0], [0, 1, 1]);
+    letters
+};
+
 /// A reader of runs, which keeps its place from line to line.
 pub struct Runs {
     /// The small letter that adds 24: `p` in RLE, and `a` in MCell.
@@ -17,17 +29,55 @@ pub struct Runs {
     at: (i64, i64),
     count: Option<i64>,
     prefix: Option<u8>,
+    /// Scratch space for short runs.
+    cells: [u8; 5 * SHORT_LETTERS + 16],
     /// The first line on which something else was read as a live cell.
     pub guessed: Option<u64>,
 }
 
 impl Runs {
     pub fn new(first_prefix: u8, highest: u8) -> Self {
-        Self { first_prefix, highest, at: (0, 0), count: None, prefix: None, guessed: None }
+        Self { first_prefix, highest, at: (0, 0), count: None, prefix: None, cells: [0; _], guessed: None }
     }
 
     /// Reads one line, which may end anywhere. Returns whether it had the closing `!`.
     pub fn read(&mut self, line: &str, canvas: &mut Canvas) -> Result<bool> {
+        let mut rest = line;
+        loop {
+            rest = &rest[self.read_short_runs(rest.as_bytes(), canvas)?..];
+            // The next run is of another kind.
+            let end = rest.find(|symbol: char| !symbol.is_ascii_digit()).unwrap_or(rest.len());
+            let (run, after) = rest.split_at(end + rest[end..].chars().next().map_or(0, char::len_utf8));
+            let is_closed = self.read_any_runs(run, canvas)?;
+            if is_closed || after.is_empty() {
+                return Ok(is_closed);
+            }
+            rest = after;
+        }
+    }
+
+    /// Reads runs of `b` and `o` with counts of one digit, and returns how many letters that was. A soup is little
+    /// else, and its runs cannot be foreseen. So this has no branch for them, and draws many cells at once.
+    fn read_short_runs(&mut self, letters: &[u8], canvas: &mut Canvas) -> Result<usize> {
+        if self.count.is_some() || self.prefix.is_some() || self.first_prefix <= b'b' {
+            return Ok(0);
+        }
+        let (mut length, mut count, mut read) = (0, 0, 0);
+        for &letter in letters.iter().take(SHORT_LETTERS) {
+            let [digit, is_cell, value] = SHORT[usize::from(letter)];
+            if (usize::from(digit) * count + usize::from(digit | is_cell == 0)) != 0 {
+                break;
+            }
+            self.cells[length..][..16].fill(value);
+            length += usize::from(is_cell) * count.max(1);
+            (count, read) = (digit.into(), read + 1);
+        }
+        canvas.draw_cells(self.at, &self.cells[..length])?;
+        self.at.0 = self.at.0.saturating_add(length as i64);
+        Ok(read - usize::from(count > 0))
+    }
+
+    fn read_any_runs(&mut self, line: &str, canvas: &mut Canvas) -> Result<bool> {
         for symbol in line.chars().filter(|symbol| !symbol.is_whitespace() && *symbol != '\u{200b}') {
             let letter = u8::try_from(symbol).unwrap_or(0);
             let more = if letter.is_ascii_uppercase() { self.prefix.take() } else { self.end_prefix(canvas)? };

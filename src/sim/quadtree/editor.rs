@@ -24,15 +24,26 @@ impl<'a> Editor<'a> {
 
     /// Sets `length` cells from a position to the east. A tree of bits is packed anew if the value needs bytes.
     #[inline]
-    pub fn fill(&mut self, Position { mut x, y }: Position, length: i64, value: u8) {
+    pub fn fill(&mut self, start: Position, length: i64, value: u8) {
         if value > 1 && self.tree.nodes.packing == Packing::Bits {
             *self.tree = self.tree.copied(Packing::Bytes);
         }
-        let (end, within) = (x + length, |place: i64| place as usize % BLOCK_SIDE);
+        self.write(start, length, |_, cells| cells.fill(value));
+    }
+
+    /// Sets cells from a position to the east to these values, which are 0 or 1.
+    pub fn copy_bits(&mut self, start: Position, values: &[u8]) {
+        self.write(start, values.len() as i64, |done, cells| cells.copy_from_slice(&values[done..][..cells.len()]));
+    }
+
+    /// Hands each block's part of a run to `write`, with the number of cells before that part.
+    #[inline]
+    fn write(&mut self, Position { x: first, y }: Position, length: i64, write: impl Fn(usize, &mut [u8])) {
+        let (mut x, end, within) = (first, first + length, |place: i64| place as usize % BLOCK_SIDE);
         while x < end {
             let count = (end - x).min((BLOCK_SIDE - within(x)) as i64);
             let block = self.block((x >> BLOCK_LEVEL, y >> BLOCK_LEVEL));
-            block[within(y) * BLOCK_SIDE + within(x)..][..count as usize].fill(value);
+            write((x - first) as usize, &mut block[within(y) * BLOCK_SIDE + within(x)..][..count as usize]);
             x += count;
         }
     }

@@ -26,8 +26,8 @@ impl Kernel {
     /// About how many nanoseconds a column of 64 words takes.
     pub fn work(&self) -> u64 {
         match self {
-            Self::Conway => 50,
-            Self::Counts(..) => 70,
+            Self::Conway => 60,
+            Self::Counts(..) => 90,
             Self::Letters(_) => 500,
         }
     }
@@ -123,6 +123,12 @@ pub fn add([a, b, c]: [u64; 3]) -> (u64, u64) {
 /// A rule as bit operations, which give the next state of 64 cells from their counts.
 pub trait Logic {
     fn next(&self, alive: u64, count: Count) -> u64;
+
+    /// The same, from the sums of the row above, the cells' own row and the row below.
+    #[inline(always)]
+    fn next_from_rows(&self, alive: u64, rows: [(u64, u64); 3]) -> u64 {
+        self.next(alive, Count::of(rows))
+    }
 }
 
 /// The [`Logic`] of B3/S23, which takes fewer operations than [`AnyRule`].
@@ -133,6 +139,15 @@ impl Logic for Conway {
     #[inline(always)]
     fn next(&self, alive: u64, Count { ones, twos, fours, .. }: Count) -> u64 {
         (twos ^ fours) & (ones ^ fours) & (ones | alive)
+    }
+
+    /// A count of three has one two and an odd one, and a count of four has two twos and none.
+    #[inline(always)]
+    fn next_from_rows(&self, alive: u64, [above, level, below]: [(u64, u64); 3]) -> u64 {
+        let (ones, carried) = add([above.0, level.0, below.0]);
+        let (outer, inner) = (above.1 ^ below.1, level.1 ^ carried);
+        let has_one_or_two_twos = (outer | inner) ^ (above.1 & below.1) ^ (level.1 & carried);
+        has_one_or_two_twos & !(ones ^ outer ^ inner) & (ones | alive)
     }
 }
 

@@ -4,13 +4,14 @@
 //! then win a millionfold. So it may use what it has saved so far, and a share of what tiles would take in all.
 
 /// HashLife may waste one part in this many of what tiles would take.
-const SHARE: f64 = 12.0;
+const SHARE: f64 = 16.0;
 /// Savings count up to this much, so that a pattern that turns chaotic is soon noticed.
 const MOST_SAVINGS: f64 = 5e8;
 /// The work of moving a block from the tree to tiles and back.
 const MOVING_WORK: f64 = 400.0;
-/// The least that a first try at HashLife must be able to use.
+/// The least that a first try at HashLife must be able to use, and how often it must be able to play each leaf.
 const FIRST_STAKE: f64 = 5e5;
+const PLAYS_PER_LEAF: f64 = 10.0;
 
 /// The accounts of the two ways to play.
 pub struct Choice {
@@ -27,9 +28,10 @@ pub struct Choice {
 }
 
 impl Choice {
-    /// Starts with a guess at what a block costs in a tick on tiles.
-    pub fn new(per_block: u64) -> Self {
-        Self { per_tick: 0.0, per_block: per_block as f64, blocks: 0.0, played: 0.0, savings: 0.0, stake: FIRST_STAKE }
+    /// Starts with a guess at what a block costs in a tick on tiles, and what HashLife takes to play each different leaf.
+    pub fn new(per_block: u64, all_leaves: u64) -> Self {
+        let stake = (PLAYS_PER_LEAF * all_leaves as f64).clamp(FIRST_STAKE, MOST_SAVINGS);
+        Self { per_tick: 0.0, per_block: per_block as f64, blocks: 0.0, played: 0.0, savings: 0.0, stake }
     }
 
     fn allowance(&self, ticks_left: u64) -> f64 {

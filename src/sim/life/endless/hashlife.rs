@@ -7,7 +7,7 @@ use crate::sim::quadtree::nodes::UNKNOWN;
 use crate::sim::quadtree::{EMPTY, Id, Nodes, Quadtree};
 
 /// The work of a node's future apart from its parts' futures, which is that of ten searches.
-const NODE_WORK: i64 = 120;
+const NODE_WORK: i64 = 300;
 /// The tag of a single tick from an odd one, which some rules play differently. Other leaps are tagged by their power.
 const ODD_TICK: u8 = u8::MAX;
 

@@ -2,14 +2,12 @@
 
 use std::array::from_fn;
 
+use super::column::{Column, ROWS, RowSums};
 use crate::sim::Vectors;
 use crate::sim::life::bytes::Stepper;
-use crate::sim::life::dense::kernel::{Kernel, WordRun};
+use crate::sim::life::dense::kernel::Kernel;
 use crate::sim::quadtree::nodes::Row;
 use crate::sim::quadtree::{Id, Nodes, Packing};
-
-/// The rows of a square of four leaves of bits.
-const ROWS: usize = 64;
 
 /// A rule, in the form that suits a tree's packing.
 pub enum LeafRule {
@@ -29,8 +27,8 @@ impl LeafRule {
     /// About how much work [`Self::play`] is.
     pub fn work(&self, ticks: usize) -> i64 {
         match self {
-            Self::Bits(kernels) => 60 + ticks as i64 * kernels[0].work() as i64 / 2,
-            Self::Bytes(_) => 200,
+            Self::Bits(kernels) => 150 + ticks as i64 * kernels[0].work() as i64 * 2 / 3,
+            Self::Bytes(_) => 300,
         }
     }
 
@@ -57,22 +55,22 @@ impl LeafRule {
 /// Plays 64 x 64 cells. What is wrong for lack of neighbors spreads by a cell in a tick, and never reaches the middle.
 #[inline(always)]
 fn play_bits(kernels: &[Kernel; 2], four: [&[Row; 32]; 4], ticks: usize, is_odd: bool) -> [Row; 32] {
-    let (mut one, mut other, beyond) = ([0; ROWS + 2], [0; ROWS + 2], [0; ROWS + 2]);
-    for (words, [west, east]) in one[1..].chunks_exact_mut(32).zip([[four[0], four[1]], [four[2], four[3]]]) {
+    let (mut one, mut other) = (Column::EMPTY, Column::EMPTY);
+    for (words, [west, east]) in one.0[1..].chunks_exact_mut(32).zip([[four[0], four[1]], [four[2], four[3]]]) {
         for (y, word) in words.iter_mut().enumerate() {
             *word = u64::from(u32::from_le_bytes(east[y])) << 32 | u64::from(u32::from_le_bytes(west[y]));
         }
     }
-    let (mut cells, mut next) = (&mut one, &mut other);
+    let (mut cells, mut next, mut sums) = (&mut one, &mut other, RowSums::NEW);
     for tick in 0..ticks {
         // Only the rows that can still reach the middle are played, in whole vectors.
-        let margin = (ticks - 1 - tick).next_multiple_of(4);
+        let margin = (ticks - 1 - tick).next_multiple_of(2);
         let (top, rows) = (ROWS / 4 - margin, ROWS / 2 + 2 * margin);
-        let line = |row: usize| WordRun::in_columns([&beyond, cells, &beyond], top + row, rows);
-        kernels[(tick + usize::from(is_odd)) % 2].sweep(&[line(0), line(1), line(2)], &mut next[1 + top..][..rows]);
+        let (kernel, columns) = (&kernels[(tick + usize::from(is_odd)) % 2], [&Column::EMPTY, &*cells, &Column::EMPTY]);
+        sums.play(kernel, columns, top, &mut next.0[1 + top..][..rows]);
         std::mem::swap(&mut cells, &mut next);
     }
-    from_fn(|y| ((cells[1 + ROWS / 4 + y] >> 16) as u32).to_le_bytes())
+    from_fn(|y| ((cells.0[1 + ROWS / 4 + y] >> 16) as u32).to_le_bytes())
 }
 
 /// Plays 8 x 8 cells, for one tick or two.

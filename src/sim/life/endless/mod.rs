@@ -4,6 +4,7 @@
 
 mod background;
 mod choice;
+mod column;
 mod hashlife;
 mod leaves;
 mod tiles;

@@ -5,16 +5,13 @@
 
 use std::array::from_fn;
 
+use super::column::{Column, ROWS, RowSums};
 use crate::sim::Vectors;
 use crate::sim::grid::EIGHT_NEIGHBORS;
 use crate::sim::life::dense::band::count;
-use crate::sim::life::dense::kernel::{Kernel, WordRun};
+use crate::sim::life::dense::kernel::Kernel;
 use crate::sim::neighbors::set_bits;
 use crate::sim::quadtree::{BlockPlace, Id, Memo, Nodes, Quadtree};
-
-const SIDE: usize = 64;
-/// A tile's rows, between a copy of the row above it and one of the row below.
-type Rows = [u64; SIDE + 2];
 
 /// The tile that stands for all that are missing. It stays empty.
 const NONE: u32 = 0;
@@ -30,20 +27,22 @@ struct Tile {
     /// Its column and row, in tiles.
     place: (i64, i64),
     neighbors: [u32; 8],
-    is_awake: bool,
+    /// A bit for each neighbor that is [`NONE`].
+    missing: u8,
 }
 
 /// An endless plane of bits.
 pub struct BitTiles {
     tiles: Vec<Tile>,
-    /// Each tile's cells now, and a tick ago.
-    cells: Vec<Rows>,
-    past: Vec<Rows>,
+    /// Each tile's cells now, and a tick ago. They stand between a copy of the row above and one of the row below.
+    cells: Vec<Column>,
+    past: Vec<Column>,
     numbers: Memo<(i64, i64), u32>,
-    /// The tiles to play in the next tick.
+    /// Whether each tile is to be played in the next tick, and scratch space for the numbers of those that are.
+    is_awake: Vec<bool>,
     awake: Vec<u32>,
-    /// The tiles that have just changed, each with a bit for the neighbors that the change can reach.
-    changed: Vec<(u32, u8)>,
+    /// The tiles whose changes have reached a missing neighbor, each with a bit for the neighbors that they reach.
+    spreading: Vec<(u32, u8)>,
     /// Whether no tick has been played, so that `past` means nothing.
     is_new: bool,
     /// How many tiles there may be before the empty ones are dropped.
@@ -51,12 +50,12 @@ pub struct BitTiles {
 }
 
 impl BitTiles {
-    pub const BYTES_PER_TILE: usize = 2 * size_of::<Rows>() + size_of::<Tile>() + 64;
+    pub const BYTES_PER_TILE: usize = 2 * size_of::<Column>() + size_of::<Tile>() + 64;
 
     fn empty() -> Self {
-        let (cells, past) = (vec![[0; SIDE + 2]], vec![[0; SIDE + 2]]);
-        let (numbers, awake, changed) = Default::default();
-        Self { tiles: vec![Tile::default()], cells, past, numbers, awake, changed, is_new: true, most_tiles: 0 }
+        let (cells, past) = (vec![Column::EMPTY], vec![Column::EMPTY]);
+        let (tiles, is_awake, (numbers, awake, spreading)) = (vec![Tile::default()], vec![false], Default::default());
+        Self { tiles, cells, past, numbers, is_awake, awake, spreading, is_new: true, most_tiles: 0 }
     }
 
     /// Takes the cells of a tree of bits.
@@ -64,14 +63,14 @@ impl BitTiles {
         let mut tiles = Self::empty();
         for ((x, y), leaf) in tree.blocks() {
             let number = tiles.at((x >> 1, y >> 1));
-            let words = &mut tiles.cells[number as usize][1 + (y & 1) as usize * 32..];
+            let words = &mut tiles.cells[number as usize].0[1 + (y & 1) as usize * 32..];
             for (word, &row) in words.iter_mut().zip(tree.nodes.rows(leaf)) {
                 *word |= u64::from(u32::from_le_bytes(row)) << ((x & 1) * 32);
             }
         }
         for number in 1..tiles.tiles.len() as u32 {
-            let rows = &tiles.cells[number as usize][1..=SIDE];
-            tiles.spread(number, reached_by([rows[0], rows.iter().fold(0, |all, row| all | row), rows[SIDE - 1]]));
+            let rows = &tiles.cells[number as usize].0[1..=ROWS];
+            tiles.spread(number, reached_by([rows[0], rows.iter().fold(0, |all, row| all | row), rows[ROWS - 1]]));
         }
         tiles.most_tiles = 2 * tiles.tiles.len();
         tiles
@@ -82,7 +81,7 @@ impl BitTiles {
         let mut blocks = Vec::new();
         for (Tile { place: (x, y), .. }, words) in self.tiles.iter().zip(&self.cells).skip(1) {
             for (east, south) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
-                let rows: [_; 32] = from_fn(|y| ((words[1 + 32 * south + y] >> (32 * east)) as u32).to_le_bytes());
+                let rows: [_; 32] = from_fn(|y| ((words.0[1 + 32 * south + y] >> (32 * east)) as u32).to_le_bytes());
                 blocks.push(((2 * x + east as i64, 2 * y + south as i64), nodes.leaf(&rows)));
             }
         }
@@ -96,56 +95,78 @@ impl BitTiles {
     pub fn population(&self) -> u64 {
         Vectors::chosen().run(
             #[inline(always)]
-            |_| self.cells.iter().map(|rows| u64::from(count(&rows[1..=SIDE]))).sum(),
+            |_| self.cells.iter().map(|rows| u64::from(count(&rows.0[1..=ROWS]))).sum(),
         )
     }
 
     /// Plays one tick, and returns how much work that was.
     pub fn step(&mut self, kernel: &Kernel) -> u64 {
-        let work = (1 + self.awake.len() as u64) * kernel.work();
+        let count = self.list_awake_tiles();
         Vectors::chosen().run(
             #[inline(always)]
-            |_| self.play_awake_tiles(kernel),
+            |_| self.play_tiles(count, kernel),
         );
         std::mem::swap(&mut self.cells, &mut self.past);
         if std::mem::take(&mut self.is_new) {
-            (1..self.tiles.len() as u32).for_each(|number| self.wake(number));
+            self.is_awake.fill(true);
         }
-        while let Some((number, reached)) = self.changed.pop() {
+        // It was written to like any neighbor, which is quicker than asking.
+        (self.cells[NONE as usize], self.is_awake[NONE as usize]) = (Column::EMPTY, false);
+        while let Some((number, reached)) = self.spreading.pop() {
             self.spread(number, reached);
         }
         if self.tiles.len() > self.most_tiles {
             self.drop_empty_tiles();
         }
-        work
+        (1 + count as u64) * kernel.work() + self.tiles.len() as u64 / 16
     }
 
-    /// Writes the next tick over the one before the present.
-    #[inline(always)]
-    fn play_awake_tiles(&mut self, kernel: &Kernel) {
-        let mut next = [0; SIDE];
-        for number in self.awake.drain(..) {
-            let tile = &mut self.tiles[number as usize];
-            tile.is_awake = false;
-            let columns = [tile.neighbors[WEST], number, tile.neighbors[EAST]].map(|tile| &self.cells[tile as usize]);
-            let line = |row: usize| WordRun::in_columns(columns, row, SIDE);
-            kernel.sweep(&[line(0), line(1), line(2)], &mut next);
-
-            let old = &mut self.past[number as usize][1..=SIDE];
-            let (top, bottom, mut anywhere) = (old[0] ^ next[0], old[SIDE - 1] ^ next[SIDE - 1], 0);
-            for (old, &new) in old.iter_mut().zip(&next) {
-                anywhere |= std::mem::replace(old, new) ^ new;
+    /// Puts the tiles that are awake first in `awake`, lets them sleep, and returns how many they are.
+    fn list_awake_tiles(&mut self) -> usize {
+        const GROUP: usize = 32;
+        self.awake.resize(self.tiles.len() + 1, NONE);
+        let mut count = 0;
+        for (first, group) in (0..).step_by(GROUP).zip(self.is_awake.chunks_mut(GROUP)) {
+            if group.iter().fold(false, |is_any, &is_awake| is_any | is_awake) {
+                for (number, is_awake) in (first..).zip(group) {
+                    self.awake[count] = number;
+                    count += usize::from(std::mem::take(is_awake));
+                }
             }
-            if anywhere != 0 {
-                self.changed.push((number, reached_by([top, anywhere, bottom])));
+        }
+        count
+    }
+
+    /// Writes the listed tiles' next tick over the one before the present, and wakes what their changes reach. It has
+    /// next to no branch, since chaos makes each a guess.
+    #[inline(always)]
+    fn play_tiles(&mut self, count: usize, kernel: &Kernel) {
+        let (cells, next, is_awake, mut sums) =
+            (&self.cells[..], &mut self.past[..], &mut self.is_awake[..], RowSums::NEW);
+        for &number in &self.awake[..count] {
+            let Tile { neighbors, missing, .. } = &self.tiles[number as usize];
+            let columns = [&cells[neighbors[WEST] as usize], &cells[number as usize], &cells[neighbors[EAST] as usize]];
+            let rows = &mut next[number as usize].0[1..=ROWS];
+            let (old_top, old_bottom) = (rows[0], rows[ROWS - 1]);
+            let changed = sums.play(kernel, columns, 0, rows);
+            let (top, bottom) = (rows[0], rows[ROWS - 1]);
+            next[neighbors[NORTH] as usize].0[ROWS + 1] = top;
+            next[neighbors[SOUTH] as usize].0[0] = bottom;
+
+            let reached = reached_by([old_top ^ top, changed, old_bottom ^ bottom]);
+            is_awake[number as usize] |= changed != 0;
+            for (direction, &neighbor) in neighbors.iter().enumerate() {
+                is_awake[neighbor as usize] |= reached >> direction & 1 == 1;
+            }
+            if reached & missing != 0 {
+                self.spreading.push((number, reached));
             }
         }
     }
 
-    /// Wakes a tile that has changed and the neighbors that it reaches, and gives those their copies of its rows.
-    #[inline]
+    /// Wakes a tile and the neighbors that it reaches. It adds those that are missing, with their copies of its rows.
     fn spread(&mut self, number: u32, reached: u8) {
-        self.wake(number);
+        self.is_awake[number as usize] = true;
         for direction in set_bits(reached.into()) {
             let Tile { place: (x, y), ref neighbors, .. } = self.tiles[number as usize];
             let (east, south) = EIGHT_NEIGHBORS[direction];
@@ -154,18 +175,11 @@ impl BitTiles {
                 known => known,
             };
             match direction {
-                NORTH => self.cells[neighbor as usize][SIDE + 1] = self.cells[number as usize][1],
-                SOUTH => self.cells[neighbor as usize][0] = self.cells[number as usize][SIDE],
+                NORTH => self.cells[neighbor as usize].0[ROWS + 1] = self.cells[number as usize].0[1],
+                SOUTH => self.cells[neighbor as usize].0[0] = self.cells[number as usize].0[ROWS],
                 _ => {}
             }
-            self.wake(neighbor);
-        }
-    }
-
-    #[inline]
-    fn wake(&mut self, number: u32) {
-        if !std::mem::replace(&mut self.tiles[number as usize].is_awake, true) {
-            self.awake.push(number);
+            self.is_awake[neighbor as usize] = true;
         }
     }
 
@@ -176,25 +190,28 @@ impl BitTiles {
         if number == new {
             let beside = |(east, south): (i32, i32)| self.numbers.get(&(x + i64::from(east), y + i64::from(south)));
             let neighbors = EIGHT_NEIGHBORS.map(|offset| beside(offset).copied().unwrap_or(NONE));
+            let mut missing = u8::MAX;
             for (direction, neighbor) in neighbors.into_iter().enumerate().filter(|&(_, tile)| tile != NONE) {
-                self.tiles[neighbor as usize].neighbors[7 - direction] = new;
+                let neighbor = &mut self.tiles[neighbor as usize];
+                neighbor.neighbors[7 - direction] = new;
+                (neighbor.missing, missing) = (neighbor.missing & !(128 >> direction), missing & !(1 << direction));
             }
-            self.tiles.push(Tile { place: (x, y), neighbors, is_awake: false });
-            self.cells.push([0; SIDE + 2]);
-            self.past.push([0; SIDE + 2]);
+            self.tiles.push(Tile { place: (x, y), neighbors, missing });
+            self.is_awake.push(false);
+            self.cells.push(Column::EMPTY);
+            self.past.push(Column::EMPTY);
         }
         number
     }
 
     fn drop_empty_tiles(&mut self) {
         let old = std::mem::replace(self, Self { is_new: false, ..Self::empty() });
-        for ((tile, cells), past) in old.tiles.into_iter().zip(old.cells).zip(old.past) {
-            if tile.is_awake || [cells, past] != [[0; SIDE + 2]; 2] {
+        for (number, tile) in old.tiles.into_iter().enumerate() {
+            let (cells, past, is_awake) = (old.cells[number], old.past[number], old.is_awake[number]);
+            if is_awake || [cells, past] != [Column::EMPTY; 2] {
                 let number = self.at(tile.place);
                 (self.cells[number as usize], self.past[number as usize]) = (cells, past);
-                if tile.is_awake {
-                    self.wake(number);
-                }
+                self.is_awake[number as usize] = is_awake;
             }
         }
         self.most_tiles = 2 * self.tiles.len() + 64;

@@ -59,6 +59,7 @@ impl Universe {
             LeafRule::Bits(kernels) => kernels[0].work() / 2,
             LeafRule::Bytes(stepper) => stepper.cost(BLOCK_SIDE * BLOCK_SIDE),
         };
+        let all_leaves = tree.nodes.leaf_count() as u64 * rule.work(rule.packing().leaf_side() / 2) as u64;
         Self {
             live_bytes: tree.nodes.bytes(),
             tree,
@@ -68,7 +69,7 @@ impl Universe {
             reach: rules.reach(),
             alternates,
             is_odd: is_odd && alternates,
-            choice: Choice::new(per_block),
+            choice: Choice::new(per_block, all_leaves),
             most_power: FIRST_POWER,
             has_tried: false,
             unfinished: Vec::new(),
