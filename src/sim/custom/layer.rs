@@ -50,8 +50,9 @@ impl Layer {
     pub fn set(&mut self, at: Point, value: f64) {
         match self {
             Self::States(States { cells, counts }) => {
-                counts[usize::from(std::mem::replace(&mut cells[at], value as u8))] -= 1;
-                counts[value as usize] += 1;
+                let state = value as u8;
+                counts[usize::from(std::mem::replace(&mut cells[at], state))] -= 1;
+                counts[usize::from(state)] += 1;
             }
             Self::Numbers(numbers) => numbers.cells[at] = held(value, numbers.min, numbers.max),
         }

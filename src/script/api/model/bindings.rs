@@ -34,6 +34,8 @@ pub struct Bindings<'js> {
 pub struct Connected<'js> {
     /// Each species' prototype.
     pub species: Vec<Object<'js>>,
+    /// An object without fields of each species. While it lives, the interpreter need not lay each newborn out anew.
+    pub _layouts: Vec<Object<'js>>,
     /// The names of each layer's states. They are interned, and so are the very texts that a script spells out.
     pub states: Vec<Vec<Value<'js>>>,
     /// The keys under which a buried agent keeps its id and its cell.
@@ -58,7 +60,7 @@ impl<'js> Bindings<'js> {
         self.model.get().map_or(&[], |model| &model.species)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn slot_of(&self, value: &Value<'js>) -> Option<Slot> {
         let likely = self.likely.get();
         let is_likely =
@@ -66,7 +68,7 @@ impl<'js> Bindings<'js> {
         if is_likely { Some(likely) } else { self.slots.borrow().get(value).copied() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn agent(&self, slot: Slot) -> Object<'js> {
         self.agents.borrow()[slot as usize].clone().expect("a slot in use has its agent")
     }
@@ -99,7 +101,7 @@ impl<'js> Bindings<'js> {
     }
 
     /// Returns the species that are or descend from a class.
-    #[inline]
+    #[inline(always)]
     pub fn kinds_of(&self, class: &Value<'js>) -> Result<Kinds> {
         if let Some(&(_, kinds)) = self.kinds.borrow().iter().find(|(known, _)| known == class) {
             return Ok(kinds);
@@ -116,7 +118,7 @@ impl<'js> Bindings<'js> {
         Ok(kinds)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn place(&self, at: Point) -> Result<Value<'js>> {
         let place = Object::new(self.ctx.clone())?;
         place.set(self.x.clone(), at.x as i32)?;
@@ -124,14 +126,14 @@ impl<'js> Bindings<'js> {
         Ok(place.into_value())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn places(&self, cells: impl IntoIterator<Item = Point>) -> Result<Value<'js>> {
         let array = Array::new(self.ctx.clone())?;
         cells.into_iter().enumerate().try_for_each(|(index, at)| array.set(index, self.place(at)?))?;
         Ok(array.into_value())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn agents_in(&self, slots: &[Slot]) -> Result<Value<'js>> {
         let array = Array::new(self.ctx.clone())?;
         slots.iter().enumerate().try_for_each(|(index, &slot)| array.set(index, self.agent(slot)))?;

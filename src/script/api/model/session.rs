@@ -30,8 +30,15 @@ pub struct Session {
     visits: u64,
 }
 
+#[cold]
 pub fn refuse<T>(message: impl Into<String>) -> Result<T> {
     Err(Code::BadScript.because(message))
+}
+
+/// Refuses what a method that may only read has tried.
+#[cold]
+fn forbid<T>(method: &str, rule: &str) -> Result<T> {
+    refuse(format!("{method}() {rule}"))
 }
 
 impl Session {
@@ -49,17 +56,14 @@ impl Session {
     /// Refuses to go on in a method that may only read.
     #[inline]
     pub fn may_change(&self) -> Result<()> {
-        self.reader
-            .map_or(Ok(()), |method| refuse(format!("{method}() may only read the world. Make this change in step().")))
+        self.reader.map_or(Ok(()), |method| forbid(method, "may only read the world. Make this change in step()."))
     }
 
     /// Returns the world's random numbers, unless the method that is running may only read.
     #[inline]
     pub fn random(&mut self) -> Result<&mut Rng> {
         match self.reader {
-            Some(method) => {
-                refuse(format!("{method}() may draw no random number. Draw it in step(), and keep it in a field."))
-            }
+            Some(method) => forbid(method, "may draw no random number. Draw it in step(), and keep it in a field."),
             None => Ok(&mut self.rng),
         }
     }

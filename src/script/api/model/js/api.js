@@ -84,7 +84,7 @@ export const Random = {
   /** @template T @param {T[]} list */
   pick(list) {
     if (list?.length > 0) return list[int(0, list.length - 1)];
-    return void checkList("pick", list);
+    return list?.length === 0 ? undefined : void checkList("pick", list);
   },
   /** @template T @param {T[]} list */
   shuffle(list) {

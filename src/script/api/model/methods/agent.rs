@@ -26,20 +26,20 @@ pub const FIELDS: &[(&str, Method)] = &[
 ];
 
 /// Returns what the board knows of the agent that is called, if anything.
-#[inline]
+#[inline(always)]
 fn body(call: &Call) -> Result<Option<(Slot, Body)>> {
     let Some(slot) = call.js.slot_of(&call.this()) else { return Ok(None) };
     call.with(|session| Ok(Some((slot, *session.board.population.body(slot)))))
 }
 
 /// Returns the agent's id and cell, which it has from `add` on.
-#[inline]
+#[inline(always)]
 fn identity(call: &Call) -> Result<Option<(f64, Point)>> {
     Ok(body(call)?.map(|(_, body)| (body.id as f64, body.at)).or_else(|| call.js.buried(&call.this())))
 }
 
 /// Returns the agent's cell, and its slot if it lives. The dead can still look around, and do not move.
-#[inline]
+#[inline(always)]
 fn whereabouts(call: &Call) -> Result<(Option<Slot>, Point)> {
     if let Some((slot, body)) = body(call)?.filter(|(_, body)| body.alive) {
         return Ok((Some(slot), body.at));
@@ -74,7 +74,7 @@ fn neighbors<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
     call.js.agents_in(&found)
 }
 
-#[inline]
+#[inline(always)]
 fn visit_neighbors(call: &Call, mut visit: impl FnMut(Slot)) -> Result<()> {
     let ((_, from), kinds, radius) = (whereabouts(call)?, call.kinds(0)?, call.radius(1)?);
     call.with(|session| {

@@ -40,7 +40,8 @@ fn connect<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
         declaration.layers.iter().map(|layer| layer.states.iter().map(interned).collect()).collect::<Result<_>>()?;
     let key = |index| Atom::from_value(ctx.clone(), &call.argument(index));
     let (id_key, cell_key) = (key(1)?, key(2)?);
-    call.js.model.get_or_init(|| Connected { species, states, id_key, cell_key });
+    let _layouts = species.iter().map(|one| Object::new_proto(ctx.clone(), Some(one))).collect::<Result<_>>()?;
+    call.js.model.get_or_init(|| Connected { species, _layouts, states, id_key, cell_key });
     call.answer(())
 }
 

@@ -30,13 +30,13 @@ pub const METHODS: &[(&str, Method)] = &[
 const CELLS_PER_VISIT: usize = 4;
 
 /// Returns the names of the layer's states, which are none in a layer of numbers.
-#[inline]
+#[inline(always)]
 fn states<'a, 'js>(call: &Call<'a, 'js>) -> &'a [Value<'js>] {
     call.js.model.get().map_or(&[], |model| &model.states[call.layer])
 }
 
 /// Reads a state's name or a number, whichever the layer holds.
-#[inline]
+#[inline(always)]
 fn read<'js>(call: &Call<'_, 'js>, value: &Value<'js>) -> Result<f64> {
     let states = states(call);
     if states.is_empty() {
@@ -48,6 +48,12 @@ fn read<'js>(call: &Call<'_, 'js>, value: &Value<'js>) -> Result<f64> {
     if let Some(state) = states.iter().position(|state| state == value) {
         return Ok(state as f64);
     }
+    state_by_name(call, value)
+}
+
+/// Reads a state's name that a script has put together, and that so is not the very text in [`states`].
+#[cold]
+fn state_by_name<'js>(call: &Call<'_, 'js>, value: &Value<'js>) -> Result<f64> {
     let name = value.as_string().ok_or_else(|| call.wrong("the name of a state in this layer", value))?.to_string()?;
     call.with(|session| {
         let names = Vec::from_iter(session.board.declaration.layers[call.layer].states.iter().map(|(state, _)| state));
@@ -59,9 +65,9 @@ fn read<'js>(call: &Call<'_, 'js>, value: &Value<'js>) -> Result<f64> {
     })
 }
 
-#[inline]
+#[inline(always)]
 fn write<'js>(call: &Call<'_, 'js>, value: f64) -> Value<'js> {
-    states(call).get(value as usize).cloned().unwrap_or_else(|| Value::new_number(call.js.ctx.clone(), value))
+    states(call).get(usize::from(value as u8)).cloned().unwrap_or_else(|| Value::new_number(call.js.ctx.clone(), value))
 }
 
 /// Returns the layer, for work on all of its cells.
@@ -94,7 +100,7 @@ fn set<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
     call.answer(())
 }
 
-#[inline]
+#[inline(always)]
 fn set_cell(call: &Call, at: Point, value: f64) -> Result<()> {
     call.change(|session| {
         session.board.layers[call.layer].set(at, value);
@@ -148,7 +154,7 @@ fn cells<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
 }
 
 /// Answers with the sum of what `share` gives for each cell's value around a place.
-#[inline]
+#[inline(always)]
 fn sum_of_neighbors<'js>(call: &Call<'_, 'js>, radius: u32, share: impl Fn(f64) -> f64) -> Result<Value<'js>> {
     let (from, mut sum) = (call.cell(0)?, 0.0);
     call.with(|session| {

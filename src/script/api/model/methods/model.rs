@@ -1,7 +1,7 @@
 //! The methods and the fields of `Model`, and those of `Random` that are native.
 
 use rquickjs::function::This;
-use rquickjs::{Result, Value};
+use rquickjs::{Object, Result, Value};
 use smallvec::SmallVec;
 
 use super::agent::{Newcomer, agents_on};
@@ -39,6 +39,9 @@ pub const RANDOM: &[(&str, Method)] = &[
     ("chance", chance),
 ];
 
+/// `stepAll()` fetches so many agents before it steps them. They lie all over the memory, and the waits for them overlap.
+const AGENTS_AT_ONCE: usize = 16;
+
 fn add<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
     let place = call.optional(1).map(|place| call.cell_of(&place)).transpose()?;
     let newcomer = Newcomer::read(call)?;
@@ -72,22 +75,29 @@ fn step_all<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
         session.rng.shuffle(&mut slots);
         Ok(session.acting)
     })?;
-    for slot in slots {
-        // After an error, the agent stays the acting one, and so is named.
-        let is_alive = call.with(|session| {
-            session.acting = Some(slot);
-            Ok(session.board.population.body(slot).alive)
-        })?;
-        if is_alive {
-            call.js.likely.set(slot);
-            let agent = call.js.agent(slot);
-            let step = agent.get::<_, Value>(call.js.step.clone())?.into_function();
-            step.ok_or_else(|| call.throw("The field step hides the method step(). Rename the field."))?
-                .call::<_, ()>((This(agent),))?;
-        }
+    for batch in slots.chunks(AGENTS_AT_ONCE) {
+        let mut agents = SmallVec::<[Object; AGENTS_AT_ONCE]>::from_iter(batch.iter().map(|&slot| call.js.agent(slot)));
+        batch.iter().zip(agents.drain(..)).try_for_each(|(&slot, agent)| step_one(call, slot, agent))?;
     }
     call.with(|session| Ok(std::mem::replace(&mut session.acting, caller)))?;
     call.answer(())
+}
+
+/// Calls an agent's `step()`, unless it has died.
+#[inline(always)]
+fn step_one<'js>(call: &Call<'_, 'js>, slot: Slot, agent: Object<'js>) -> Result<()> {
+    // After an error, the agent stays the acting one, and so is named.
+    let is_alive = call.with(|session| {
+        session.acting = Some(slot);
+        Ok(session.board.population.body(slot).alive)
+    })?;
+    if !is_alive {
+        return Ok(());
+    }
+    call.js.likely.set(slot);
+    let step = agent.get::<_, Value>(call.js.step.clone())?;
+    let hidden = || call.throw("The field step hides the method step(). Rename the field.");
+    step.as_function().ok_or_else(hidden)?.call((This(agent),))
 }
 
 fn cells<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
