@@ -142,6 +142,58 @@ fn counting_neighbors_gives_the_length_of_their_array() {
 }
 
 #[test]
+fn a_loop_that_only_hands_its_places_back_does_the_same_as_one_over_their_array() {
+    let body = "{ heat.addAt(next, 1); bed.set(next, bed.get(next) === 'mud' ? 'weed' : 'mud'); \
+        if (this.isInside(next) && fish.moveTo(next)) seen += `${fish.x}${fish.y}`; \
+        seen += this.at(next).length + this.distance(next, fish) + this.wrap(next).x + this.around(next).length; \
+        seen += bed.countAround(next, 'weed') + heat.sumAround(next); }";
+    let run = |board, head: &str| {
+        let source = pond(
+            board,
+            "",
+            &format!(
+                "setup() {{ const {{ bed, heat }} = this.layers, fish = this.add(new Fish()); let seen = ''; \
+                 for (const cell of this.cells()) for (const radius of [1, 2]) for (const next of {head}) {body} \
+                 this.seen = [...seen].reduce((sum, digit) => (sum * 31 + +digit) % 1e9, 0); }} \
+                 stats() {{ return {{ seen: this.seen }}; }}"
+            ),
+        );
+        stats(&start(&source))
+    };
+    for board in ["", "border: 'open', neighbors: 4"] {
+        assert_eq!(run(board, "this.around(cell, radius)"), run(board, "[...this.around(cell, radius)]"));
+    }
+}
+
+#[test]
+fn a_place_that_a_loop_could_look_at_is_an_object() {
+    let (head, place) = ("for (const next of this.around({ x: 0, y: 0 }))", "{x: 1, y: 1}");
+    for statements in [
+        format!("let last; {head} last = next; log(last)"),
+        format!("let last; {head} last = {{ next }}; log(last.next)"),
+        format!("let last; {head} last = {{ x: next.x, y: next.y }}; log(last)"),
+        format!("const all = new Map(); {head} all.set(next, 1); log([...all.keys()][2])"),
+        format!("let last; const own = {{ get(it) {{ last = it; }} }}; {head} own.get(next); log(last)"),
+        format!("let last; ((get) => {{ {head} ({{ get }}).get(next); }})((it) => last = it); log(last)"),
+        "for (var next of this.around({ x: 0, y: 0 })) bed.get(next); log(next)".to_owned(),
+    ] {
+        assert_eq!(logged("", &statements), place, "{statements}");
+    }
+}
+
+#[test]
+fn a_mistake_in_a_loop_over_places_is_told_in_the_authors_words() {
+    for (statement, wanted) in [
+        ("for (const next of this.around(7)) this.at(next);", "around() takes a place, such as"),
+        ("for (const next of this.around({ x: 0.5 })) this.at(next);", "around() takes a place with whole x and y"),
+        ("for (const next of this.pond.around(7)) this.at(next);", "cannot read property 'around' of undefined"),
+    ] {
+        let detail = refusal_of_trial(&pond("", "", &format!("setup() {{ {statement} }}"))).detail;
+        assert!(detail.contains(wanted) && !detail.contains('$'), "{detail}");
+    }
+}
+
+#[test]
 fn the_newborn_wait_for_the_next_round_and_the_dead_are_skipped() {
     let fish = "step() { this.model.steps++; this.here(Fish).filter((it) => it.id < 3).forEach((it) => it.die()); this.spawn(new Fish()); }";
     let members = "steps = 0; setup() { this.add(new Fish()).spawn(new Fish()); } stats() { return { steps: this.steps, half: -0.5, none: 0 / 0 }; }";

@@ -1,10 +1,28 @@
 //! Advice about the mistakes that authors of models make.
 
 use super::methods;
-use crate::script::lang::js::Advice;
+use crate::script::lang::js::{Advice, PlaceMethods};
 use crate::sim::language::tokens;
 
-pub static ADVICE: Advice = Advice { constants: &[], countable: &["neighbors"], about_method, about_error };
+pub static ADVICE: Advice =
+    Advice { constants: &[], countable: &["neighbors"], places: PLACE_METHODS, about_method, about_error };
+
+const PLACE_METHODS: PlaceMethods = PlaceMethods {
+    giving: &["around"],
+    taking: &[
+        "get",
+        "set",
+        "addAt",
+        "countAround",
+        "sumAround",
+        "around",
+        "at",
+        "isInside",
+        "wrap",
+        "distance",
+        "moveTo",
+    ],
+};
 
 /// The methods that biotope calls.
 const CALLED: [&str; 4] = ["setup", "step", "stats", "getColor"];

@@ -9,8 +9,27 @@ use std::collections::HashMap;
 use foldhash::fast::FixedState;
 use rquickjs::{Array, Atom, Ctx, Object, Result, Value};
 
+use crate::limits::LIMITS;
 use crate::sim::Point;
 use crate::sim::custom::{Body, Kinds, Slot};
+
+/// The bits that a packed place has for each of `x` and `y`.
+const SIDE_BITS: u32 = 12;
+const _: () = assert!(LIMITS.model_side <= 1 << SIDE_BITS);
+
+/// Returns a place as one number, for the loops that `lang/js/packing.rs` finds. Those are the very lowest whole
+/// numbers, so a number that is given for a place by mistake is still refused.
+#[inline]
+fn packed(at: Point) -> i32 {
+    i32::MIN + (at.y << SIDE_BITS | at.x) as i32
+}
+
+/// Reads a value that [`packed`] has made.
+#[inline]
+pub fn unpacked(value: &Value) -> Option<Point> {
+    let bits = value.as_int()?.abs_diff(i32::MIN);
+    (bits < 1 << (2 * SIDE_BITS)).then_some(Point { x: bits % (1 << SIDE_BITS), y: bits >> SIDE_BITS })
+}
 
 /// The values that native methods need. They must be dropped before their runtime, which cannot see them.
 pub struct Bindings<'js> {
@@ -130,6 +149,14 @@ impl<'js> Bindings<'js> {
     pub fn places(&self, cells: impl IntoIterator<Item = Point>) -> Result<Value<'js>> {
         let array = Array::new(self.ctx.clone())?;
         cells.into_iter().enumerate().try_for_each(|(index, at)| array.set(index, self.place(at)?))?;
+        Ok(array.into_value())
+    }
+
+    /// As [`Self::places`], for a loop that only hands them back. See [`packed`].
+    #[inline(always)]
+    pub fn packed_places(&self, cells: impl IntoIterator<Item = Point>) -> Result<Value<'js>> {
+        let array = Array::new(self.ctx.clone())?;
+        cells.into_iter().enumerate().try_for_each(|(index, at)| array.set(index, packed(at)))?;
         Ok(array.into_value())
     }
 

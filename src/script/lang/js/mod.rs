@@ -1,11 +1,13 @@
 //! Scripts in JavaScript. They are rewritten a little before they run.
 
 pub mod constants;
+mod packing;
 mod rewrite;
 mod scopes;
 use std::sync::Arc;
 
 use constants::{UnknownConstant, cause_of};
+pub use packing::PlaceMethods;
 use rewrite::{Closures, Rewritten, rewrite};
 
 use crate::script::runtime::parts::{CodeOrigin, Compiled};
@@ -18,6 +20,7 @@ pub struct Advice {
     pub constants: &'static [(&'static str, &'static str)],
     /// The methods that give arrays, and have a twin such as `$neighborsLength` that gives only the length.
     pub countable: &'static [&'static str],
+    pub places: PlaceMethods,
     /// Given a method's name and its class's, says so if the game will never call it though its author expects that.
     pub about_method: fn(&str, &str) -> Option<String>,
     /// Given an error's message, the text of its line and the whole source, says what would mend it.
@@ -55,6 +58,8 @@ impl CodeOrigin for JsOrigin {
         if let Some(cause) = cause_of(message, line, &self.unknown_constants) {
             return cause;
         }
+        let untwin = |message: String, name: &&str| message.replace(&format!("${name}Packed"), name);
+        let message = &self.advice.places.giving.iter().fold(message.to_owned(), untwin);
         let text = line.and_then(|line| self.source.lines().nth((line as usize).checked_sub(1)?)).unwrap_or_default();
         let hint = (self.advice.about_error)(message, text, &self.source).unwrap_or_default();
         let end = if message.ends_with('?') { "" } else { "." };

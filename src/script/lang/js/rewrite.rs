@@ -8,6 +8,7 @@
 //! | `#private` names | Symbols, which an object can be given without its constructor |
 //! | `a ** b` | Our own power function |
 //! | `neighbors(…).length` | A call that counts, and makes no array |
+//! | A loop that only hands its places back to the API | Numbers for those places: see `packing.rs` |
 //! | `try` | A check of what is caught, so that no fatal error is hidden |
 
 use std::fmt::Write;
@@ -17,6 +18,7 @@ use tree_sitter::{Node, Parser};
 
 use super::Advice;
 use super::constants::UnknownConstant;
+use super::packing::Packing;
 use super::scopes::{children, declared_by, is_function, locals_of, used_in};
 use crate::limits::LIMITS;
 use crate::script::runtime::report::Mistake;
@@ -66,6 +68,9 @@ struct Rewriter<'a> {
     out: String,
     /// The API's countable methods that the script only ever calls, so that none is one of its own.
     countable: Vec<&'static str>,
+    packing: Packing<'a>,
+    /// The id of the node that names the method that gives the present loop its places, if those may be packed.
+    packed_giver: Option<usize>,
     /// The variables of the functions and blocks around the present node.
     locals: Vec<&'a str>,
     /// Every private name, and the places in that list of those that are in scope.
@@ -85,6 +90,7 @@ pub fn rewrite(source: &str, advice: &Advice) -> Result<Rewritten, Mistake> {
     let tree = parser.parse(source, None).expect("the parser has a language and no time limit");
     let (mut rewriter, mut variables) = (Rewriter { source, advice: Some(advice), ..Rewriter::default() }, Vec::new());
     rewriter.countable = advice.countable.iter().copied().filter(|name| is_only_called(name, source)).collect();
+    rewriter.packing = Packing::new(source, &advice.places);
     let mut done = 0;
     for statement in children(tree.root_node()) {
         let is_declaration = statement.kind().ends_with("declaration") || statement.kind() == "export_statement";
@@ -111,11 +117,12 @@ pub fn rewrite(source: &str, advice: &Advice) -> Result<Rewritten, Mistake> {
     refusal.map_or(Ok(Rewritten { source, closures, warnings, unknown_constants }), Err)
 }
 
-/// Whether a script has no method or field of this name: it never stands in quotes, and never before `(` or `=` but in
+/// Whether a script has no method or field of this name: it never stands in quotes, and never where one is defined but in
 /// a call on some object.
-fn is_only_called(name: &str, source: &str) -> bool {
+pub fn is_only_called(name: &str, source: &str) -> bool {
     let defines = |run: &[&str]| {
-        run[1] == name && (run[0] != "." && ["(", "=", ":"].contains(&run[2]) || run[0] == "." && run[2] != "(")
+        run[1] == name
+            && (run[0] != "." && ["(", "=", ":", ",", "}"].contains(&run[2]) || run[0] == "." && run[2] != "(")
     };
     let is_quoted = ['"', '\'', '`'].iter().any(|quote| source.contains(&format!("{quote}{name}{quote}")));
     !is_quoted && !tokens(source).windows(3).any(defines)
@@ -147,6 +154,8 @@ impl<'a> Rewriter<'a> {
             self.locals.extend(self.locals_of(node, false));
         } else if node.kind() == "class_body" {
             self.declare_privates(node);
+        } else if node.kind() == "for_in_statement" {
+            self.packed_giver = self.packing.giver_of(node).map(|name| name.id());
         }
         self.write(node);
         self.closures.extend(captured.map(|name| (start..self.out.len(), name.to_owned())));
@@ -223,6 +232,7 @@ impl<'a> Rewriter<'a> {
         let left = node.child_by_field_name("left");
         match (node.kind(), operator, left) {
             ("private_property_identifier", ..) => self.write_private(node),
+            _ if self.packed_giver == Some(node.id()) => self.out.push_str(&format!("${}Packed", self.text(node))),
             ("hash_bang_line", ..) => {}
             ("binary_expression", Some("**"), _) => self.write_power(node),
             // The target is written twice, which is the same as once unless reading it does something.

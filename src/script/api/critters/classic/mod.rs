@@ -9,7 +9,7 @@ use rquickjs::function::IntoArgs;
 use super::critter::{ScriptedCritter, as_color, as_glyph};
 use super::hints::{COLORS, Vocabulary};
 use super::{DRIVER_IMPORTS, GLOBALS_IMPORTS, Game, Scriptable, ScriptedSpecies};
-use crate::script::lang::js::Advice;
+use crate::script::lang::js::{Advice, PlaceMethods};
 use crate::script::runtime::parts::Api;
 use crate::sim::critters::Dormant;
 use crate::sim::critters::classic::species::argument_for;
@@ -27,6 +27,7 @@ pub static API: Api = Api {
 pub static ADVICE: Advice = Advice {
     constants: &[("Direction", "NORTH SOUTH EAST WEST CENTER"), ("Attack", "ROAR POUNCE SCRATCH FORFEIT"), COLORS],
     countable: &[],
+    places: PlaceMethods::NONE,
     about_method: |name, class| VOCABULARY.about_method(name, class),
     about_error: |message, line, source| VOCABULARY.about_error(message, line, source),
 };

@@ -5,7 +5,7 @@ use rquickjs::FromJs;
 use super::critter::{ScriptedCritter, as_color, as_glyph};
 use super::hints::{COLORS, Vocabulary};
 use super::{DRIVER_IMPORTS, GLOBALS_IMPORTS, Game, Scriptable, ScriptedSpecies};
-use crate::script::lang::js::Advice;
+use crate::script::lang::js::{Advice, PlaceMethods};
 use crate::script::runtime::parts::Api;
 use crate::sim::critters::Dormant;
 use crate::sim::critters::infection::species::argument_for;
@@ -28,6 +28,7 @@ pub static ADVICE: Advice = Advice {
         COLORS,
     ],
     countable: &[],
+    places: PlaceMethods::NONE,
     about_method: |name, class| VOCABULARY.about_method(name, class),
     about_error: |message, line, source| VOCABULARY.about_error(message, line, source),
 };

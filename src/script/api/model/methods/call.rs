@@ -7,7 +7,7 @@ use rquickjs::function::{IntoJsFunc, ParamRequirement, Params};
 use rquickjs::{Coerced, Ctx, Exception, FromJs, IntoJs, Object, Result, Value};
 
 use crate::refusal::{self, Refusal, quoted};
-use crate::script::api::model::bindings::Bindings;
+use crate::script::api::model::bindings::{Bindings, unpacked};
 use crate::script::api::model::session::{SESSION, Session, refuse};
 use crate::sim::Point;
 use crate::sim::custom::Kinds;
@@ -18,6 +18,7 @@ pub type Method = for<'js> fn(&Call<'_, 'js>) -> Result<Value<'js>>;
 /// A native method as a function of JavaScript.
 pub struct Native<'js> {
     pub bindings: Weak<Bindings<'js>>,
+    /// The name by which authors know it.
     pub name: &'static str,
     pub method: Method,
     /// The index of its layer, if it is a layer's.
@@ -91,11 +92,7 @@ impl<'js> Call<'_, 'js> {
     /// Refuses an argument, and says what the method takes.
     #[cold]
     pub fn wrong(&self, wanted: &str, given: &Value<'js>) -> rquickjs::Error {
-        self.throw(&format!(
-            "{}() takes {wanted}, not {}.",
-            self.name.trim_start_matches('$').trim_end_matches("Length"),
-            in_words(given)
-        ))
+        self.throw(&format!("{}() takes {wanted}, not {}.", self.name, in_words(given)))
     }
 
     #[inline(always)]
@@ -150,6 +147,9 @@ impl<'js> Call<'_, 'js> {
     /// Reads a place, which may lie outside the board.
     #[inline(always)]
     pub fn coordinates(&self, place: &Value<'js>) -> Result<(i64, i64)> {
+        if let Some(at) = unpacked(place) {
+            return Ok((at.x.into(), at.y.into()));
+        }
         if let Some(slot) = self.js.slot_of(place) {
             return self
                 .with(|session| Ok(session.board.population.body(slot).at))

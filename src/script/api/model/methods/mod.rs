@@ -48,8 +48,13 @@ fn fill<'js>(
     layer: usize,
 ) -> Result<Object<'js>> {
     for &(name, method) in methods {
-        let native = Native { bindings: bindings.clone(), name, method, layer };
+        let native = Native { bindings: bindings.clone(), name: written_as(name), method, layer };
         object.set(name, Function::new(object.ctx().clone(), native)?.with_name(name)?)?;
     }
     Ok(object.clone())
+}
+
+/// Returns the name that an author wrote, where rewriting has put a quicker twin such as `$aroundPacked` in its place.
+fn written_as(name: &str) -> &str {
+    name.strip_prefix('$').map_or(name, |twin| twin.trim_end_matches("Length").trim_end_matches("Packed"))
 }

@@ -20,7 +20,8 @@ pub const METHODS: &[(&str, Method)] = &[
     ("cells", cells),
     ("randomCell", |call| call.js.place(call.with(random_cell)?)),
     ("randomEmptyCell", |call| place_or_null(call, call.with(random_empty_cell)?)),
-    ("around", around),
+    ("around", |call| call.js.places(around(call)?)),
+    ("$aroundPacked", |call| call.js.packed_places(around(call)?)),
     ("isInside", |call| call.answer(wrapped(call)?.is_some())),
     ("wrap", |call| place_or_null(call, wrapped(call)?)),
     ("distance", distance),
@@ -119,13 +120,14 @@ fn place_or_null<'js>(call: &Call<'_, 'js>, cell: Option<Point>) -> Result<Value
     cell.map_or_else(|| call.null(), |at| call.js.place(at))
 }
 
-fn around<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
-    let (from, radius, mut cells) = (call.cell(0)?, call.radius(1)?, SmallVec::<[Point; 24]>::new());
+#[inline(always)]
+fn around(call: &Call) -> Result<SmallVec<[Point; 8]>> {
+    let (from, radius, mut cells) = (call.cell(0)?, call.radius(1)?, SmallVec::new());
     call.with(|session| {
         session.board.near.around(from, radius, |at| cells.push(at));
         session.spend(cells.len())
     })?;
-    call.js.places(cells.iter().copied())
+    Ok(cells)
 }
 
 fn wrapped(call: &Call) -> Result<Option<Point>> {
