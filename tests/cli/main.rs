@@ -15,6 +15,7 @@ mod layers;
 mod library;
 mod models;
 mod outputs;
+mod plane;
 mod run;
 mod sweeps;
 mod tournaments;

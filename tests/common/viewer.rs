@@ -25,7 +25,8 @@ impl Picture {
     /// What REST says that the world looks like.
     pub fn of(server: &Server, name: &str) -> Self {
         let summary = server.summary(name);
-        let cells = read_cells(&server.text(&format!("{name}/grid")), (0, 0));
+        let usual_view = if summary["params"]["border"] == "endless" { "?view=0,0,256,256" } else { "" };
+        let cells = read_cells(&server.text(&format!("{name}/grid{usual_view}")), (0, 0));
         let mut picture = Self { tick: number(&summary["tick"]), cells, ..Self::default() };
         if summary["model"] != "nature" {
             let mut agents = server.ok("GET", &format!("{name}/agents?format=json"), "");

@@ -17,6 +17,7 @@ mod jdk;
 mod jobs;
 mod models;
 mod pictures;
+mod plane;
 mod plane_views;
 mod proxy;
 mod rest;

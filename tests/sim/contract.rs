@@ -9,8 +9,9 @@ use std::time::Duration;
 use biotope::internal::engine::{Engine, Goal, Stopped, declare, run_scripts_with};
 use biotope::internal::formats::preset::Preset;
 use biotope::internal::formats::{agents, grid, pattern, snapshot};
+use biotope::internal::sim::quadtree::Editor;
 use biotope::internal::sim::{
-    AttributeValue, Attributes, Border, Edit, Facing, Grid, ModelName, Placement, Rng, Viewable,
+    AttributeValue, Attributes, Border, Edit, Facing, Grid, ModelName, Placement, Position, Quadtree, Rng, Viewable,
 };
 use biotope::internal::store::{Folder, PlaybackRecord, WorldFile, WriteScope};
 use biotope::internal::timeline::{Destination, Timeline};
@@ -64,8 +65,8 @@ fn random_edit(world: &dyn Viewable, number: u64) -> Edit {
     let brushes = Vec::from_iter(
         world.appearance().legend.into_iter().map(|thing| thing.name).chain(["erase".into(), "dragon".into()]),
     );
-    match rng.below(16) {
-        0 => set(json!({"border": rng.pick(&["open", "closed"])})),
+    match rng.below(17) {
+        0 => set(json!({"border": rng.pick(&["open", "closed", "endless"])})),
         1 => set(json!({"width": 15 + rng.below(60), "height": 15 + rng.below(60)})),
         2 => set(rng
             .pick(&[
@@ -111,6 +112,14 @@ fn random_edit(world: &dyn Viewable, number: u64) -> Edit {
             Edit::LoadPattern { grid, rules, border: rng.pick(&[Border::Open, Border::Closed]) }
         }
         11 => Edit::Stamp { cells: drawn(&[".1.", "..1", "113"]), at: at(cell(rng).0, cell(rng).1).into() },
+        12 => {
+            let mut cells = Quadtree::from_grid(&drawn(&[".11", "11.", ".1."]), Position { x: 20, y: 20 });
+            let mut editor = Editor::new(&mut cells);
+            editor.fill(Position { x: -1_000_000, y: 5 }, 3, 1);
+            editor.finish();
+            let rules = rng.pick(&["B3/S23", "B013568/S01"]).unwrap().parse().ok();
+            Edit::LoadPlane { cells: cells.into(), rules, is_inverted: rng.coin() }
+        }
         _ => paint(&brushes[rng.below(brushes.len())], &[(); 6].map(|()| cell(rng))),
     }
 }
@@ -167,10 +176,10 @@ impl Oracle {
         self.gone += 1;
     }
 
-    /// Returns the stats of the last era on the way, each tick's with its edits.
-    fn go_to(&mut self, gone: usize) -> Vec<(u64, u64)> {
+    /// Returns the stats of the last era on the way, each tick's with its edits, and whether a plane may leap over it.
+    fn go_to(&mut self, gone: usize) -> Vec<((u64, u64), bool)> {
         (self.engine, self.gone) = (start(self.preset), gone);
-        let row = |engine: &Engine| (engine.tick(), engine.counts()[0].to_bits());
+        let row = |engine: &Engine| ((engine.tick(), engine.counts()[0].to_bits()), engine.world().is_endless());
         let mut rows = vec![row(&self.engine)];
         for (edit, _) in &self.path[..gone] {
             match edit {
@@ -285,10 +294,10 @@ fn history_snapshots_and_the_store_equal_the_unbroken_run() {
         }
         let table = timeline.stats_since(0).unwrap();
         let length = 1 + table.stats.len();
-        assert_eq!(
-            Vec::from_iter(table.rows().unwrap().chunks(length).map(|row| (row[0] as u64, row[1].to_bits()))),
-            oracle.go_to(oracle.gone)
-        );
+        let rows = Vec::from_iter(table.rows().unwrap().chunks(length).map(|row| (row[0] as u64, row[1].to_bits())));
+        let wanted = oracle.go_to(oracle.gone).into_iter().filter(|(row, may_leap)| !may_leap || rows.contains(row));
+        assert_eq!(rows, Vec::from_iter(wanted.map(|(row, _)| row)));
+        assert_eq!(rows.last().unwrap().0, oracle.engine.tick());
 
         let file = snapshot::write(&timeline.engine().save().unwrap()).unwrap();
         let go_on = |mut engine: Engine| {

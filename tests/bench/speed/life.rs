@@ -70,7 +70,4 @@ fn golly() {
         || command("run soup.rle --ticks 1000"),
         || golly("soup.rle", "QuickLife", 1000),
     );
-    std::fs::copy("worlds/patterns/glider-gun.rle", folder.path().join("gun.rle")).unwrap();
-    let ours = || command("run glider-gun --set width=8192 --set height=8192 --ticks 30000");
-    compare("The gun to tick 30,000, against bgolly's HashLife", 3, ours, || golly("gun.rle", "HashLife", 30_000));
 }

@@ -1,4 +1,4 @@
-//! biotope beside its peers, on the same work. `cargo bench --bench speed [-- life agents models served growth]`
+//! biotope beside its peers, on the same work. `cargo bench --bench speed [-- life plane agents models served growth]`
 //!
 //! It needs Python with venv, g++ and Golly's bgolly, and fetches and builds the other peers under `target/`.
 
@@ -8,6 +8,7 @@ mod common;
 mod growth;
 mod life;
 mod models;
+mod plane;
 mod rivals;
 mod served;
 #[path = "../shared.rs"]
@@ -20,6 +21,7 @@ fn main() {
     println!("Vectors: {:?}", Vectors::chosen());
     shared::run(&[
         ("life", life::all),
+        ("plane", plane::all),
         ("agents", agents::all),
         ("models", models::all),
         ("served", served::all),
@@ -27,8 +29,8 @@ fn main() {
     ]);
 }
 
-/// Both are rates. They take turns, so that a busy machine slows both.
-fn compare(title: &str, rounds: usize, mut ours: impl FnMut() -> f64, mut other: impl FnMut() -> f64) {
+/// Both are rates. They take turns, so that a busy machine slows both. Returns the median ratio.
+fn compare(title: &str, rounds: usize, mut ours: impl FnMut() -> f64, mut other: impl FnMut() -> f64) -> f64 {
     let pairs = Vec::from_iter((0..rounds).map(|_| (ours(), other())));
     let of = |part: fn(&(f64, f64)) -> f64| median(pairs.iter().map(part).collect());
     println!(
@@ -37,4 +39,5 @@ fn compare(title: &str, rounds: usize, mut ours: impl FnMut() -> f64, mut other:
         of(|pair| pair.0),
         of(|pair| pair.1)
     );
+    of(|pair| pair.0 / pair.1)
 }

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
+/// Where Debian has Golly's patterns and rules.
+pub const GOLLY: &str = "/usr/share/golly";
 const SOURCES: &str = "tests/bench/speed/peers";
 
 fn built(name: &str) -> PathBuf {
@@ -24,13 +26,16 @@ static PYTHON: LazyLock<PathBuf> = LazyLock::new(|| {
     built("python/bin/python")
 });
 
-/// For this very processor, as lifelib builds itself.
-static LIFELIB: LazyLock<PathBuf> = LazyLock::new(|| {
+/// Builds a driver for this very processor, as lifelib builds itself.
+fn with_lifelib(name: &str) -> PathBuf {
     let headers = run(Command::new(&*PYTHON).args(["-c", "import lifelib; print(lifelib.__path__[0])"]));
-    let flags = ["-O3", "-march=native", "-std=c++11", "-I", &headers, "lifelib_torus.cpp", "-o"];
-    run(Command::new("g++").args(flags).arg(built("lifelib")));
-    built("lifelib")
-});
+    let flags = ["-O3", "-march=native", "-std=c++11", "-I", &headers, &format!("{name}.cpp"), "-o"];
+    run(Command::new("g++").args(flags).arg(built(name)));
+    built(name)
+}
+
+static LIFELIB: LazyLock<PathBuf> = LazyLock::new(|| with_lifelib("lifelib_torus"));
+static LIFELIB_HASHLIFE: LazyLock<PathBuf> = LazyLock::new(|| with_lifelib("lifelib_hashlife"));
 
 static BARE: LazyLock<PathBuf> = LazyLock::new(|| {
     run(Command::new("rustc").args(["-O", "--edition", "2024", "nature_bare.rs", "-o"]).arg(built("bare")));
@@ -52,6 +57,12 @@ pub fn lifelib(side: u32) -> f64 {
     rate(&LIFELIB, &(side / 56 * 56).to_string())
 }
 
+/// Builds the driver, and returns what runs a macrocell file so far.
+pub fn lifelib_hashlife(file: &Path, ticks: u64) -> impl Fn() -> String + use<> {
+    let (program, file) = (&*LIFELIB_HASHLIFE, file.to_owned());
+    move || run(Command::new(program).arg(&file).arg(ticks.to_string()))
+}
+
 pub fn bare(words: &str) -> f64 {
     rate(&BARE, words)
 }
@@ -64,7 +75,9 @@ pub fn mesa(words: &str) -> f64 {
     rate(&PYTHON, words)
 }
 
-/// Runs a pattern file so far.
+/// Runs a pattern file so far, in one step and with all the memory that it wants.
 pub fn bgolly(file: &Path, algorithm: &str, ticks: u64) {
-    run(Command::new("bgolly").args(["-q", "-q", "-a", algorithm, "-m", &ticks.to_string()]).arg(file));
+    let (ticks, rules) = (ticks.to_string(), format!("{GOLLY}/Rules/"));
+    let words = ["-q", "-q", "-a", algorithm, "-s", &rules, "-M", "2000", "-m", &ticks, "-i", &ticks];
+    run(Command::new("bgolly").args(words).arg(file));
 }

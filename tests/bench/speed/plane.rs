@@ -1,0 +1,47 @@
+//! The endless plane, as whole commands: far futures of Golly's own patterns, and a soup that is let loose.
+
+use std::path::Path;
+
+use crate::common::command::output;
+use crate::compare;
+use crate::rivals::{GOLLY, bgolly, lifelib_hashlife};
+use crate::shared::{folder, timed};
+
+/// Each pattern with its ticks, and the algorithm with which Golly is fastest.
+const FAR_FUTURES: [(&str, u64, &str); 7] = [
+    ("HashLife/metapixel-galaxy.mc.gz", 1 << 20, "HashLife"),
+    ("HashLife/metacatacryst.mc", 1 << 30, "HashLife"),
+    ("Life/Breeders/breeder.lif", 1 << 30, "HashLife"),
+    ("HashLife/gotts-dots.mc", 1 << 30, "HashLife"),
+    ("Life/Methuselahs/lidka-predecessor.rle", 1 << 15, "QuickLife"),
+    ("Life/Signal-Circuitry/Turing-Machine-3-state.rle", 1 << 20, "HashLife"),
+    ("WireWorld/primes.mc", 1 << 20, "RuleLoader"),
+];
+
+fn rate<T>(work: impl FnOnce() -> T) -> f64 {
+    1000.0 / timed(work)
+}
+
+pub fn all() {
+    let folder = folder();
+    let command = |words: &str| output(folder.path(), words);
+    let mut product = 1.0;
+    for (name, ticks, algorithm) in FAR_FUTURES {
+        let file = Path::new(GOLLY).join("Patterns").join(name);
+        let ours = || rate(|| command(&format!("run {} --rules {GOLLY}/Rules --ticks {ticks}", file.display())));
+        product *=
+            compare(&format!("{name}, against {algorithm}"), 5, ours, || rate(|| bgolly(&file, algorithm, ticks)));
+        if algorithm != "RuleLoader" {
+            // lifelib reads only some of the formats.
+            command(&format!("run {} --save start.mc", file.display()));
+            let lifelib = lifelib_hashlife(&folder.path().join("start.mc"), ticks);
+            compare("  against lifelib's HashLife", 3, ours, || rate(&lifelib));
+        }
+    }
+    println!("Their geometric mean against Golly: {:.2} times", product.powf(1.0 / FAR_FUTURES.len() as f64));
+
+    command("run life --seed 1 --set width=1024 --set height=1024 --set density=0.5 --save soup.csv");
+    command("run soup.csv --set border=endless --save soup.rle");
+    let (soup, ours) = (folder.path().join("soup.rle"), || rate(|| command("run soup.rle --ticks 1000")));
+    compare("A soup of 1,024, let loose, against QuickLife", 15, ours, || rate(|| bgolly(&soup, "QuickLife", 1000)));
+}
