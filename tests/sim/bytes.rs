@@ -106,6 +106,35 @@ fn a_stepper_is_right_on_blocks_of_any_size_in_all_vectors() {
 }
 
 #[test]
+fn every_way_to_count_a_wide_neighborhood_is_right() {
+    let mut rng = Rng::new(4);
+    for (range, outline, width) in
+        [(7, 'M', 1100), (8, 'M', 1100), (31, 'M', 5), (32, 'M', 9), (33, 'N', 9), (20, 'C', 9), (300, 'M', 2)]
+    {
+        let cells = (2 * range + 1)
+            * (2 * range + 1)
+            * match outline {
+                'M' => 100,
+                'N' => 50,
+                _ => 78,
+            }
+            / 100;
+        // Half of the cells are alive, so about half of the counts are above this.
+        let half = format!("{}..{}", cells / 2, cells * 2 / 3);
+        let rules: Rules = format!("R{range},C0,M0,S{half},B{half},N{outline}").parse().unwrap();
+        let Family::Larger(rule) = rules.family() else { panic!("{rules}") };
+        let (stride, mut next) = (width + 2 * range, vec![9; 3 * width]);
+        let block = Vec::from_iter((0..stride * (3 + 2 * range)).map(|_| u8::from(rng.coin())));
+        Stepper::new(&rules, 1).step(&block, stride, 3 + 2 * range, &mut next);
+        for (place, &state) in next.iter().enumerate() {
+            let middle = (place / width + range) * stride + place % width + range;
+            let at = |(east, south): (i32, i32)| block[(middle as i32 + south * stride as i32 + east) as usize];
+            assert_eq!(state, naive_larger(rule, at), "{rules} at {place}");
+        }
+    }
+}
+
+#[test]
 fn a_bounded_board_is_right_under_both_borders_while_it_is_drawn_on() {
     let mut rng = Rng::new(2);
     for rules in other_families() {

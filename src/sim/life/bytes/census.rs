@@ -36,19 +36,16 @@ impl Census {
     }
 }
 
-/// Counts in bytes, of which a vector holds the most, for as long as none can overflow.
+/// Counts in narrow numbers, of which a vector holds more, for as long as none can overflow.
 #[inline(always)]
 fn count(cells: &[u8], state: u8) -> u64 {
-    let (runs, rest) = cells.as_chunks::<32>();
-    let mut total = rest.iter().filter(|&&cell| cell == state).count() as u64;
-    for runs in runs.chunks(u8::MAX.into()) {
-        let mut counts = [0u8; 32];
-        for run in runs {
-            for place in 0..32 {
-                counts[place] = counts[place].wrapping_add((run[place] == state).into());
-            }
+    let mut total = 0;
+    for run in cells.chunks(1 << 15) {
+        let mut count = 0u16;
+        for &cell in run {
+            count = count.wrapping_add((cell == state).into());
         }
-        total += counts.iter().map(|&count| u64::from(count)).sum::<u64>();
+        total += u64::from(count);
     }
     total
 }

@@ -1,15 +1,16 @@
-//! Larger than Life on bytes. Running sums make a cell cost the same at any range, except under a circle.
+//! Any outline, counted row by row. Running sums make a cell cost the same at any range, except under a circle.
 //!
 //! A row's running sums give the live cells in any stretch of it by one subtraction, and the first row of counts is added
 //! up from such stretches. Each further row is the one above, with the edge that the neighborhood has gained and without
 //! the one that it has lost. All sums may wrap, since only their differences are used.
 
-use super::aged;
-use crate::sim::life::rule::larger::{LargerRule, Outline, Span};
+use super::Verdict;
+use crate::sim::life::{LargerRule, Outline};
 
-/// A stepper's kernel for Larger than Life.
-pub struct Larger {
+/// Counts by running sums.
+pub struct Running {
     rule: LargerRule,
+    verdict: Verdict<u32>,
     /// How far each row of the neighborhood reaches to the sides, from its top row on.
     half_widths: Vec<usize>,
     /// The live cells around each cell of one row, itself included.
@@ -21,11 +22,11 @@ pub struct Larger {
     block_sums: [Vec<u16>; 2],
 }
 
-impl Larger {
+impl Running {
     pub fn new(rule: LargerRule) -> Self {
         let half_widths = (0..=2 * rule.range).map(|row| rule.half_width(row.abs_diff(rule.range)) as usize).collect();
         let (counts, terms, row_sums, block_sums) = Default::default();
-        Self { rule, half_widths, counts, terms, row_sums, block_sums }
+        Self { rule, verdict: Verdict::new(rule), half_widths, counts, terms, row_sums, block_sums }
     }
 
     pub fn picoseconds(&self) -> u64 {
@@ -55,7 +56,7 @@ impl Larger {
                 Outline::Square => self.lower_squares(&cells[(y - 1) * width..], width),
                 Outline::Diamond => self.lower_diamonds(y, width),
             }
-            apply(self.rule, &cells[(y + range) * width + range..], &self.counts, next);
+            self.verdict.apply(&cells[(y + range) * width + range..], &self.counts, next);
         }
     }
 
@@ -64,7 +65,7 @@ impl Larger {
         self.counts.fill(0);
         for (row, &half_width) in cells.chunks_exact(width).zip(&self.half_widths) {
             mark_alive(row, &mut self.terms);
-            sum_along(&self.terms, &mut self.row_sums);
+            sum_along(&mut self.terms, &mut self.row_sums);
             add_stretches(&self.row_sums[self.rule.range as usize - half_width..], half_width, 0, &mut self.counts);
         }
     }
@@ -77,7 +78,7 @@ impl Larger {
             // The 1 keeps the term from being negative, and is taken off again below.
             *term = 1 + u8::from(gained == 1) - u8::from(lost == 1);
         }
-        sum_along(&self.terms, &mut self.row_sums);
+        sum_along(&mut self.terms, &mut self.row_sums);
         add_stretches(&self.row_sums, side / 2, side as u32, &mut self.counts);
     }
 
@@ -87,7 +88,7 @@ impl Larger {
         self.block_sums[0].resize(cells.len() / width * stride, 0);
         for (row, sums) in cells.chunks_exact(width).zip(self.block_sums[0].chunks_exact_mut(stride)) {
             mark_alive(row, &mut self.terms);
-            sum_along(&self.terms, sums);
+            sum_along(&mut self.terms, sums);
         }
     }
 
@@ -151,17 +152,17 @@ fn mark_alive(row: &[u8], terms: &mut [u8]) {
     }
 }
 
-/// Writes 0, and then the sum up to each term. The terms are small, so one product sums eight of them in its bytes.
+/// Writes 0, and then the sum up to each term. The terms are small, so one product sums eight of them in their own bytes.
 #[inline(always)]
-fn sum_along(terms: &[u8], sums: &mut [u16]) {
-    let mut before = 0u16;
+fn sum_along(terms: &mut [u8], sums: &mut [u16]) {
+    let (eights, mut before) = (terms.as_chunks_mut::<8>().0, 0u16);
+    for eight in eights.iter_mut() {
+        *eight = u64::from_le_bytes(*eight).wrapping_mul(0x0101_0101_0101_0101).to_le_bytes();
+    }
     sums[0] = 0;
-    for (terms, sums) in terms.as_chunks::<8>().0.iter().zip(sums[1..].as_chunks_mut::<8>().0) {
-        let within = u64::from_le_bytes(*terms).wrapping_mul(0x0101_0101_0101_0101).to_le_bytes();
-        for place in 0..8 {
-            sums[place] = before.wrapping_add(within[place].into());
-        }
-        before = before.wrapping_add(within[7].into());
+    for (eight, sums) in eights.iter().zip(sums[1..].as_chunks_mut::<8>().0) {
+        *sums = eight.map(|sum| before.wrapping_add(sum.into()));
+        before = before.wrapping_add(eight[7].into());
     }
 }
 
@@ -170,15 +171,5 @@ fn sum_along(terms: &[u8], sums: &mut [u16]) {
 fn add_stretches(sums: &[u16], half_width: usize, surplus: u32, counts: &mut [u32]) {
     for ((count, start), end) in counts.iter_mut().zip(sums).zip(&sums[2 * half_width + 1..]) {
         *count = count.wrapping_add(end.wrapping_sub(*start).into()).wrapping_sub(surplus);
-    }
-}
-
-#[inline(always)]
-fn apply(rule: LargerRule, cells: &[u8], counts: &[u32], next: &mut [u8]) {
-    let is_within = |count: u32, Span { least, most }| count.wrapping_sub(least) <= most - least;
-    let (itself, oldest) = (u32::from(!rule.counts_middle), (rule.states - 1) as u8);
-    for ((next, &cell), &count) in next.iter_mut().zip(cells).zip(counts) {
-        let (is_born, survives) = (is_within(count, rule.birth), is_within(count.wrapping_sub(itself), rule.survival));
-        *next = aged(cell, (cell == 0) & is_born | (cell != 0) & survives, oldest);
     }
 }
