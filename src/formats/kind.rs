@@ -5,7 +5,7 @@ use super::text::{first_lines, has};
 use super::{bad_file, fence, grid, is_json, model, pattern, script, snapshot};
 use crate::limits::LIMITS;
 use crate::refusal::{Refusal, Result};
-use crate::sim::life::{COLORS, Rules};
+use crate::sim::life::{COLORS, RuleFile, Rules};
 
 /// The kinds of file that biotope reads.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, utoipa::ToSchema)]
@@ -47,6 +47,7 @@ impl FileKind {
             return if snapshot::is_snapshot(text) { Some(Self::Snapshot) } else { kind() };
         }
         match () {
+            () if RuleFile::is_meant_by(text) => Some(Self::Rule),
             () if first().count() == 1 && text.len() < 4096 && text.parse::<Rules>().is_ok() => Some(Self::Rule),
             () if is_source(text) && model::is_model(text) => Some(Self::Model),
             () if is_source(text) && script::has_species(text) => Some(Self::Species),

@@ -1,11 +1,13 @@
-//! Rule files: survival counts on line 1, birth counts on line 2. Or a rule string.
+//! Rule files: survival counts on line 1, birth counts on line 2. Or a rule string, or Golly's `.rule` format.
+
+use std::sync::Arc;
 
 use super::kind::FileKind;
 use super::table::{Row, Table, whole};
 use super::text::first_lines;
 use super::{Loaded, bad_file, read_with};
 use crate::refusal::{Code, Refusal, Result, find, quoted};
-use crate::sim::life::{COLORS, Counts, Rule, Rules};
+use crate::sim::life::{COLORS, Counts, Rule, RuleFile, Rules};
 
 /// The most fields that are read of a line. It is far more than counts and remarks together take.
 const MOST_FIELDS: usize = 64;
@@ -17,12 +19,19 @@ const LAYOUT: &str = "A rule file has two lines: the survival counts, then the b
 /// Reads a rule file, or a rule string such as `B3/S23`.
 pub fn read(bytes: &[u8]) -> Result<Loaded<Rules>> {
     read_with(bytes, |text| {
-        if first_lines(text).any(|(_, line)| line.starts_with("@RULE")) {
-            return Err(bad_file(1, "This is one of Golly's rule tables, which biotope does not run."));
-        }
         FileKind::Rule.expect(text)?;
+        if first_lines(text)
+            .any(|(_, line)| ["@RULE", "@TABLE", "@TREE", "n_states"].iter().any(|start| line.starts_with(start)))
+        {
+            return Ok(Loaded::plain(Arc::new(RuleFile::read(text)?).into()));
+        }
         read_table(text).map_err(|why| FileKind::Rule.with_guess(text, why))
     })
+}
+
+/// The name in a text of Golly's format, if it is one.
+pub fn name_in(text: &str) -> Option<&str> {
+    RuleFile::name_in(text)
 }
 
 /// Reads a file with no line of counts, whose last line is a rule string. Any above it are titles.
@@ -122,7 +131,7 @@ fn is_header(row: &Row) -> bool {
 
 fn has_counts(row: &Row) -> bool {
     // The commas of `B3/S23:T9,9`, or of Larger than Life and Margolus rules, leave fields of bare numbers.
-    let is_string = row.field(0).contains('/') || row.field(0).starts_with(['M', 'R']) && row.width > 4;
+    let is_string = row.field(0).contains('/') || row.field(0).starts_with(['M', 'R', 'r']) && row.width > 4;
     let is_digits = |field: &str| !field.is_empty() && field.chars().all(|symbol| "0123456789,. ".contains(symbol));
     !is_string && row.fields().any(|field| field == NONE || is_digits(field) || whole::<u32>(field).is_some())
 }
@@ -262,7 +271,7 @@ fn one_color(survival: &RuleLine, birth: &RuleLine) -> Result<Loaded<Rules>> {
     Ok(loaded)
 }
 
-/// Writes a rule file. One color is written a count per field, as the course programs expect. Several get a column
+/// Writes a rule file. One of Golly's is given back as it came. One color is written a count per field, as the course programs expect. Several get a column
 /// each.
 pub fn write_csv(rules: &Rules) -> Vec<u8> {
     if let Some(file) = rules.file() {
@@ -329,7 +338,8 @@ mod tests {
             ("2;;3\n3\n", 1, "blank"),
             ("green;mauve\n2;3\n3;3\n", 1, "mauve"),
             ("B3/S23\nB36/S23\n", 2, "one line"),
-            ("@RULE WireWorld\n@TABLE\n", 1, "rule tables"),
+            ("@RULE WireWorld\n@TABLE\n", 2, "lacks n_states"),
+            ("n_states:2\n", 1, "starts with @RULE"),
             ("green;cyan\n2;3\n3;3\n", 1, "leaves out yellow"),
         ] {
             let refusal = read(text.as_bytes()).unwrap_err();

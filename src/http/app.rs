@@ -11,6 +11,7 @@ use super::state::ServerState;
 use crate::access::{Address, Keys};
 use crate::class_id::ClassId;
 use crate::grading::KnownGrades;
+use crate::lab::RuleFolder;
 use crate::lab::jobs::{JobQueue, Jobs};
 use crate::live::{COURSE_WORLDS, FIRST_WORLDS, Registry, WorldResources};
 use crate::store::{self, ClassRecord, Folder, HandInStore};
@@ -23,6 +24,7 @@ pub struct Shared {
     pub first_keys: Option<Arc<Keys>>,
     pub worlds: Arc<WorldResources>,
     pub jobs: JobQueue,
+    pub rules: RuleFolder,
 }
 
 /// A shared handle to the [`AppState`], which axum gives to every handler.
@@ -46,6 +48,7 @@ pub struct AppState {
     /// The keys, or `None` if every request is the host's.
     pub(super) keys: Option<Arc<Keys>>,
     pub(super) rates: Rates,
+    pub(super) rules: RuleFolder,
 }
 
 impl App {
@@ -78,6 +81,7 @@ impl App {
             address: shared.address.clone(),
             keys,
             rates: Rates::new(),
+            rules: shared.rules.clone(),
         }));
         app.set_record(record);
         on_failure.disarm();

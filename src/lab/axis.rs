@@ -33,7 +33,7 @@ impl Axis {
             ParamKind::List { .. } => param.parse(&text.replace('+', ",")).map(AxisPart::One),
             _ => param.parse(text).map(AxisPart::One),
         };
-        Ok(Self { param: param.clone(), parts: text.split(',').map(part).collect::<Result<_>>()? })
+        Ok(Self { param: param.clone(), parts: split(param, text).into_iter().map(part).collect::<Result<_>>()? })
     }
 
     pub fn count(&self) -> u64 {
@@ -62,6 +62,21 @@ impl AxisPart {
             Self::Range { count, .. } => *count,
         }
     }
+}
+
+/// Splits values at their commas, but not at those within a rule of Larger than Life, from its `R5` to its `NM`.
+fn split<'a>(param: &Param, text: &'a str) -> Vec<&'a str> {
+    let (mut parts, mut rest) = (Vec::new(), Some(text));
+    while let Some(text) = rest {
+        let first = text.split(',').next().unwrap_or_default().trim();
+        let is_range = first.strip_prefix(['R', 'r']).is_some_and(|range| range.parse::<u32>().is_ok());
+        let is_larger = is_range && matches!(param.kind, ParamKind::Rule { .. });
+        let last_field = text.find(['N', 'n']).filter(|_| is_larger).unwrap_or(0);
+        let end = text[last_field..].find(',').map(|comma| last_field + comma);
+        parts.push(&text[..end.unwrap_or(text.len())]);
+        rest = end.map(|end| &text[end + 1..]);
+    }
+    parts
 }
 
 fn range(param: &Param, text: &str) -> Result<AxisPart> {

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tokio_util::sync::CancellationToken;
 
+use super::RuleFolder;
 use super::axis::{Axis, spelled};
 use super::source::{Source, Started, Starter};
 use super::sweep::MOST_FEATURED;
@@ -77,6 +78,12 @@ fn refuse<T>(detail: String) -> Result<T> {
 }
 
 impl Sweep {
+    /// Takes from a folder the rule files that it goes through.
+    pub fn gather_rules(&mut self, folder: &RuleFolder) -> Result<()> {
+        let mut names = self.vary.iter().filter(|(name, _)| name == "rule").flat_map(|(_, rules)| rules.split(','));
+        names.try_for_each(|name| self.source.gather_rule(name, folder))
+    }
+
     pub fn open(&self) -> Result<RunFactory> {
         let (starter, mut axes) = (self.source.clone().open()?, Vec::<Axis>::new());
         for (name, values) in &self.vary {

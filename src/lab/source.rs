@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::RuleFolder;
 use crate::engine::{Engine, declare, fresh_seed};
 use crate::formats::grid::{self, GridFile};
 use crate::formats::kind::FileKind;
@@ -26,6 +27,9 @@ pub struct Source {
     /// A model, a snapshot, a grid or a pattern.
     pub file: Option<SourceFile>,
     pub rule: Option<Rules>,
+    /// The rule files that its pattern or its parameters name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rule_files: Vec<Rules>,
     /// Parameters, as they are typed.
     pub set: Vec<(String, String)>,
     pub agents: Option<SourceFile>,
@@ -68,14 +72,42 @@ pub struct Starter {
 }
 
 impl Source {
+    /// Takes from a folder the rule files that its pattern and its parameters name.
+    pub fn gather_rules(&mut self, folder: &RuleFolder) -> Result<()> {
+        let set = self.set.iter().rfind(|(name, _)| name == "rule").map(|(_, rule)| rule.clone());
+        // A file that is no pattern is refused later, if it is nothing else either.
+        let file = self.file.as_ref().filter(|_| folder.is_given() && self.rule.is_none() && set.is_none());
+        let of_pattern = file.and_then(|file| Some(grid::read(&file.bytes).ok()?.value.rule_name()?.to_owned()));
+        set.or(of_pattern).map_or(Ok(()), |name| self.gather_rule(&name, folder))
+    }
+
+    /// Takes the rule file of this name from a folder, unless it has one already.
+    pub(super) fn gather_rule(&mut self, name: &str, folder: &RuleFolder) -> Result<()> {
+        if self.rule_file(name).is_none() {
+            self.rule_files.extend(folder.find(name)?);
+        }
+        Ok(())
+    }
+
+    fn rule_file(&self, name: &str) -> Option<&Rules> {
+        self.rule.iter().chain(&self.rule_files).find(|rules| rules.is_file_called(name))
+    }
+
     pub fn open(mut self) -> Result<Starter> {
-        let base = match &mut self.file {
+        let mut base = match &mut self.file {
             None => Base::of_preset(Preset::named(&self.name)?)?,
             Some(SourceFile { name, bytes }) => {
                 Base::of_file(name, &std::mem::take(bytes)).map_err(|why| why.within(name))?
             }
         };
-        if let Base::Cells(_) = base {
+        if let Base::Snapshot(state) = &base {
+            // The file that a world was saved with comes before any other of its name.
+            self.rule_files.splice(..0, state.value.contents.rule_file.clone());
+        }
+        if let Base::Cells(Loaded { value: cells, .. }) = &mut base {
+            if let Some(rules) = cells.rule_name().and_then(|name| self.rule_file(name)) {
+                cells.set_rule(rules.clone());
+            }
             self.name = "life".to_owned();
         }
         let (description, usual) = match &base {
@@ -150,7 +182,8 @@ impl Starter {
     }
 
     fn overrides(&self, params: Params) -> impl Iterator<Item = Edit> {
-        let rule = self.source.rule.clone().map(Edit::LoadRules);
+        let named = params.get("rule").and_then(|name| self.source.rule_file(name.as_str()?));
+        let rule = named.or(self.source.rule.as_ref()).cloned().map(Edit::LoadRules);
         rule.into_iter().chain([Edit::SetParams(params)]).chain(self.source.scripts.iter().cloned().map(Edit::Enter))
     }
 

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use crate::formats::rule;
 use crate::sim::Edit;
 
 /// The author of an edit that nobody asked for, such as a benching.
@@ -80,7 +81,10 @@ impl EditLabel {
             Edit::Paint { brush, .. } if brush.eq_ignore_ascii_case("erase") => ("cells", "erased".to_owned()),
             Edit::Paint { brush, .. } => ("cells", format!("painted {brush}")),
             Edit::SetParams(params) => {
-                let changes = Vec::from_iter(params.iter().map(|(name, value)| format!("{name} to {value}")));
+                let changes = Vec::from_iter(params.iter().map(|(name, value)| {
+                    let rule_file = value.as_str().and_then(rule::name_in).map(Into::into);
+                    format!("{name} to {}", rule_file.as_ref().unwrap_or(value))
+                }));
                 ("params", format!("set {:.200}", changes.join(", ")))
             }
             Edit::LoadRules(rules) => ("rule", format!("loaded the rule {rules}")),

@@ -16,6 +16,7 @@ mod library;
 mod models;
 mod outputs;
 mod plane;
+mod rule_files;
 mod run;
 mod sweeps;
 mod tournaments;

@@ -149,12 +149,12 @@ fn with_no_command_it_serves_and_reads_its_variables() {
 
 #[test]
 fn a_pattern_is_a_source_and_flags_override_it() {
-    let marked = "x = 3, y = 1, rule = LifeHistory:T9,9\n3o!";
+    let marked = "x = 3, y = 1, rule = Marked:T9,9\n3o!";
     let folder = Folder::with(&[("gun.txt", "x = 3, y = 1, rule = 345/2/4\nABC!"), ("marked.rle", marked)]);
     let first = folder.run("gun.txt --seed 1 --ticks 1 --set width=20 --save out.rle");
     assert_eq!((&first["params"]["rule"], &first["params"]["height"]), (&json!("B2/S345/C4"), &json!(100)));
     assert_eq!(folder.read("out.rle"), "x = 20, y = 100, rule = 345/2/4:P20,100\n49$8.BC!\n");
-    assert!(String::from_utf8_lossy(&folder.biotope("run marked.rle").stderr).contains("line 1: \"LifeHistory\""));
+    assert!(String::from_utf8_lossy(&folder.biotope("run marked.rle").stderr).contains("line 1: \"Marked\""));
     assert_eq!(folder.run("marked.rle --rule life --ticks 1 --save out.cells")["params"]["border"], "open");
     assert!(folder.read("out.cells").ends_with("\nO\nO\nO\n"));
     assert_eq!(folder.run("multicolor --rule B0/S2V")["notes"].as_array().unwrap().len(), 1);

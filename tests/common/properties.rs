@@ -86,10 +86,19 @@ fn of_planes(file: &[u8]) {
     assert_eq!(World::restore(&world.save()).unwrap().hash(), world.hash());
 }
 
+/// What loads as a rule reads back the same, and can be played and saved.
 pub fn of_rules(file: &[u8]) {
-    if let Ok(Loaded { value: rules, .. }) = rule::read(file) {
-        assert_eq!(rule::read(&rule::write_csv(&rules)).unwrap().value, rules);
-        assert_eq!(rules.to_string().parse(), Ok(rules));
+    let Ok(Loaded { value: rules, .. }) = rule::read(file) else { return };
+    assert_eq!(rule::read(&rule::write_csv(&rules)).unwrap().value, rules);
+    assert_eq!(rules.to_text().parse().as_ref(), Ok(&rules));
+    if rules.counted().is_none() {
+        let mut world = small(ModelName::Life);
+        for edit in [Edit::LoadRules(rules), Edit::Randomize { density: None }] {
+            world.apply(&edit).unwrap();
+        }
+        world.step();
+        assert_eq!(world.appearance().palette.len(), usize::from(world.rules().unwrap().states()));
+        assert_eq!(World::restore(&world.save()).unwrap().hash(), world.hash());
     }
 }
 

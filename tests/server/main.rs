@@ -21,6 +21,7 @@ mod plane;
 mod plane_views;
 mod proxy;
 mod rest;
+mod rule_files;
 mod runaways;
 mod scripts;
 mod socket;

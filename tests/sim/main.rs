@@ -22,6 +22,7 @@ mod plane;
 mod plane_files;
 mod posted;
 mod presets;
+mod rule_files;
 mod snapshots;
 mod species;
 mod spreadsheets;

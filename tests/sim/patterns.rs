@@ -129,7 +129,7 @@ fn what_cannot_be_read_is_refused_by_name_and_changes_nothing() {
     let under = |rule: &str| format!("#N x\nx = 3, y = 1, rule = {rule}\n3o!");
     for (file, line, cause) in [
         (under("Codd"), 2, "bring Codd.rule"),
-        (under("LifeHistory"), 2, "plain rule"),
+        ("x = 3, y = 1, rule = LifeHistory\nA$\nBF!".into(), 3, "state 6"),
         (under("R501,C0,M1,S34..58,B34..45,NM"), 2, "1 to 500"),
         (under("B3/S23:K9*,9"), 2, "Klein bottle"),
         (under("B3/S23:T0,9"), 2, "tube"),

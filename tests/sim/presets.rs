@@ -24,6 +24,8 @@ fn hashes_are_pinned() {
         "multicolor 984bb57a6b8a8a77",
         "acorn b23422c454260cfb",
         "glider-gun f1e4261fde60e0de",
+        "wireworld 8bf8e23eb7e53ff2",
+        "langtons-ant 1dd85f1ff6dd8375",
         "pasture 89ac35c924a08ea1",
         "meadow f3c7be6b96544c07",
         "nature 456f7e1edc98c04e",

@@ -4,4 +4,5 @@ pub mod executor;
 pub mod listen;
 pub mod logs;
 pub mod nats;
+pub mod rules;
 pub mod source;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::rules::RuleFolderArgs;
 use crate::cli::io::files::{is_dash, read, shown};
 use crate::cli::io::hand_ins;
 use crate::engine::try_out;
@@ -12,7 +13,7 @@ use crate::formats::pattern::is_apgcode;
 use crate::formats::preset::Preset;
 use crate::formats::rule;
 use crate::grading::export::{SpeciesFile, distinct_names};
-use crate::lab::{Source, SourceFile};
+use crate::lab::{RuleFolder, Source, SourceFile};
 use crate::script::{Game, Trial, TrialDepth};
 use crate::sim::life::Rules;
 use crate::sim::{Notes, Script};
@@ -28,6 +29,8 @@ pub struct SourceArgs {
     /// Life's rule: a rule file, or a rule such as B36/S23
     #[arg(long, value_name = "FILE|RULE")]
     rule: Option<PathBuf>,
+    #[command(flatten)]
+    pub rules: RuleFolderArgs,
     /// Replace the agents with those in a file
     #[arg(long, value_name = "FILE")]
     agents: Option<PathBuf>,
@@ -53,9 +56,11 @@ impl SourceArgs {
             Err(unknown) if !looks_like_a_file(path) => bail!("{unknown} Or name a model, a snapshot or a grid file."),
             Err(_) => (path.file_stem().unwrap_or_default().to_string_lossy().into(), Some(file(path)?)),
         };
-        let rule = self.rule(&mut notes)?;
+        let folder = self.rules.open()?;
+        let rule = self.rule(&folder, &mut notes)?;
         let agents = self.agents.as_deref().map(self::file).transpose()?;
         let mut source = Source { name, file, rule, set: self.set.clone(), agents, ..Source::default() };
+        source.gather_rules(&folder)?;
         if !self.species.is_empty() {
             let game = Game::of_model(source.clone().open()?.description.model)?;
             source.scripts = self.scripts(game, &mut notes)?;
@@ -104,14 +109,17 @@ impl SourceArgs {
         Ok(())
     }
 
-    fn rule(&self, notes: &mut Notes) -> Result<Option<Rules>> {
+    fn rule(&self, folder: &RuleFolder, notes: &mut Notes) -> Result<Option<Rules>> {
         let Some(given) = &self.rule else { return Ok(None) };
-        let rules = if looks_like_a_file(given) {
+        let text = given.to_string_lossy();
+        // The two dots of a span in Larger than Life begin no extension.
+        let is_larger = text.contains(',') && text.contains("..") && !given.exists();
+        let rules = if looks_like_a_file(given) && !is_larger {
             let loaded = rule::read(&read(given)?).with_context(|| shown(given))?;
             notes.extend(loaded.notes);
             loaded.value
         } else {
-            given.to_string_lossy().parse()?
+            folder.find(&text)?.map_or_else(|| text.parse(), Ok)?
         };
         Ok(Some(rules))
     }
@@ -121,7 +129,7 @@ fn file(path: &Path) -> Result<SourceFile> {
     Ok(SourceFile { name: shown(path), bytes: read(path)? })
 }
 
-/// Whether an argument is meant as a file. No preset or rule has a dot in it, so with one, a missing file is the
+/// Whether an argument is meant as a file. No preset or B/S rule has a dot in it, so with one, a missing file is the
 /// likelier mistake.
 fn looks_like_a_file(path: &Path) -> bool {
     is_dash(path) || path.exists() || path.extension().is_some()

@@ -17,6 +17,7 @@ use crate::access::{Address, Keys, PublicUrl, Role};
 use crate::cli::args::listen::ListenArgs;
 use crate::cli::args::logs::LogArgs;
 use crate::cli::args::nats::NatsArgs;
+use crate::cli::args::rules::RuleFolderArgs;
 use crate::cli::io::terminal::print;
 use crate::cli::io::{files, process};
 use crate::http::{self, Classes, Shared};
@@ -44,6 +45,8 @@ pub struct Args {
     /// Keep the worlds and the keys in memory only
     #[arg(long, env = "BIOTOPE_EPHEMERAL", value_parser = BoolishValueParser::new())]
     ephemeral: bool,
+    #[command(flatten)]
+    rules: RuleFolderArgs,
     #[command(flatten)]
     logs: LogArgs,
     /// Memory for all worlds and their histories, in MiB
@@ -99,6 +102,7 @@ pub fn main(args: &Args) -> Result<()> {
 
 async fn serve(args: &Args, threads: Handle) -> Result<()> {
     let (data, given, stop) = (args.data_folder()?, keys::given()?, CancellationToken::new());
+    let rules = args.rules.open()?;
     let listener = args.listen.listen(if args.share { Ipv4Addr::UNSPECIFIED } else { Ipv4Addr::LOCALHOST })?;
     let bus = args.nats.connect(true).await?;
     let address = Address { listening: listener.local_addr()?, public: args.public_url.clone() };
@@ -115,7 +119,7 @@ async fn serve(args: &Args, threads: Handle) -> Result<()> {
     let workers = bus.clone().map(|bus| Arc::new(NatsExecutor::new(bus)) as _);
     let jobs = JobQueue::start(worlds.memory.clone(), workers)?;
     let state = args.listen.state(stop);
-    let shared = Shared { state, address: address.clone(), first_keys: keys.clone(), worlds, jobs };
+    let shared = Shared { state, address: address.clone(), first_keys: keys.clone(), worlds, jobs, rules };
     let classes = Classes::open(shared, folder).map_err(|why| unusable(data.as_deref(), why))?;
     let relays = match &bus {
         Some(bus) => Some(http::serve_relays(&classes, bus).await?),

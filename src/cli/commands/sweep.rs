@@ -66,7 +66,8 @@ pub fn main(args: &Args) -> Result<()> {
     check_outputs(outputs.into_iter().flatten(), &args.source.inputs())?;
     let (source, notes) = args.source.read()?;
     let Args { seeds, ticks, every, .. } = *args;
-    let sweep = Sweep { source, vary: args.vary.clone(), seeds, ticks, until: args.until.clone(), every };
+    let mut sweep = Sweep { source, vary: args.vary.clone(), seeds, ticks, until: args.until.clone(), every };
+    sweep.gather_rules(&args.source.rules.open()?)?;
     let threads = args.executor.threads()?;
     let (plan, more_notes) = threads.0.install(|| sweep.check(|_| Ok(())))?;
     let measures = check_summary(args, &plan)?;

@@ -18,7 +18,7 @@ use super::text::has;
 use super::{Loaded, bad_file, fence, is_json};
 use crate::limits::{FileLimits, LIMITS};
 use crate::refusal::{Code, Result};
-use crate::sim::life::NEED_BOUNDS;
+use crate::sim::life::{NEED_BOUNDS, Rules};
 use crate::sim::{Edit, Grid, Position, Viewable};
 
 /// What a grid file holds.
@@ -47,6 +47,18 @@ impl Target {
 }
 
 impl GridFile {
+    /// The rule as a pattern has it, which may be the name of a rule file.
+    pub fn rule_name(&self) -> Option<&str> {
+        if let Self::Pattern(pattern) = self { pattern.rule_name.as_deref() } else { None }
+    }
+
+    /// Gives a pattern the rule that it names, once that has been found.
+    pub fn set_rule(&mut self, rules: Rules) {
+        if let Self::Pattern(pattern) = self {
+            pattern.rule = Some(Ok(rules));
+        }
+    }
+
     /// Returns the edit that loads the file into a world.
     pub fn load(self, target: Target) -> Result<Edit> {
         let pattern = match self {

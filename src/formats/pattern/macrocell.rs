@@ -11,7 +11,7 @@ use crate::formats::bad_file;
 use crate::formats::text::lines;
 use crate::limits::LIMITS;
 use crate::refusal::{Result, quoted};
-use crate::sim::life::Rules;
+use crate::sim::life::{Marks, Rules};
 use crate::sim::quadtree::{BLOCK_LEVEL, BLOCK_SIDE, EMPTY, GREATEST_LEVEL, Id, Memo, Nodes, Packing, start_in_block};
 use crate::sim::{Border, Extent, Grid, Position, Quadtree, Shape};
 
@@ -61,14 +61,19 @@ impl Square {
 struct Reader {
     squares: Vec<Square>,
     tree: Quadtree,
+    /// The marks to take off the states, under a rule such as LifeHistory.
+    marks: Option<Marks>,
 }
 
 /// Reads a macrocell file. Its cells are a whole tree, and so need no canvas.
 pub(super) fn read(text: &str, cells: &mut Option<Quadtree>) -> Result<PatternInfo> {
     let mut info = PatternInfo { is_floating: true, ..PatternInfo::default() };
-    let (mut reader, mut last_line) = (Reader { squares: Vec::new(), tree: Quadtree::new(Packing::Bits) }, 1);
+    let (mut reader, mut last_line) =
+        (Reader { squares: Vec::new(), tree: Quadtree::new(Packing::Bits), marks: None }, 1);
     for (number, line) in lines(text).map(|(number, line)| (number, line.trim())) {
         if let Some(rule) = line.strip_prefix("#R") {
+            let name = topology::name_of(rule);
+            (info.rule_name, reader.marks) = (Some(name.to_owned()), Marks::of(name).map(|(marks, _)| marks));
             let (rule, shape) = topology::read_rule(rule.trim(), number)?;
             (info.rule, info.board) = (Some(rule), shape.map(|shape| (shape, origin_on(shape))));
         } else if let Some(generation) = line.strip_prefix("#G") {
@@ -78,6 +83,7 @@ pub(super) fn read(text: &str, cells: &mut Option<Quadtree>) -> Result<PatternIn
             last_line = number;
         }
     }
+    info.notes.extend(reader.marks.map(|_| topology::UNMARKED.to_owned()));
     *cells = Some(reader.finish().map_err(|why| why.on_line(last_line))?);
     Ok(info)
 }
@@ -90,9 +96,16 @@ impl Reader {
             self.tree = Quadtree::new(Packing::Bytes);
         }
         let square = match square {
-            Square::Quadrants(1, states) if states.iter().all(|&state| state < 256) => {
+            Square::Quadrants(1, mut states) if states.iter().all(|&state| state < 256) => {
                 let mixed = || bad_file(1, "The file has squares of two states, and then some of many.");
-                Some(square).filter(|_| self.tree.nodes.packing == Packing::Bytes).ok_or_else(mixed)?
+                if let Some(marks) = self.marks {
+                    for state in &mut states {
+                        *state = marks.unmark(*state as u8)?.into();
+                    }
+                }
+                Some(Square::Quadrants(1, states))
+                    .filter(|_| self.tree.nodes.packing == Packing::Bytes)
+                    .ok_or_else(mixed)?
             }
             Square::Quadrants(level @ 2.., quadrants) => self.join(level, quadrants)?,
             Square::Picture(_) => square,

@@ -38,19 +38,28 @@ pub fn read(text: &str, canvas: &mut Canvas) -> Result<PatternInfo> {
         runs.guessed.map(|line| format!("States that only color a cell were read as alive, first on line {line}."));
     Ok(PatternInfo {
         rule,
+        rule_name: tagged(text, "#GOLLY").next().map(|(_, name)| name.to_owned()),
         board: board.map(|shape| (shape, origin(shape))),
         notes: notes.into_iter().collect(),
         ..PatternInfo::default()
     })
 }
 
+/// The games whose `#RULE` is written as ours are. Any other needs a `#GOLLY` line, which names its rule for Golly.
+const GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
+
 fn read_rule(text: &str) -> Option<Result<Rules>> {
-    let is_known = |game: &str| ["Life", "Generations"].iter().any(|known| known.eq_ignore_ascii_case(game));
+    let for_golly = tagged(text, "#GOLLY").next();
+    let is_known = |game: &str| for_golly.is_some() || GAMES.iter().any(|known| known.eq_ignore_ascii_case(game));
     if let Some((line, game)) = tagged(text, "#GAME").find(|(_, game)| !is_known(game)) {
-        let detail = format!("biotope runs MCell's Life and Generations, and not its game {}.", quoted(game));
+        let detail = format!(
+            "biotope runs MCell's Life, Generations and Larger than Life, and not its game {}. \
+             A line such as #GOLLY WireWorld can name a rule for it.",
+            quoted(game)
+        );
         return Some(Err(Code::BadRule.because(detail).on_line(line)));
     }
-    let (line, rule) = tagged(text, "#GOLLY").chain(tagged(text, "#RULE")).next()?;
+    let (line, rule) = for_golly.or_else(|| tagged(text, "#RULE").next())?;
     Some(rule.parse::<Rules>().map_err(|why| why.on_line(line)))
 }
 

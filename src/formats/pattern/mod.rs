@@ -24,7 +24,7 @@ use super::text::{first_lines, lines};
 use super::{Lines, Loaded, bad_file, table};
 use crate::limits::LIMITS;
 use crate::refusal::{Code, Refusal, Result};
-use crate::sim::life::Rules;
+use crate::sim::life::{RuleFile, Rules};
 use crate::sim::quadtree::Packing;
 use crate::sim::{Border, Edit, Extent, Grid, Notes, Position, Quadtree, Region, Shape};
 
@@ -42,6 +42,8 @@ pub struct Pattern {
     pub offset: (i64, i64),
     /// The file's rule, if it names one. A rule that biotope lacks is no fault until someone wants it.
     pub rule: Option<Result<Rules>>,
+    /// The rule as the file has it, which may be the name of a rule file.
+    pub rule_name: Option<String>,
     /// The exact grid that the file asks for, and where its top-left cell is on the plane.
     board: Option<(Shape, Position)>,
     /// Whether it is of an odd generation. Under some rules with B0 its cells then stand for the dead ones.
@@ -49,6 +51,14 @@ pub struct Pattern {
 }
 
 impl Pattern {
+    /// Its rule as it is shown. A name that is not known here may still be that of a world's rule file.
+    pub fn shown_rule(&self) -> Result<Option<String>> {
+        match (&self.rule, &self.rule_name) {
+            (Some(Err(_)), Some(name)) if RuleFile::is_name(name) => Ok(Some(name.clone())),
+            (rule, _) => Ok(rule.clone().transpose()?.map(|rule| rule.trimmed().to_string())),
+        }
+    }
+
     pub fn border(&self) -> Option<Border> {
         self.board.map(|(shape, _)| shape.border)
     }
@@ -102,6 +112,7 @@ impl Pattern {
 #[derive(Default)]
 struct PatternInfo {
     rule: Option<Result<Rules>>,
+    rule_name: Option<String>,
     /// An exact grid, and where on it the plane's cell (0, 0) is.
     board: Option<(Shape, (i64, i64))>,
     /// Whether its coordinates count from anywhere, not from a corner.
@@ -178,7 +189,7 @@ pub fn read(text: &str, longest: u64) -> Result<Loaded<Pattern>> {
     let mut cells = Quadtree::new(Packing::Bits);
     let mut canvas = Canvas::new(&mut cells, longest);
     let mut whole = None;
-    let PatternInfo { rule, board, is_floating, is_inverted, mut notes, .. } = match format {
+    let PatternInfo { rule, rule_name, board, is_floating, is_inverted, mut notes, .. } = match format {
         PatternFormat::Rle(start) => rle::read(text, start, &mut canvas)?,
         PatternFormat::Plaintext => pictures::read_plaintext(text, &mut canvas)?,
         PatternFormat::Blocks => pictures::read_blocks(text, &mut canvas)?,
@@ -195,7 +206,7 @@ pub fn read(text: &str, longest: u64) -> Result<Loaded<Pattern>> {
     let board =
         board.map(|(shape, origin)| place(extent, shape, origin, &mut notes).map(|at| (shape, at))).transpose()?;
     let offset = if is_floating || cells.is_empty() { (0, 0) } else { (extent.x - origin.x, extent.y - origin.y) };
-    let value = Pattern { cells, extent, offset, rule, board, is_inverted };
+    let value = Pattern { cells, extent, offset, rule, rule_name, board, is_inverted };
     Ok(Loaded { value, notes, lines: Lines(vec![line_of_highest]) })
 }
 

@@ -6,6 +6,7 @@ use super::{PatternInfo, is_comment, topology, viewer};
 use crate::formats::bad_file;
 use crate::formats::text::lines;
 use crate::refusal::Result;
+use crate::sim::life::Marks;
 use crate::sim::{Position, Shape};
 
 /// Strips what a forum or a mail puts before a line.
@@ -121,6 +122,9 @@ pub fn read(text: &str, start: u64, canvas: &mut Canvas) -> Result<PatternInfo> 
             (line, has_header) = (header.read_line(line, number)?, true);
         }
         canvas.origin = *origin.get_or_insert(header.position.unwrap_or_default());
+        if number == start {
+            runs.marks = header.rule.and_then(|(rule, _)| Marks::of(topology::name_of(rule))).map(|(marks, _)| marks);
+        }
         is_closed = runs.read(line, canvas)?;
         if is_closed {
             break;
@@ -129,10 +133,12 @@ pub fn read(text: &str, start: u64, canvas: &mut Canvas) -> Result<PatternInfo> 
     runs.end(canvas)?;
     info.is_inverted = header.is_odd;
     if let Some((rule, line)) = header.rule {
+        info.rule_name = Some(topology::name_of(rule).to_owned());
         let (rule, shape) = topology::read_rule(rule, line)?;
         (info.rule, info.board) = (Some(rule), shape.map(|shape| (shape, header.origin_on(shape))));
     }
     let notes = [
+        runs.marks.map(|_| topology::UNMARKED.to_owned()),
         skipped.map(|line| format!("The words above the pattern were skipped, from line {line} on.")),
         runs.guessed.map(|line| format!("Letters other than o were read as live cells, first on line {line}.")),
         (has_header && !is_closed).then(|| "The pattern has no closing !, so it may have been cut short.".to_owned()),

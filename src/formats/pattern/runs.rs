@@ -4,6 +4,7 @@ use super::canvas::{Canvas, too_far};
 use crate::formats::bad_file;
 use crate::limits::LIMITS;
 use crate::refusal::{Refusal, Result};
+use crate::sim::life::Marks;
 
 /// The capitals A to X. A small letter before one stands for that many more.
 pub const CAPITALS: u8 = 24;
@@ -33,11 +34,13 @@ pub struct Runs {
     cells: [u8; 5 * SHORT_LETTERS + 16],
     /// The first line on which something else was read as a live cell.
     pub guessed: Option<u64>,
+    /// The marks to take off the states, under a rule such as LifeHistory.
+    pub marks: Option<Marks>,
 }
 
 impl Runs {
     pub fn new(first_prefix: u8, highest: u8) -> Self {
-        Self { first_prefix, highest, at: (0, 0), count: None, prefix: None, cells: [0; _], guessed: None }
+        Self { first_prefix, highest, at: (0, 0), count: None, prefix: None, cells: [0; _], guessed: None, marks: None }
     }
 
     /// Reads one line, which may end anywhere. Returns whether it had the closing `!`.
@@ -141,6 +144,9 @@ impl Runs {
     #[inline]
     fn put(&mut self, mut state: u8, canvas: &mut Canvas) -> Result<()> {
         let count = self.take_count(canvas.line)?;
+        if let Some(marks) = self.marks {
+            state = marks.unmark(state).map_err(|why| why.on_line(canvas.line))?;
+        }
         if state > self.highest {
             self.guessed.get_or_insert(canvas.line);
             state = 1;

@@ -6,6 +6,14 @@ use crate::refusal::{Code, Result, quoted};
 use crate::sim::life::{Rules, is_endless};
 use crate::sim::{Border, Shape};
 
+/// The note on a pattern whose rule has [`crate::sim::life::Marks`].
+pub const UNMARKED: &str = "The pattern's marks were left out: its live cells are read under the plain rule.";
+
+/// A rule as a file names it, without its grid.
+pub fn name_of(text: &str) -> &str {
+    text.split(':').next().unwrap_or_default().trim()
+}
+
 /// Reads a rule and the grid in its suffix. A fault in the rule is kept for whoever needs the rule.
 pub fn read_rule(text: &str, line: u64) -> Result<(Result<Rules>, Option<Shape>)> {
     let (rule, suffix) = text.split_once(':').unzip();

@@ -16,6 +16,7 @@ use crate::http::extract::{InQuery, NamedWorld, Nothing, Tick, Upload, WorldPath
 use crate::http::middleware::guard::Author;
 use crate::http::middleware::rates::Caller;
 use crate::http::{App, blocking};
+use crate::lab::RuleFolder;
 use crate::limits::LIMITS;
 use crate::live::{Summary, WorldHandle, check_area};
 use crate::refusal::{Code, Result};
@@ -43,6 +44,12 @@ async fn load(
     let Loaded { value: edit, notes, lines } = blocking(read).await?;
     let summary = world.edit(edit, origin).await.map_err(|refusal| lines.locate(refusal))?;
     Ok(Json(Summary { notes: [notes, summary.notes].concat(), ..summary }))
+}
+
+/// Where a rule's name is looked up for this world.
+pub async fn rules_for(app: &App, world: &WorldHandle) -> Result<RuleFolder> {
+    let folder = app.rules.clone();
+    Ok(world.query(move |timeline| Ok(folder.for_world(timeline.engine().world()))).await?.1)
 }
 
 /// The query for saving a grid.
@@ -90,15 +97,19 @@ pub struct LoadQuery {
     request_body(content = String, content_type = "text/csv", example = "0;1;0\n0;0;1\n1;1;1\n"),
     responses((status = OK, description = "The changed world", body = Summary)))]
 pub async fn load_grid(
+    State(app): State<App>,
     NamedWorld(world): NamedWorld,
     author: Author,
     InQuery(query): InQuery<LoadQuery>,
     upload: Upload,
 ) -> Result<Json<Summary>> {
     let (_, target) = world.query(move |timeline| Ok(Target::of(timeline.engine().world(), query.endless))).await?;
+    let rules = rules_for(&app, &world).await?;
     load(&world, author, move || {
         upload.check_line_ends()?;
-        grid::read(&upload.bytes)?.and_then(|cells| cells.load(target).map(Loaded::plain))
+        let mut file = grid::read(&upload.bytes)?;
+        rules.complete(&mut file.value)?;
+        file.and_then(|cells| cells.load(target).map(Loaded::plain))
     })
     .await
 }
@@ -128,9 +139,11 @@ pub async fn stamp(
 ) -> Result<Json<Summary>> {
     let (is_guest, area) = (author.0.is_guest, world.cells());
     let own_rule = world.latest_summary().params.get("rule").cloned().unwrap_or_default();
+    let rules = rules_for(&app, &world).await?;
     load(&world, author, move || {
         upload.check_line_ends()?;
         let mut file = grid::read_within(&upload.bytes, if is_guest { LIMITS.guest_stamp } else { LIMITS.any_file })?;
+        rules.complete(&mut file.value)?;
         if let GridFile::Pattern(Pattern { rule: Some(rule), .. }) = &file.value {
             let rule = rule.clone()?.trimmed().to_string();
             file.notes.extend(
@@ -149,10 +162,11 @@ pub async fn stamp(
 
 /// Saves the rule
 #[utoipa::path(get, path = "/api/worlds/{name}/rule", tag = "files", params(WorldPath),
-    responses((status = OK, description = "A rule file", body = String, content_type = "text/csv")))]
+    responses((status = OK, description = "A rule file", content((String = "text/csv"), (String = "text/plain")))))]
 pub async fn save_rule(NamedWorld(world): NamedWorld, _: InQuery<Nothing>) -> Result<Response> {
     let (tick, rules) = world.query(|timeline| timeline.engine().world().rules()).await?;
-    download(tick, CSV, move || Ok(rule::write_csv(&rules))).await
+    let kind = if rules.file().is_some() { TEXT } else { CSV };
+    download(tick, kind, move || Ok(rule::write_csv(&rules))).await
 }
 
 /// Loads a rule file, or a rule string
@@ -160,6 +174,7 @@ pub async fn save_rule(NamedWorld(world): NamedWorld, _: InQuery<Nothing>) -> Re
     request_body(content = String, content_type = "text/plain", example = "B36/S23"),
     responses((status = OK, description = "The changed world", body = Summary)))]
 pub async fn load_rule(
+    State(app): State<App>,
     NamedWorld(world): NamedWorld,
     author: Author,
     _: InQuery<Nothing>,
@@ -167,10 +182,16 @@ pub async fn load_rule(
 ) -> Result<Json<Summary>> {
     // If the world has no rule, that matters more than any fault in the file.
     world.query(|timeline| timeline.engine().world().rules()).await?;
-    load(&world, author, move || match rule::read(&upload.bytes) {
-        // One line is a rule string, or else a file that has lost its line ends.
-        Err(why) if why.code != Code::BadRule => upload.check_line_ends().and(Err(why)),
-        read => Ok(read?.map(Edit::LoadRules)),
+    let rules = rules_for(&app, &world).await?;
+    load(&world, author, move || {
+        if let Some(named) = rules.find(str::from_utf8(&upload.bytes).unwrap_or_default())? {
+            return Ok(Loaded::plain(Edit::LoadRules(named)));
+        }
+        match rule::read(&upload.bytes) {
+            // One line is a rule string, or else a file that has lost its line ends.
+            Err(why) if why.code != Code::BadRule => upload.check_line_ends().and(Err(why)),
+            read => Ok(read?.map(Edit::LoadRules)),
+        }
     })
     .await
 }

@@ -31,15 +31,17 @@ pub struct JobPath {
 #[utoipa::path(post, path = "/api/jobs", tag = "lab", operation_id = "start_job", request_body = JobRequest,
     responses((status = ACCEPTED, description = "The job", body = JobReport)))]
 pub async fn start(State(app): State<App>, Arguments(request): Arguments<JobRequest>) -> Result<Response> {
+    let rules = app.rules.clone();
     let (origin, request) = match (request.export, &request.world, request.snapshot) {
         (Some(id), ..) => {
             let export = app.jobs.exports.get(id)?;
             blocking(move || Ok((request.export_source(export)?, request))).await?
         }
-        (None, None, _) => blocking(move || Ok((request.own_source()?, request))).await?,
-        (None, Some(name), with_state) => {
-            (app.worlds.get(name)?.query(move |timeline| JobSource::of_world(timeline, with_state)).await?.1, request)
-        }
+        (None, None, _) => blocking(move || Ok((request.own_source()?.with_rules_from(rules), request))).await?,
+        (None, Some(name), with_state) => (
+            app.worlds.get(name)?.query(move |timeline| JobSource::of_world(timeline, with_state, &rules)).await?.1,
+            request,
+        ),
     };
     let (root, hung_up) = (app.root(), CancellationToken::new());
     let _waiting = hung_up.clone().drop_guard();

@@ -40,10 +40,9 @@ impl Preview {
         let most = LIMITS.previewed_cells;
         let (grid, rule) = match grid::read_within(file, room)?.value {
             GridFile::Grid(grid) => (Some(grid), None),
-            GridFile::Pattern(pattern) => (
-                (pattern.population() <= most as u128).then(|| pattern.grid().ok()).flatten(),
-                pattern.rule.transpose()?.map(|rule| rule.trimmed().to_string()),
-            ),
+            GridFile::Pattern(pattern) => {
+                ((pattern.population() <= most as u128).then(|| pattern.grid().ok()).flatten(), pattern.shown_rule()?)
+            }
         };
         let list = |grid: Grid| Vec::from_iter(grid.filled().take(most + 1).map(|(at, value)| (at.x, at.y, value)));
         Ok(Self { name: None, kind, rule, cells: grid.map(list).filter(|cells| cells.len() <= most) })

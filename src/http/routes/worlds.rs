@@ -9,6 +9,7 @@ use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::files::rules_for;
 use super::models::only_critters;
 use super::players::players_of;
 use crate::access::Identity;
@@ -117,7 +118,7 @@ impl NewWorld {
 fn create_built_in(
     app: &App,
     name: &WorldName,
-    new: NewWorld,
+    mut new: NewWorld,
     preset: &Preset,
     owner: Option<String>,
 ) -> Result<Created> {
@@ -129,6 +130,7 @@ fn create_built_in(
         check_practice(footprint, Control { fps: Some(new.fps), ..Control::default() })?;
     }
     let _room = app.worlds.make_room_for(name, footprint.bytes())?;
+    app.rules.complete_params(&mut new.params)?;
     let mut timeline = app.worlds.timeline(Engine::start(preset, &[Edit::SetParams(new.params)], seed)?)?;
     timeline.sources.owner = owner;
     add(app, name, timeline, playback)
@@ -219,14 +221,19 @@ pub struct WorldPatch {
 #[utoipa::path(patch, path = "/api/worlds/{name}", tag = "worlds", operation_id = "change_world", params(WorldPath),
     request_body = WorldPatch, responses((status = OK, description = "The changed world", body = Summary)))]
 pub async fn change(
+    State(app): State<App>,
     NamedWorld(world): NamedWorld,
     Author(origin): Author,
     Arguments(patch): Arguments<WorldPatch>,
 ) -> Result<Json<Summary>> {
-    let WorldPatch { running, fps, leap, locked, entries_closed, params } = patch;
+    let WorldPatch { running, fps, leap, locked, entries_closed, mut params } = patch;
     let control = Control { running, fps, leap, locked, entries_closed };
     if params.is_empty() {
         return world.request(WorldRequest::Control(control)).await.map(Json);
+    }
+    if params.contains_key("rule") && app.rules.is_given() {
+        let rules = rules_for(&app, &world).await?;
+        params = blocking(move || rules.complete_params(&mut params).map(|()| params)).await?;
     }
     world.change(Change::new(Edit::SetParams(params), origin, control)).await.map(Json)
 }

@@ -11,6 +11,7 @@ use super::spec::{JobSpec, Study};
 use crate::engine::declare;
 use crate::formats::preset::Preset;
 use crate::formats::{script, snapshot};
+use crate::lab::RuleFolder;
 use crate::lab::{Entrant, NamedExport, Selection, Source, SourceFile, Sweep, Tournament, spelled};
 use crate::limits::LIMITS;
 use crate::live::BENCHED_BY_HOST;
@@ -68,6 +69,8 @@ pub struct JobSource {
     description: Arc<Description>,
     model_file: Option<ModelFile>,
     params: Params,
+    /// Where the rule files are that its parameters name.
+    rule_folder: RuleFolder,
     scripts: Vec<Script>,
     export: Option<Arc<KeptExport>>,
     state: Option<State>,
@@ -106,6 +109,7 @@ impl JobSource {
             description,
             model_file: None,
             params,
+            rule_folder: RuleFolder::default(),
             scripts: Vec::new(),
             export: None,
             state: None,
@@ -114,8 +118,13 @@ impl JobSource {
         }
     }
 
+    /// Gives a preset's or a model's source the server's rule files.
+    pub fn with_rules_from(self, rule_folder: RuleFolder) -> Self {
+        Self { rule_folder, ..self }
+    }
+
     /// Without its state, a world gives each author's latest source, whichever one its present game has.
-    pub fn of_world(timeline: &Timeline, with_state: bool) -> Result<Self> {
+    pub fn of_world(timeline: &Timeline, with_state: bool, rule_folder: &RuleFolder) -> Result<Self> {
         let engine = timeline.engine();
         let (members, takes_scripts) =
             (engine.world().roster().unwrap_or_default(), engine.world().description().takes_scripts);
@@ -133,6 +142,7 @@ impl JobSource {
             description: engine.world().description().clone(),
             model_file: engine.model_file(),
             params: engine.world().params(),
+            rule_folder: rule_folder.for_world(engine.world()),
             scripts,
             export: None,
             state: with_state.then(|| engine.save()).transpose()?,
@@ -145,7 +155,10 @@ impl JobSource {
     fn settings(&self, usual: &Params) -> Vec<(String, String)> {
         // A rule that is set alone changes the number of colors.
         let is_tied = |name: &str| name == "colors" && self.params.get("rule") != usual.get("rule");
-        let differing = self.params.iter().filter(|(name, value)| usual.get(*name) != Some(value) || is_tied(name));
+        // A world's own rule file may be called as a preset's is.
+        let is_own = |name: &str| name == "rule" && self.rule_folder.has_own();
+        let differing =
+            self.params.iter().filter(|(name, value)| usual.get(*name) != Some(value) || is_tied(name) || is_own(name));
         differing.map(|(name, value)| (name.clone(), spelled(value, ","))).collect()
     }
 }
@@ -249,7 +262,10 @@ impl JobRequest {
         };
         let vary = self.vary.iter().map(|(name, values)| (name.clone(), typed(values))).collect();
         let (seeds, until, every) = (self.seeds.unwrap_or(1), self.until.clone(), self.every);
-        let sweep = Sweep { source: self.source(origin)?, vary, seeds, ticks, until, every };
+        let mut source = self.source(origin)?;
+        source.gather_rules(&origin.rule_folder)?;
+        let mut sweep = Sweep { source, vary, seeds, ticks, until, every };
+        sweep.gather_rules(&origin.rule_folder)?;
         let (combinations, most, most_rows) = (sweep.open()?.combinations(), LIMITS.plotted_points, LIMITS.job_rows);
         if combinations > most || combinations.saturating_mul(seeds).saturating_mul(sweep.rows_per_run()) > most_rows {
             let detail =

@@ -4,7 +4,7 @@ use super::COLORS;
 use super::herd::Species;
 use super::rule::Rules;
 use super::rule::file::RuleFile;
-use super::settings::Settings;
+use super::settings::{STATE_STATS, Settings};
 use crate::sim::Color;
 use crate::sim::view::{Appearance, Icon, LegendEntry, PaletteEntry, Tint};
 
@@ -77,7 +77,7 @@ impl Settings {
     }
 }
 
-/// An entry for each state of a rule file. The first nine are counted by the stats of the colors with their values.
+/// An entry for each state of a rule file. Only the first nine have a stat.
 fn states(file: &RuleFile, rules: &Rules) -> Vec<LegendEntry> {
     let mut entries = Vec::<LegendEntry>::new();
     for (value, looks) in (1..=u8::MAX).zip(&file.looks()[1..]) {
@@ -91,7 +91,7 @@ fn states(file: &RuleFile, rules: &Rules) -> Vec<LegendEntry> {
         let tint = looks.color.map_or(TINTS[place % TINTS.len()], visible);
         entries.push(LegendEntry {
             name: name.into(),
-            stats: Vec::from_iter(COLORS.get(place).map(ToString::to_string)),
+            stats: Vec::from_iter(STATE_STATS.get(place).map(ToString::to_string)),
             value: Some(value),
             is_fleeting: rules.is_fleeting(value),
             ..LegendEntry::new("", Icon::Square, tint, "")

@@ -20,6 +20,7 @@ use herd::{Animal, Herd, Species};
 pub use rule::counts::Counts;
 pub use rule::file::RuleFile;
 pub use rule::larger::{LargerRule, Outline};
+pub use rule::marks::Marks;
 pub use rule::names::NAMED_RULES;
 pub use rule::spelling::is_endless;
 pub use rule::{Family, Neighbors, Rule, Rules};

@@ -112,16 +112,27 @@ impl Settings {
     }
 
     /// Life's stats: all cells that are not empty, each color, sheep and wolves. The colors are listed once the board
-    /// has been `colorful`.
+    /// has been `colorful`. Under a rule file, its first states stand in their places.
     pub fn stats(&self, colorful: bool) -> Vec<Stat> {
         let listed = colorful && self.rule.counted().is_some();
-        let colors = COLORS.map(|name| Stat { listed, foreseen: listed || self.colors > 1, ..Stat::new(name) });
+        let mut colors = COLORS.map(|name| Stat { listed, foreseen: listed || self.colors > 1, ..Stat::new(name) });
+        if self.rule.file().is_some() {
+            colors
+                .iter_mut()
+                .zip(STATE_STATS)
+                .take(self.rule.counted_states())
+                .for_each(|(stat, name)| *stat = Stat::new(name));
+        }
         [Stat::new("cells")].into_iter().chain(colors).chain(["sheep", "wolves"].map(Stat::new)).collect()
     }
 }
 
 /// The parameters that must be 0 on the plane.
 pub const NEED_BOUNDS: [&str; 3] = ["sheep", "wolves", "regrowth"];
+
+/// The stats that count the first states of a rule file.
+pub const STATE_STATS: [&str; COLORS.len()] =
+    ["state_1", "state_2", "state_3", "state_4", "state_5", "state_6", "state_7", "state_8", "state_9"];
 
 const SIDE: u32 = LIMITS.life_side;
 

@@ -91,8 +91,12 @@ function isScored(row) {
  */
 function rowOf(thing) {
   const cells = thing.stats.map(() => make("td"));
-  // A state's stat has its layer's name in front.
-  const label = isScored({ thing }) || thing.stats[0].endsWith(`.${thing.name}`) ? thing.name : thing.stats[0];
+  // A state's stat has its layer's name in front. That of a rule file's state is only numbered, if it has one.
+  const [stat = thing.name] = thing.stats;
+  const label =
+    isScored({ thing }) || stat.endsWith(`.${thing.name}`) || (/^state_\d$/.test(stat) && thing.value)
+      ? thing.name
+      : stat;
   const [verb, title, picture] = thing.isMeasure
     ? ["Chart", "Show it in the chart", icon("chart")]
     : ["Highlight", "Dim the others", swatch(thing)];

@@ -40,11 +40,13 @@ export function ruleControl({ named = [] }, main, choose) {
     names.value = named.some(([, rule]) => rule === value) ? main.value : "";
     const rules = rulesOf(params).slice(0, description.legend.length);
     const colors = rules.map((rule, color) => ({ color, thing: description.legend[color], most: mostNeighbors(rule) }));
+    const hint = hintFor(main.value);
     syncChildren(
       rows,
       colors,
-      (shape) => shape,
-      ({ color, thing, most }) => countRows(color, thing, most, choose),
+      (shape) => ({ ...shape, hint }),
+      ({ color, thing, most }) =>
+        most ? countRows(color, thing, most, choose) : make("p", { className: "muted" }, hint),
     );
     rules.forEach((rule, color) => showCounts(rows.children[color], rule));
   }
@@ -71,6 +73,18 @@ function mostNeighbors(rule) {
 }
 
 /**
+ * Says how to change a rule that has no buttons.
+ * @param {string} rule
+ * @returns {string}
+ */
+function hintFor(rule) {
+  if (rule.includes(","))
+    return "R is the range, S the counts to survive at, and B those to be born at. Edit it as text.";
+  if (rule.includes("/")) return "Its letters pick arrangements of neighbors, so edit it as text.";
+  return "This is a rule file. To change it, save it, edit it and drop it here.";
+}
+
+/**
  * @param {number} color
  * @param {LegendEntry} thing
  * @param {number} most Neighbors.
@@ -78,8 +92,6 @@ function mostNeighbors(rule) {
  * @returns {HTMLElement}
  */
 function countRows(color, thing, most, choose) {
-  if (!most)
-    return make("p", { className: "muted" }, "Its letters pick arrangements of neighbors, so edit it as text.");
   const rows = PARTS.map(({ group, label, verb }) => {
     const buttons = Array.from({ length: most + 1 }, (_, count) => {
       const button = make("button", { ariaLabel: `${thing.name} ${verb} at ${count}` }, String(count));

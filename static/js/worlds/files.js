@@ -92,7 +92,9 @@ async function save(name, route, format) {
   const query = route === "image.png" ? `?theme=${theme()}&size=1600` : format ? `?format=${format}` : "";
   const extension = { snapshot: "json", "image.png": "png" }[route] ?? format;
   const answer = await send("GET", worldUrl(name, route) + query);
-  await download(answer, extension ? `${name}.${extension}` : `${name}-${route}.csv`);
+  // A rule file is found by its name, so it is saved under that.
+  const ruleName = route === "rule" && /^@RULE\s+([\w+-]+)/m.exec(await answer.clone().text())?.[1];
+  await download(answer, ruleName ? `${ruleName}.rule` : extension ? `${name}.${extension}` : `${name}-${route}.csv`);
   const note = answer.headers.get("Biotope-Note");
   if (note) toast(note);
 }

@@ -1,5 +1,6 @@
 //! Life's cells, in cell updates a second.
 
+use std::path::Path;
 use std::time::Duration;
 
 use biotope::internal::engine::{Engine, Goal};
@@ -56,6 +57,32 @@ pub fn all() {
         || rate(conway(8192), 500),
     );
     golly();
+    larger_than_life();
+}
+
+/// Golly's own patterns, on their bounded grids and on the plane, as whole commands.
+fn larger_than_life() {
+    let (folder, patterns) = (folder(), Path::new("/usr/share/golly/Patterns/Larger-than-Life"));
+    for (name, ticks) in [
+        ("BugCollection", 5000),
+        ("BugGun", 20_000),
+        ("GunCollection", 2000),
+        ("SoldierBugs", 5000),
+        ("SlowShip", 50_000),
+        ("Jitterbug", 200_000),
+        ("R100-NN-bug", 200),
+        ("R100-alien-bug", 1000),
+        ("R500-alien-bug", 30),
+    ] {
+        let file = folder.path().join(format!("{name}.rle"));
+        std::fs::copy(patterns.join(format!("{name}.rle")), &file).expect("Golly's patterns are installed");
+        compare(
+            &format!("Larger than Life, {name} to tick {ticks}, against bgolly"),
+            3,
+            || 1000.0 / timed(|| output(folder.path(), &format!("run {name}.rle --ticks {ticks}"))),
+            || 1000.0 / timed(|| bgolly(&file, "Larger than Life", ticks)),
+        );
+    }
 }
 
 /// Whole commands, with reading the file.

@@ -3,6 +3,7 @@
 pub mod counts;
 pub mod file;
 pub mod larger;
+pub mod marks;
 pub mod names;
 pub mod spelling;
 

@@ -3,18 +3,21 @@
 use super::counts::Counts;
 use super::file::RuleFile;
 use super::larger::LargerRule;
+use super::marks::Marks;
 use super::names::rule_called;
 use super::{Family, Neighbors, Rule};
 use crate::refusal::{Code, Result, quoted};
 
+/// This is longer than any rule, even with every letter spelled out.
+const LONGEST: usize = 256;
 const FORMS: &str = "Write the birth and survival counts, each from 0 to 8, as in B3/S23, or a name such as HighLife.";
 
 /// Reads one rule of any family, by its notation or its name.
 pub fn parse(text: &str) -> Result<Family> {
     let text = text.trim();
-    // The limit is longer than any rule, even with every letter spelled out.
-    let short = if text.len() <= 256 { text } else { "?" };
+    let short = if text.len() <= LONGEST { text } else { "?" };
     let short = short.split_once(':').filter(|(_, suffix)| is_endless(suffix)).map_or(short, |(rule, _)| rule);
+    let short = Marks::of(short).map_or(short, |(_, plain)| plain);
     let named = rule_called(short).unwrap_or(short);
     if let Some(file) = RuleFile::built_in(named) {
         return Ok(Family::File(file));
@@ -25,16 +28,23 @@ pub fn parse(text: &str) -> Result<Family> {
         false => read(&spelled).map(|rule| Family::Counted(vec![rule])),
     };
     family.map_err(|why| {
-        let why = other_family(text).unwrap_or(&why);
-        let file = if RuleFile::is_name(short) { how_to_bring(short) } else { String::new() };
-        Code::BadRule.because(format!("{} is not a rule that biotope runs. {why}{file}", quoted(text)))
+        let why = match other_family(text) {
+            Some(why) if RuleFile::is_name(short) => format!("{why} {}", how_to_bring(short)),
+            Some(why) => why.to_owned(),
+            None if RuleFile::is_name(short) => format!("{} {why}", how_to_bring(short)),
+            None => why,
+        };
+        Code::BadRule.because(format!("{} is not a rule that biotope runs. {why}", quoted(text)))
     })
 }
 
 fn how_to_bring(name: &str) -> String {
-    format!(
-        " If it is a rule file's name, bring {name}.rule: load that file as the rule first, or name its folder with --rules."
-    )
+    format!("If it names a rule file, bring {name}.rule: load that as the rule first, or name its folder with --rules.")
+}
+
+/// Whether a text is a B/S rule with two states, or the name of one.
+pub(super) fn has_two_states(text: &str) -> bool {
+    text.len() <= LONGEST && read(&rule_called(text).unwrap_or(text).to_lowercase()).is_ok_and(|rule| rule.states == 2)
 }
 
 /// Whether a text spells out a rule's counts, and so is no name.
@@ -112,9 +122,6 @@ fn other_family(text: &str) -> Option<&'static str> {
         |letter: u8| matches!(text.as_bytes(), [first, b'0'..=b'9', ..] if first.eq_ignore_ascii_case(&letter));
     Some(match text {
         _ if text.contains(':') => "Give the grid as width, height and border, not after a colon.",
-        _ if text.ends_with("History") || text.ends_with("Super") => {
-            "Its states mark a pattern's past. Save the pattern under the plain rule first."
-        }
         _ if starts_with(b'w') => "Wolfram's one-dimensional rules are not supported.",
         _ if starts_with(b'm') => "Margolus rules are not supported.",
         _ if text.starts_with("MAP") => "MAP rules are not supported.",
@@ -162,6 +169,8 @@ mod tests {
             ("S23", "B/S23"),
             ("B3/23", "B3/S23"),
             ("B3/S23:T", "B3/S23"),
+            ("LifeHistory", "B3/S23"),
+            ("B36/S23Super", "B36/S23"),
         ] {
             assert_eq!(typed.parse::<Rules>().unwrap(), meant.parse().unwrap(), "{typed}");
         }

@@ -50,6 +50,11 @@ impl RuleFile {
         (1..=LIMITS.rule_name_chars).contains(&name.len()) && name.chars().all(is_allowed) && !spelling::is_counts(name)
     }
 
+    /// The name in a rule file's text, which is not read any further.
+    pub fn name_in(text: &str) -> Option<&str> {
+        read_name(lines(text).next()?).ok()
+    }
+
     pub(super) fn built_in(name: &str) -> Option<Arc<Self>> {
         BUILT_IN.iter().find(|file| file.name == name).cloned()
     }
