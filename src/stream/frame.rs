@@ -79,33 +79,39 @@ pub struct Publisher {
 }
 
 impl Publisher {
-    /// Makes the next frame of the `watched` tiles. `look` gives the views of those that the world has.
+    /// Makes the next frame of the `watched` tiles. `look` gives the views of those that the world has. Unless the
+    /// world `has_changed` since the last frame, it is asked only for tiles that were not in that.
     pub fn publish(
         &mut self,
         heading: Heading,
         status: FrameStatus,
         watched: &[TileKey],
+        has_changed: bool,
         look: impl FnOnce(&[TileKey]) -> Vec<View>,
     ) -> Arc<Frame> {
-        let keys = Vec::from_iter(watched.iter().copied().filter(|key| key.is_in(heading.shape)));
-        let views = look(&keys);
-
         // 0 stands for "no base" on the wire.
         self.sequence = self.sequence.wrapping_add(1).max(1);
         let last = self.last.take().filter(|last| last.heading.has_tiles_like(&heading) && self.sequence > 1);
         self.epoch += u32::from(last.is_none());
 
-        let tiles =
-            keys.into_iter().zip(views).map(|(key, view)| match last.as_ref().and_then(|last| last.tiles.get(&key)) {
-                Some(before) if before.view == view => (key, before.clone()),
-                before => (key, Arc::new(Tile::new(key, view, self.sequence, before.map(Arc::as_ref)))),
-            });
+        let last_of = |key: &TileKey| last.as_ref()?.tiles.get(key);
+        let (mut tiles, mut stale) = (BTreeMap::new(), Vec::new());
+        for &key in watched.iter().filter(|key| key.is_in(heading.shape)) {
+            match last_of(&key) {
+                Some(tile) if !has_changed => drop(tiles.insert(key, tile.clone())),
+                _ => stale.push(key),
+            }
+        }
+        tiles.extend(stale.iter().zip(look(&stale)).map(|(&key, view)| match last_of(&key) {
+            Some(before) if before.view == view => (key, before.clone()),
+            before => (key, Arc::new(Tile::new(key, view, self.sequence, before.map(Arc::as_ref)))),
+        }));
         let text_versions = [0, 1, 2].map(|text| match &last {
             Some(last) if last.heading.texts[text] == heading.texts[text] => last.text_versions[text],
             _ => self.sequence,
         });
         let (epoch, sequence, head) = (self.epoch, self.sequence, binary::head(self.epoch, &status));
-        let frame = Frame { epoch, sequence, heading, status, head, text_versions, tiles: tiles.collect() };
+        let frame = Frame { epoch, sequence, heading, status, head, text_versions, tiles };
         self.last.insert(Arc::new(frame)).clone()
     }
 

@@ -73,6 +73,6 @@ impl RelayDecoder {
         }
         let here = Vec::from_iter(watched.iter().copied().filter(|key| self.views.contains_key(key)));
         let look = |keys: &[TileKey]| keys.iter().map(|key| self.views[key].clone()).collect();
-        Some(self.publisher.publish(heading, status, &here, look))
+        Some(self.publisher.publish(heading, status, &here, true, look))
     }
 }

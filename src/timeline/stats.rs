@@ -96,10 +96,15 @@ impl StatsLog {
 
     /// How many numbers of `recent` belong to earlier ticks.
     fn recent_before(&self, tick: u64) -> usize {
-        let (length, mut rows) = (self.row_length(), 0..self.recent.len() / self.row_length());
+        self.values_before(tick, self.recent.len(), |at| self.recent[at])
+    }
+
+    /// Searches rows that have `count` values in all, and returns how many of those are in rows before this tick.
+    fn values_before(&self, tick: u64, count: usize, value: impl Fn(usize) -> f64) -> usize {
+        let (length, mut rows) = (self.row_length(), 0..count / self.row_length());
         while !rows.is_empty() {
             let middle = rows.start.midpoint(rows.end);
-            rows = if self.recent[middle * length] < tick as f64 { middle + 1..rows.end } else { rows.start..middle };
+            rows = if value(middle * length) < tick as f64 { middle + 1..rows.end } else { rows.start..middle };
         }
         rows.start * length
     }
@@ -132,7 +137,7 @@ impl StatsLog {
 
     /// How many numbers of `older` belong to earlier ticks.
     fn older_before(&self, tick: u64) -> usize {
-        self.older.chunks_exact(self.row_length()).take_while(|row| row[0] < tick as f64).count() * self.row_length()
+        self.values_before(tick, self.older.len(), |at| self.older[at])
     }
 
     /// Changes the columns to these names. A stat that is new was 0 until now.
@@ -165,15 +170,18 @@ impl StatsLog {
             .collect()
     }
 
-    /// A stat at each of these rising ticks, or at the nearest later tick that has a row.
+    /// A stat at each of these ticks. Between two rows it follows a straight line, so that leaps draw no stairs.
     pub fn sample(&self, name: &str, ticks: impl Iterator<Item = u64>) -> Vec<f64> {
         let length = self.row_length();
         let Some(place) = self.names.iter().position(|known| known == name) else { return Vec::new() };
-        let mut older = self.older.chunks_exact(length).peekable();
+        let value = |at: usize| self.older.get(at).copied().unwrap_or_else(|| self.recent[at - self.older.len()]);
+        let last_row = self.older.len() + self.recent.len() - length;
         let count_at = |tick: u64| {
-            while older.next_if(|row| row[0] < tick as f64).is_some() {}
-            let start = self.recent_before(tick).min(self.recent.len() - length);
-            older.peek().map_or(self.recent[start + 1 + place], |row| row[1 + place])
+            let next_row = (self.older_before(tick) + self.recent_before(tick)).min(last_row);
+            let [(start, from), (end, to)] =
+                [next_row.saturating_sub(length), next_row].map(|row| (value(row), value(row + 1 + place)));
+            let tick = tick as f64;
+            if start < tick && tick < end { from + (to - from) * (tick - start) / (end - start) } else { to }
         };
         ticks.map(count_at).collect()
     }

@@ -33,7 +33,7 @@ async fn viewers_at_different_zooms_see_the_same_plane_wherever_it_is() {
     for middle in [(0, 0), (-256, 1 << 40), (FARTHEST - 100, 100 - FARTHEST)] {
         server.ok("POST", "w/clear", "");
         let mut viewers = Vec::new();
-        for level in [0, 3, 17, 46] {
+        for level in [0, 1, 4, 17, 46] {
             let mut viewer = Viewer::join(&server, "w", "").await;
             viewer.say(view_around(middle, level)).await;
             viewers.push((viewer, level));

@@ -19,8 +19,8 @@ use crate::protocol::{
 use crate::refusal::Result;
 use crate::sim::quadtree::Quadtree;
 use crate::sim::{Appearance, LegendEntry};
-use crate::stream::{Heading, Publisher, draw_tiles};
-use crate::timeline::{Destination, Span, Timeline};
+use crate::stream::{Heading, Publisher, TileKey, draw_tiles};
+use crate::timeline::{Destination, Moment, Span, Timeline};
 
 const CURVE_POINTS: u64 = 160;
 /// The shortest time between two curves of a running world.
@@ -33,6 +33,8 @@ pub struct Broadcaster {
     publisher: Publisher,
     /// Whether something has changed since the last frame.
     stale: bool,
+    /// The moment of the last frame.
+    shown: Option<Moment>,
     not_before: Instant,
     travels: Travels,
     last_cut: Option<Cut>,
@@ -49,6 +51,7 @@ impl Broadcaster {
             frames,
             publisher,
             stale: false,
+            shown: None,
             not_before,
             travels: Travels::default(),
             last_cut: None,
@@ -100,8 +103,9 @@ impl Broadcaster {
         let extent = engine.world().plane().and_then(Quadtree::extent);
         let status = FrameStatus { tick, last, viewers, reached_fps, counts, extent, pointers, followed };
         let heading = self.heading(timeline, pace, notes, people);
-        let frame =
-            self.publisher.publish(heading, status, &self.feed.watched(), |keys| draw_tiles(engine.world(), keys));
+        let has_changed = self.shown.replace(timeline.now()) != Some(timeline.now());
+        let look = |keys: &[TileKey]| draw_tiles(engine.world(), keys);
+        let frame = self.publisher.publish(heading, status, &self.feed.watched(), has_changed, look);
         self.schedule_next(started, frame.diff_bytes(), pace);
         self.frames.send_replace(Some(frame));
         Ok(())

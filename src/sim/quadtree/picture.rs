@@ -46,10 +46,25 @@ impl Picture<'_> {
         }
         if level <= self.region.level {
             self.set(corner, tree.sample(id, level));
+        } else if tree.nodes.is_leaf(level) && tree.nodes.packing == Packing::Bits {
+            self.add_bits(id, corner);
         } else if tree.nodes.is_leaf(level) {
             tree.each_cell(id, |x, y, value| self.set(corner.moved(x as i64, y as i64), value));
         } else {
             self.add_quadrants(id, level, corner);
+        }
+    }
+
+    /// Draws a leaf of bits a block at a time, so that a dense pattern costs no more than its picture has blocks.
+    fn add_bits(&mut self, leaf: Id, corner: Position) {
+        let (tree, side) = (self.tree, 1 << self.region.level);
+        for (y, rows) in (0..).step_by(side).zip(tree.nodes.rows(leaf).chunks(side)) {
+            let mut columns = rows.iter().fold(0, |columns, &row| columns | u64::from(u32::from_le_bytes(row)));
+            while columns != 0 {
+                let x = columns.trailing_zeros();
+                self.set(corner.moved(x.into(), y), 1);
+                columns &= u64::MAX << ((x as usize | (side - 1)) + 1);
+            }
         }
     }
 

@@ -51,7 +51,10 @@ export class Stepper {
   }
 
   #showProgress() {
-    const [step, { status }] = [this.#step, this.#world];
-    if (step && status) this.#progress.value = (status.tick - step.start) / step.ticks;
+    const [step, { status, isEndless }] = [this.#step, this.#world];
+    if (!step || !status) return;
+    // On the plane, each doubling of the ticks tends to take about as long as the one before.
+    const effort = (/** @type {number} */ ticks) => (isEndless ? Math.log1p(ticks) : ticks);
+    this.#progress.value = effort(Math.max(0, status.tick - step.start)) / effort(step.ticks);
   }
 }

@@ -66,7 +66,6 @@ export class Plot {
       fillStyle: color,
       lineJoin: "round",
     });
-    this.left = 3.6 * em;
     this.right = canvas.clientWidth - 1;
     this.top = 0.7 * em;
     this.bottom = canvas.clientHeight - 1.6 * em;
@@ -79,6 +78,11 @@ export class Plot {
     this.scale = isLogarithmic ? LOGARITHMIC : LINEAR;
     this.floor = this.scale.roundOutward(values.reduce((least, value) => Math.min(least, value), 0));
     this.peak = this.scale.roundOutward(values.reduce((most, value) => Math.max(most, value), leastPeak));
+    this.marks = [this.floor, this.scale.middle(this.floor, this.peak), this.peak];
+    this.left = Math.max(
+      3.2 * em,
+      ...this.marks.map((count) => this.context.measureText(formatShort(count)).width + em / 2),
+    );
   }
 
   /** @param {number} tick */
@@ -94,7 +98,7 @@ export class Plot {
 
   drawAxes() {
     const { context, em, left, right, bottom } = this;
-    for (const count of [this.floor, this.scale.middle(this.floor, this.peak), this.peak]) {
+    for (const count of this.marks) {
       Object.assign(context, { globalAlpha: count ? 0.18 : 0.5 }).fillRect(
         left,
         Math.round(this.yOf(count)),
