@@ -78,7 +78,7 @@ test("a selection is copied as RLE, and pasted as a stamp", async ({ server, ope
 
 test("a dropped file is loaded as what it is, and pasted text is asked about", async ({ server, open }) => {
   const page = await open("w");
-  await drop(page, "forum.rle", "x = 3, y = 1, rule = B36/S23\n3o!");
+  await drop(page, "forum.rle", "x = 3, y = 1, rule = B36/S23:P67,65\n3o!");
   await expectWorld(server, "w", { params: { rule: "B36/S23", width: 67 }, stats: { cells: 3 } });
   await expectCanvasToMatch(page, server, "w");
   await page.evaluate(() => {

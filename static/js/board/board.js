@@ -44,8 +44,8 @@ export class Board {
     });
     addEventListener("popstate", () => (this.#isArriving = true));
     world.on("heading", () => this.#measure());
-    world.on("frame", ({ extent }) => {
-      this.follower.see(extent, Boolean(world.heading?.running));
+    world.on("frame", () => {
+      this.#tellFollower();
       this.redraw();
     });
     new ResizeObserver(() => this.#measure()).observe(this.canvas);
@@ -108,8 +108,6 @@ export class Board {
     this.#requested = true;
     requestAnimationFrame(() => {
       this.#requested = false;
-      const isFollowing = this.camera.isEndless && this.camera.isFitted;
-      if (isFollowing && this.follower.advance(!REDUCED_MOTION.matches)) this.redraw();
       this.draw();
     });
   }
@@ -128,6 +126,10 @@ export class Board {
     this.redraw();
   }
 
+  #tellFollower() {
+    this.follower.see(this.#world.status?.extent, Boolean(this.#world.heading?.running));
+  }
+
   #measure() {
     const { canvas, camera } = this;
     if (!this.#world.heading || !canvas.clientWidth) return;
@@ -144,17 +146,19 @@ export class Board {
     if (this.#isArriving) camera.place = new URLSearchParams(location.search).get("at") ?? "";
     this.#isArriving = false;
     camera.confine();
+    this.#tellFollower();
     document.body.dataset.border = border;
     this.draw();
-    if (camera.isEndless) this.redraw();
   }
 
   draw() {
     const { camera } = this;
     const { heading, tileCache } = this.#world;
     if (!heading || this.#isArriving) return;
+    const isFollowing = camera.isEndless && camera.isFitted;
+    byId("fit", HTMLElement).classList.toggle("following", isFollowing);
+    if (isFollowing && this.follower.advance(!REDUCED_MOTION.matches)) this.redraw();
     this.#world.watch(camera.view);
-    byId("fit", HTMLElement).classList.toggle("following", camera.isEndless && camera.isFitted);
     if (camera.isEndless) showRuler(camera);
     else this.#placeGround();
     const context = contextOf(this.canvas);

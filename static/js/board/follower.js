@@ -4,6 +4,8 @@
 /** @import { Box } from "../core/types.js" */
 /** @import { Camera } from "./camera.js" */
 
+/** @type {Box} Where an empty plane is looked at. */
+const ORIGIN = { corner: [0, 0], size: [0, 0] };
 /** A small pattern, or none, is shown among at least this many cells a side. */
 const LEAST_SIDE = 48;
 /** The room on each side of a pattern, as a share of its size. One that runs gets more, to grow into. */
@@ -27,8 +29,9 @@ export class Follower {
   #camera;
   /** @type {Box | undefined} Where the cells were in the last frame. */
   #pattern;
+  #wasRunning = false;
   /** @type {Box} What the camera shows, or is on its way to. */
-  #target = padded({ corner: [0, 0], size: [0, 0] }, 0);
+  #target = padded(ORIGIN, 0);
   /** Whether the next change gets a new target in any case. A loaded file's frame may come after its fit. */
   #expectsChange = true;
   /** When the camera last moved, or 0 if it stands still. */
@@ -48,7 +51,7 @@ export class Follower {
 
   /** Aims at the pattern as it is now. */
   fit() {
-    this.#target = padded(this.#pattern ?? { corner: [0, 0], size: [0, 0] }, PADDING.paused);
+    this.#target = padded(this.#pattern ?? ORIGIN, PADDING.paused);
     this.#expectsChange = true;
   }
 
@@ -65,8 +68,9 @@ export class Follower {
   see(extent, isRunning) {
     const before = this.#pattern;
     const pattern = extent ? { corner: [extent.x, extent.y], size: [extent.width, extent.height] } : undefined;
-    this.#pattern = pattern;
-    if (!pattern || this.#isHeld || JSON.stringify(pattern) === JSON.stringify(before)) return;
+    const isSame = JSON.stringify(pattern) === JSON.stringify(before) && isRunning === this.#wasRunning;
+    [this.#pattern, this.#wasRunning] = [pattern, isRunning];
+    if (!pattern || this.#isHeld || isSame) return;
     const ahead = (/** @type {number} */ frames) => (isRunning && before ? swept(before, pattern, frames) : pattern);
     const fresh = padded(ahead(FRAMES_AHEAD), PADDING[isRunning ? "running" : "paused"]);
     const isSmall = this.#camera.scaleFor(fresh) > MOST_SLACK * this.#camera.scaleFor(this.#target);
