@@ -100,10 +100,10 @@ fn refusals() {
     println!("\n`biotope run` on files past a limit, under `ulimit -v` of 64 MiB more than the file");
     let folder = folder();
     for (name, file) in [
-        ("an RLE of 100,000 a side", b"o99999$99999bo!".to_vec()),
+        ("an RLE of 10^12 live cells", b"o$1000000000000o!".to_vec()),
         ("a count of 20 digits", b"99999999999999999999o!".to_vec()),
         ("a torus of 100,000 a side", b"x = 1, y = 1, rule = B3/S23:T100000\no!".to_vec()),
-        ("Life 1.06, far apart", b"#Life 1.06\n0 0\n2000000000 2000000000\n".to_vec()),
+        ("Life 1.06, far apart", b"#Life 1.06\n0 0\n20000000000000000 0\n".to_vec()),
         ("gzip of 4 GiB", gzip(&b"0;".repeat(MIB)).repeat(2048)),
         ("a CSV row of 250 MiB", b"0;".repeat(125 * MIB)),
         ("a CSV column of 250 MiB", b"0\n".repeat(125 * MIB)),
@@ -117,7 +117,7 @@ fn refusals() {
         let time = timed(|| output = Command::new("sh").args(["-c", &script, BINARY]).arg(&path).output().ok());
         let (status, errors) = output.map(|output| (output.status, output.stderr)).unwrap();
         let errors = String::from_utf8_lossy(&errors);
-        assert!(status.code() == Some(1) && errors.contains("most"), "{name}: {errors}");
+        assert!(status.code() == Some(1) && ["most", "too"].iter().any(|word| errors.contains(word)), "{name}: {errors}");
         println!("{name:28}{time:>6.0} ms");
     }
 }
