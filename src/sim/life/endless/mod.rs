@@ -18,7 +18,7 @@ use universe::Universe;
 use super::settings::{self, Settings};
 use super::{COLORS, Life, Rules};
 use crate::limits::LIMITS;
-use crate::refusal::{Code, Result};
+use crate::refusal::{Code, Refusal, Result};
 use crate::sim::description::{needs_bounds, no_animals};
 use crate::sim::fingerprint::Fingerprint;
 use crate::sim::model::{Endless, Model, Patterns};
@@ -113,7 +113,7 @@ fn check_cells(cells: &Quadtree, rules: &Rules) -> Result<()> {
     Ok(())
 }
 
-fn does_not_fit(Extent { width, height, .. }: Extent, size: (u32, u32)) -> crate::refusal::Refusal {
+fn does_not_fit(Extent { width, height, .. }: Extent, size: (u32, u32)) -> Refusal {
     let advice = match width.max(height) <= LIMITS.life_side.into() {
         true => "Set a larger width and height along with the border.".to_owned(),
         false => format!("A bounded board has at most {} cells a side.", LIMITS.life_side),
@@ -124,7 +124,7 @@ fn does_not_fit(Extent { width, height, .. }: Extent, size: (u32, u32)) -> crate
     ))
 }
 
-fn no_random_field() -> crate::refusal::Refusal {
+fn no_random_field() -> Refusal {
     needs_bounds("A random field needs")
 }
 
@@ -157,11 +157,9 @@ impl Viewable for EndlessLife {
     }
 
     fn count(&self, counts: &mut Vec<f64>) {
-        let (total, by_state) = self.universe.census::<{ COLORS.len() }>();
         // The last two are the sheep and the wolves.
-        let (mut numbers, counted) = ([0; COLORS.len() + 3], self.settings.rule.counted_states());
-        numbers[0] = total;
-        numbers[1..=counted].copy_from_slice(&by_state[..counted]);
+        let mut numbers = [0; COLORS.len() + 3];
+        numbers[..=COLORS.len()].copy_from_slice(self.universe.census());
         Stat::count_exactly(&numbers, counts);
     }
 

@@ -8,6 +8,7 @@ use super::hashlife::{HashLife, TreeLeap};
 use super::leaves::LeafRule;
 use super::tiles::BitTiles;
 use crate::limits::LIMITS;
+use crate::sim::life::COLORS;
 use crate::sim::life::bytes::{ByteTiles, Stepper};
 use crate::sim::life::dense::kernel::Kernel;
 use crate::sim::life::rule::Rules;
@@ -17,6 +18,9 @@ use crate::sim::quadtree::{BLOCK_SIDE, EMPTY, Id, Packing, Quadtree};
 const SLICE_WORK: u64 = 1_000_000;
 /// The power of the first leap. Each may be twice as long as the longest before it, so that a long run shows progress.
 const FIRST_POWER: u8 = 8;
+
+/// How many cells are not empty, and how many have each value that a stat counts.
+pub type Totals = [u128; 1 + COLORS.len()];
 
 /// The cells on tiles, in the form that goes with the [`LeafRule`].
 enum Tiles {
@@ -31,6 +35,9 @@ pub struct Universe {
     tiles: Option<Tiles>,
     /// A copy of the tiles' cells, once someone has looked at them.
     seen: OnceCell<Quadtree>,
+    /// The census, once someone has asked for it, and how many values it counts one by one.
+    counts: OnceCell<Totals>,
+    counted_values: usize,
     rule: LeafRule,
     reach: u32,
     /// Whether two rules take turns, and whether it is the second one's.
@@ -65,6 +72,8 @@ impl Universe {
             tree,
             tiles: None,
             seen: OnceCell::new(),
+            counts: OnceCell::new(),
+            counted_values: rules.counted_states(),
             rule,
             reach: rules.reach(),
             alternates,
@@ -87,6 +96,7 @@ impl Universe {
 
     /// Returns the cells for a change that keeps their packing.
     pub fn cells_mut(&mut self) -> &mut Quadtree {
+        self.counts.take();
         self.leave_tiles();
         self.collect_garbage(LIMITS.plane_cache_bytes);
         &mut self.tree
@@ -100,18 +110,21 @@ impl Universe {
         self.is_odd
     }
 
-    /// Counts the cells that are not empty, and those with each value from 1 to `N`.
-    pub fn census<const N: usize>(&self) -> (u128, [u128; N]) {
-        let only_ones = |total: u128| (total, std::array::from_fn(|place| if place == 0 { total } else { 0 }));
-        match &self.tiles {
+    /// Census the cells that are not empty, and then those with each of the first values.
+    pub fn census(&self) -> &Totals {
+        let joined = |total: u128, by_value: &[u128]| {
+            std::array::from_fn(|place| place.checked_sub(1).map_or(total, |value| by_value.get(value).copied().unwrap_or(0)))
+        };
+        let only_ones = |total: u128| joined(total, &[total]);
+        self.counts.get_or_init(|| match &self.tiles {
             Some(Tiles::Bits(tiles)) => only_ones(tiles.population().into()),
             Some(Tiles::Bytes(tiles)) => {
-                let census = tiles.census(N);
-                (census.total.into(), std::array::from_fn(|place| census.by_state[place].into()))
+                let census = tiles.census(self.counted_values);
+                joined(census.total.into(), &census.by_state.map(u128::from)[..self.counted_values])
             }
             None if self.packing() == Packing::Bits => only_ones(self.tree.population()),
-            None => (self.tree.population(), self.tree.populations()),
-        }
+            None => joined(self.tree.population(), &self.tree.populations::<{ COLORS.len() }>()[..self.counted_values]),
+        })
     }
 
     pub fn bytes(&self) -> usize {
@@ -124,7 +137,11 @@ impl Universe {
     /// It keeps within about `budget` bytes, or a few times what the cells themselves take if that is more.
     pub fn advance(&mut self, at_most: u64, budget: usize) -> u64 {
         self.choose(at_most, budget);
-        if self.tiles.is_some() { self.play_tiles(at_most) } else { self.play_tree(at_most, budget) }
+        let ticks = if self.tiles.is_some() { self.play_tiles(at_most) } else { self.play_tree(at_most, budget) };
+        if ticks > 0 {
+            self.counts.take();
+        }
+        ticks
     }
 
     /// Moves the cells to where they are best played. HashLife knows only the nearest neighbors.
