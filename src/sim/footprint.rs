@@ -29,9 +29,9 @@ pub struct Footprint {
     pub cells: u64,
     pub agents: u64,
     pub scripts: u64,
-    /// What a user's model takes besides: its process, its layers and its interpreter.
-    pub script_bytes: u64,
-    /// Whether it is a plane. Then it has no cells here, and `script_bytes` is what it takes.
+    /// What it takes besides: a user's model for its process, its layers and its interpreter, or a plane for all.
+    pub extra_bytes: u64,
+    /// Whether it is a plane. Then it has no cells here.
     pub is_endless: bool,
 }
 
@@ -39,7 +39,7 @@ impl Footprint {
     pub fn bytes(self) -> usize {
         let scripts = self.scripts * BYTES_PER_SCRIPT + self.scripts.min(1) * BYTES_PER_PROCESS;
         let bytes =
-            BYTES_PER_WORLD + scripts + self.script_bytes + self.cells * BYTES_PER_CELL + self.agents * BYTES_PER_AGENT;
+            BYTES_PER_WORLD + scripts + self.extra_bytes + self.cells * BYTES_PER_CELL + self.agents * BYTES_PER_AGENT;
         bytes.try_into().unwrap_or(usize::MAX)
     }
 
@@ -57,12 +57,12 @@ impl Footprint {
     /// The footprint of a user's model with an empty board. Each layer is there in the world, and in two of its copies.
     pub fn of_board(declaration: &Declaration, cells: u64) -> Self {
         let per_cell: u64 = declaration.layers.iter().map(|layer| if layer.has_states() { 1 } else { 8 }).sum();
-        Self { cells, script_bytes: BYTES_PER_PROCESS + 3 * per_cell * cells, ..Self::default() }
+        Self { cells, extra_bytes: BYTES_PER_PROCESS + 3 * per_cell * cells, ..Self::default() }
     }
 
     /// The footprint of a plane that has just been given these cells.
     pub fn of_plane(cells: &Quadtree) -> Self {
-        Self { script_bytes: 2 * cells.nodes.bytes() as u64, is_endless: true, ..Self::default() }
+        Self { extra_bytes: 2 * cells.nodes.bytes() as u64, is_endless: true, ..Self::default() }
     }
 
     /// About what the interpreter takes for so many agents with this saved memory.
@@ -82,7 +82,7 @@ impl Footprint {
         let start = blank.footprint(&params.collect(), scripts as u64);
         let memory = state.contents.program.as_ref().map_or(0, |program| Self::of_memory(agents, &program.memory));
         let memory = memory + if start.is_endless { BYTES_PER_STORED_BYTE * state.bytes() as u64 } else { 0 };
-        Self { agents: agents as u64, script_bytes: start.script_bytes + memory, ..start }.capped(blank.description())
+        Self { agents: agents as u64, extra_bytes: start.extra_bytes + memory, ..start }.capped(blank.description())
     }
 
     pub fn of(world: &dyn Viewable) -> Self {
@@ -91,7 +91,7 @@ impl Footprint {
             cells: if world.is_endless() { 0 } else { world.area() },
             agents: world.population() as u64,
             scripts: world.script_count() as u64,
-            script_bytes: world.script_bytes(),
+            extra_bytes: world.extra_bytes(),
         }
     }
 
@@ -104,10 +104,10 @@ impl Footprint {
             return start;
         }
         // Only its `setup()` knows. Until then it is taken to fill each cell as it does now.
-        let script_bytes = now.script_bytes.saturating_sub(BYTES_PER_PROCESS).saturating_mul(start.cells) / now.cells;
+        let extra_bytes = now.extra_bytes.saturating_sub(BYTES_PER_PROCESS).saturating_mul(start.cells) / now.cells;
         Self {
             cells: start.cells,
-            script_bytes: BYTES_PER_PROCESS + script_bytes.min(now.script_bytes + start.cells * BYTES_PER_AGENT),
+            extra_bytes: BYTES_PER_PROCESS + extra_bytes.min(now.extra_bytes + start.cells * BYTES_PER_AGENT),
             ..now
         }
     }

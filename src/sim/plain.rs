@@ -34,7 +34,7 @@ pub struct PlainView {
     counts: Vec<f64>,
     rules: Option<Rules>,
     roster: Option<Vec<Member>>,
-    script_bytes: u64,
+    extra_bytes: u64,
     /// The palette index of each cell, in reading order.
     ground: Bytes,
     agents: Vec<PlainAgent>,
@@ -76,7 +76,7 @@ impl PlainView {
             counts,
             rules: world.rules_in_play(),
             roster: world.roster(),
-            script_bytes: world.script_bytes(),
+            extra_bytes: world.extra_bytes(),
             ground: Bytes::copy_from_slice(world.ground(Window::exact(Point::default(), shape.size())).cells()),
             agents: world.each_agent().map(plain).collect(),
             styles,
@@ -161,7 +161,7 @@ impl Viewable for PlainView {
         self.roster.clone()
     }
 
-    fn script_bytes(&self) -> u64 {
-        self.script_bytes
+    fn extra_bytes(&self) -> u64 {
+        self.extra_bytes
     }
 }

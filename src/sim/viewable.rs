@@ -59,7 +59,7 @@ pub trait Viewable {
     }
 
     /// The memory that it takes beyond what cells and agents take in any model: a user's model's script, or a plane.
-    fn script_bytes(&self) -> u64 {
+    fn extra_bytes(&self) -> u64 {
         0
     }
 }

@@ -117,7 +117,10 @@ fn refusals() {
         let time = timed(|| output = Command::new("sh").args(["-c", &script, BINARY]).arg(&path).output().ok());
         let (status, errors) = output.map(|output| (output.status, output.stderr)).unwrap();
         let errors = String::from_utf8_lossy(&errors);
-        assert!(status.code() == Some(1) && ["most", "too"].iter().any(|word| errors.contains(word)), "{name}: {errors}");
+        assert!(
+            status.code() == Some(1) && ["most", "too"].iter().any(|word| errors.contains(word)),
+            "{name}: {errors}"
+        );
         println!("{name:28}{time:>6.0} ms");
     }
 }

@@ -106,11 +106,11 @@ fn a_small_budget_bounds_the_memory_and_changes_no_result() {
     let (mut world, mut most) = (start(), 0);
     while world.tick() < 1 << 30 {
         world.leap((1 << 30) - world.tick(), Some(1 << 19));
-        most = most.max(world.script_bytes());
+        most = most.max(world.extra_bytes());
     }
     let free = leapt(start(), 1 << 30);
     assert_eq!(world.hash(), free.hash());
-    assert!(most < 1 << 19 && free.script_bytes() > 1 << 19, "{most} and {}", free.script_bytes());
+    assert!(most < 1 << 19 && free.extra_bytes() > 1 << 19, "{most} and {}", free.extra_bytes());
 }
 
 #[test]

@@ -191,8 +191,8 @@ fn a_footprint_is_known_before_the_start() {
         let started = world(&preset.name, json!({}), 1);
         let (foreseen, found) = (Footprint::at_start(preset.model, &preset.params, 0), Footprint::of(&*started));
         // A plane's first few squares are part of what any world takes.
-        let tree = if started.is_endless() { found.script_bytes.min(16 << 10) } else { 0 };
-        assert_eq!(Footprint { script_bytes: tree, ..foreseen }, found, "{}", preset.name);
+        let tree = if started.is_endless() { found.extra_bytes.min(16 << 10) } else { 0 };
+        assert_eq!(Footprint { extra_bytes: tree, ..foreseen }, found, "{}", preset.name);
     }
 }
 

@@ -87,10 +87,10 @@ impl Viewable for Custom {
         self.bodies().for_each(|body| visit(Figure { at: body.at, thing: body.species.into(), looks: looks_of(body) }));
     }
 
-    fn script_bytes(&self) -> u64 {
+    fn extra_bytes(&self) -> u64 {
         let board = Footprint::of_board(&self.board.declaration, self.shape().cells() as u64);
         let guess = || Footprint::of_memory(self.bodies().len(), &self.saved.memory);
-        board.script_bytes + self.program.as_ref().map_or_else(guess, |program| program.bytes())
+        board.extra_bytes + self.program.as_ref().map_or_else(guess, |program| program.bytes())
     }
 }
 

@@ -91,7 +91,7 @@ impl Settings {
         let Self { shape, sheep, wolves, .. } = self.with_sure_changes(&DESCRIPTION, changes);
         let is_endless = shape.border == Border::Endless;
         let cells = if is_endless { 0 } else { shape.cells() as u64 };
-        Footprint { cells, agents: (sheep + wolves) as u64, scripts, script_bytes: 0, is_endless }
+        Footprint { cells, agents: (sheep + wolves) as u64, scripts, extra_bytes: 0, is_endless }
     }
 
     /// The settings under rules that a file gave. Each color that has a rule there is in play.

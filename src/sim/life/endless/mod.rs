@@ -179,7 +179,7 @@ impl Viewable for EndlessLife {
         Some(self.settings.rule.spelled_out(self.settings.colors))
     }
 
-    fn script_bytes(&self) -> u64 {
+    fn extra_bytes(&self) -> u64 {
         self.universe.bytes() as u64
     }
 }

@@ -113,7 +113,9 @@ impl Universe {
     /// Census the cells that are not empty, and then those with each of the first values.
     pub fn census(&self) -> &Totals {
         let joined = |total: u128, by_value: &[u128]| {
-            std::array::from_fn(|place| place.checked_sub(1).map_or(total, |value| by_value.get(value).copied().unwrap_or(0)))
+            std::array::from_fn(|place| {
+                place.checked_sub(1).map_or(total, |value| by_value.get(value).copied().unwrap_or(0))
+            })
         };
         let only_ones = |total: u128| joined(total, &[total]);
         self.counts.get_or_init(|| match &self.tiles {
