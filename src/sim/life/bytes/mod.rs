@@ -35,7 +35,7 @@ pub struct Stepper {
 
 enum Kernel {
     Counted(Counted),
-    Larger(Larger),
+    Larger(Box<Larger>),
     Tabled(Tabled),
 }
 
@@ -44,7 +44,7 @@ impl Stepper {
     pub fn new(rules: &Rules, colors_in_play: usize) -> Self {
         let (kernel, spread) = match rules.family() {
             Family::Counted(_) => (Kernel::Counted(Counted::new(rules, colors_in_play)), 1),
-            Family::Larger(rule) => (Kernel::Larger(Larger::new(*rule)), rule.spread()),
+            Family::Larger(rule) => (Kernel::Larger(Larger::new(*rule).into()), rule.spread()),
             Family::File(file) => (Kernel::Tabled(Tabled::new(file.clone())), 1),
         };
         Self {
