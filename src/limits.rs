@@ -205,6 +205,8 @@ pub struct Limits {
     /// The ticks in one step of a bounded world, and in one frame of any.
     pub step_ticks: u64,
     pub leap_ticks: u64,
+    /// The edits in one step. Its world does nothing else while they are applied.
+    pub step_edits: usize,
     /// What a plane may take for HashLife's memory of futures. Less makes it slower, and changes no result.
     pub plane_cache_bytes: usize,
     /// The blocks of 32 x 32 cells that may be handled one by one: to read or write RLE, and under Larger than Life.
@@ -408,6 +410,7 @@ pub const LIMITS: Limits = Limits {
     one_core_cells: 2048 * 2048,
     step_ticks: 1_000_000,
     leap_ticks: 1 << 40,
+    step_edits: 10_000,
     plane_cache_bytes: 256 * MIB,
     plane_blocks: 1 << 21,
     wide_rule_blocks: 1 << 16,

@@ -83,6 +83,11 @@ impl Refusal {
         Self { detail: format!("{place}: {self}"), line: None, ..self }
     }
 
+    /// Names the edit of a step that it is about.
+    pub fn in_edit(self, index: usize) -> Self {
+        self.within(&format!("edits[{index}]"))
+    }
+
     pub fn at_item(self, item: usize) -> Self {
         Self { item: Some(item), ..self }
     }

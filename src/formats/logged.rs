@@ -58,6 +58,13 @@ enum Logged {
         agents: Vec<LoggedAgent>,
         replace: bool,
     },
+    ChangeAgent {
+        id: u64,
+        changes: Params,
+    },
+    RemoveAgent {
+        id: u64,
+    },
     Randomize {
         density: Option<f64>,
     },
@@ -112,6 +119,8 @@ pub fn write(edit: &Edit) -> Vec<u8> {
         Edit::PlaceAgents { agents, replace } => {
             Logged::Placements { agents: agents.iter().map(agent).collect(), replace: *replace }
         }
+        Edit::ChangeAgent { id, changes } => Logged::ChangeAgent { id: *id, changes: changes.clone() },
+        Edit::RemoveAgent { id } => Logged::RemoveAgent { id: *id },
         Edit::Randomize { density } => Logged::Randomize { density: *density },
         Edit::Clear => Logged::Clear {},
         Edit::Restart { seed } => Logged::Restart { seed: *seed },
@@ -159,6 +168,8 @@ pub fn read(bytes: &[u8]) -> Result<Edit> {
         Logged::Placements { agents, replace } => {
             Edit::PlaceAgents { agents: agents.into_iter().map(agent).collect(), replace }
         }
+        Logged::ChangeAgent { id, changes } => Edit::ChangeAgent { id, changes },
+        Logged::RemoveAgent { id } => Edit::RemoveAgent { id },
         Logged::Randomize { density } => Edit::Randomize { density },
         Logged::Clear {} => Edit::Clear,
         Logged::Restart { seed } => Edit::Restart { seed },
@@ -221,6 +232,14 @@ mod tests {
     fn rule_of(logged: &[u8]) -> String {
         let Edit::SetParams(params) = read(logged).unwrap() else { panic!("it is another edit") };
         parsed(params["rule"].as_str().unwrap()).unwrap()
+    }
+
+    #[test]
+    fn edits_of_one_agent_are_read_as_they_were_first_stored() {
+        let changes = Params::from_iter([("x".to_owned(), 3.into()), ("health".to_owned(), 0.5.into())]);
+        let stored = br#"{"change_agent":{"id":7,"changes":{"x":3,"health":0.5}}}"#;
+        assert_eq!(read(stored), Ok(Edit::ChangeAgent { id: 7, changes }));
+        assert_eq!(read(br#"{"remove_agent":{"id":7}}"#), Ok(Edit::RemoveAgent { id: 7 }));
     }
 
     #[test]

@@ -6,7 +6,7 @@ use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::sync::CancellationToken;
 
 use super::feed::Feed;
-use super::{LatestFrame, Listener, RelaySubscription, Summary, Viewer};
+use super::{LatestFrame, Listener, Observable, RelaySubscription, Summary, Viewer};
 use crate::engine::{Engine, Reports};
 use crate::protocol::{Fps, Leap};
 use crate::refusal::{Code, Refusal, Result};
@@ -49,14 +49,20 @@ impl Change {
     }
 }
 
+/// Some ticks, with the edits that come before them. If one edit is refused, all of it is.
+pub struct StepRequest {
+    pub edits: Vec<Edit>,
+    pub origin: Origin,
+    pub ticks: u64,
+    pub until: Option<String>,
+    pub every: Option<u64>,
+    pub observe: Vec<Observable>,
+}
+
 /// A request to an actor, other than an edit or a query.
 pub enum WorldRequest {
     Control(Control),
-    Step {
-        ticks: u64,
-        until: Option<String>,
-        every: Option<u64>,
-    },
+    Step(StepRequest),
     Travel(Destination),
     Summarize,
     /// Moves the world to the trash.

@@ -3,7 +3,7 @@
 use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
 
-use super::Playback;
+use super::{Observation, Playback};
 use crate::engine::{Engine, ModelFailure, Stopped};
 use crate::names;
 use crate::protocol::{Fps, Leap};
@@ -62,6 +62,9 @@ pub struct Summary {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     pub trash: Option<u64>,
+    /// What a step was asked to observe, at this same tick. Its route writes that.
+    #[serde(skip)]
+    pub observation: Observation,
 }
 
 /// Serializes a player's id, which is only for use inside the server, as the player's name.
@@ -102,6 +105,7 @@ impl Summary {
             notes: Notes::new(),
             stopped: None,
             trash: None,
+            observation: Observation::default(),
         }
     }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::Value;
 use smallvec::SmallVec;
 use utoipa::ToSchema;
 
@@ -62,6 +63,19 @@ impl Attribute {
             AttributeKind::Any => "true, false, a number or a text",
         };
         Self { name: name.into(), kind, expected: expected.to_owned() }
+    }
+}
+
+impl AttributeKind {
+    /// Reads a value of this kind from JSON.
+    pub fn read(self, value: &Value) -> serde_json::Result<AttributeValue> {
+        Ok(match (self, value) {
+            (Self::Truth, _) | (Self::Any, Value::Bool(_)) => AttributeValue::Truth(bool::deserialize(value)?),
+            (Self::Text, _) | (Self::Any, Value::String(_)) => AttributeValue::Text(Name::deserialize(value)?),
+            (Self::Real | Self::Any, _) => AttributeValue::Real(f64::deserialize(value)?),
+            (Self::Whole, _) => AttributeValue::Whole(u32::deserialize(value)?),
+            (Self::Facing, _) => AttributeValue::Facing(Facing::deserialize(value)?),
+        })
     }
 }
 

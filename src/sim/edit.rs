@@ -45,6 +45,14 @@ pub enum Edit {
         agents: Vec<Placement>,
         replace: bool,
     },
+    /// Sets an agent's `x`, `y` or attributes. It keeps its id, and its place in the acting order.
+    ChangeAgent {
+        id: u64,
+        changes: Params,
+    },
+    RemoveAgent {
+        id: u64,
+    },
     Randomize {
         density: Option<f64>,
     },
@@ -142,6 +150,8 @@ impl World {
                 return self.noting_dropped_agents(|world| world.load_grid(grid).map(|()| Notes::new()));
             }
             Edit::PlaceAgents { agents, replace } => return self.place_agents(agents, *replace),
+            Edit::ChangeAgent { id, changes } => self.change_agent(*id, changes)?,
+            Edit::RemoveAgent { id } => self.remove_agent(*id)?,
             Edit::Randomize { density } => model.randomize(*density, rng)?,
             Edit::Clear => model.clear(rng),
             Edit::Restart { seed } => self.restart(*seed)?,

@@ -130,6 +130,7 @@ impl Footprint {
             Edit::Restart { .. } | Edit::Randomize { .. } => Self::after_restart(world, &Params::new()),
             Edit::Restore(state) => Self::of_state(state, &Params::new()),
             Edit::Enter(_) => Self { scripts: now.scripts + 1, ..now },
+            Edit::ChangeAgent { .. } | Edit::RemoveAgent { .. } => now,
             Edit::LoadRules(_) | Edit::Stamp { .. } | Edit::Clear | Edit::Remove { .. } | Edit::Bench { .. } => now,
         }
     }

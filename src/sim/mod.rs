@@ -1,6 +1,7 @@
 //! The simulations. Pure: no clock, no I/O, the same on every machine and on any number of threads.
 
 mod agent;
+mod agent_edits;
 mod attributes;
 mod condition;
 mod count;

@@ -19,7 +19,7 @@ use super::life::{Life, Rules};
 use super::nature::Nature;
 use super::script::Script;
 use super::state::Contents;
-use super::{EventLog, Grid, Name, Params, Point, Position, Quadtree, Rng, Viewable};
+use super::{Agent, EventLog, Grid, Name, Params, Point, Position, Quadtree, Rng, Viewable};
 use crate::refusal::{Code, Result};
 
 /// The models that there are. A new one is a folder beside `life/`, and a variant here.
@@ -108,7 +108,7 @@ pub trait Model: Viewable + Send {
     }
 }
 
-/// The capability of taking agents from a file.
+/// The capability of taking agents from a file, and of editing them one by one.
 pub trait Agents {
     /// The names that an agents file may use.
     fn species(&self) -> Vec<Name>;
@@ -117,6 +117,10 @@ pub trait Agents {
     fn ids(&mut self) -> &mut Ids;
     /// Adds agents whose cells are free. Unless the world has no agents, their ids are fresh.
     fn add(&mut self, arrivals: Vec<Arrival>, rng: &mut Rng);
+    /// Puts a living agent on its own cell or one with room, and sets these attributes. Refuses any that it lacks.
+    fn change(&mut self, agent: &Agent, to: Point, attributes: &Attributes, rng: &mut Rng) -> Result<()>;
+    /// Removes a living agent, and no other on its cell.
+    fn remove(&mut self, agent: &Agent, rng: &mut Rng);
     fn remove_all(&mut self, rng: &mut Rng);
 }
 

@@ -4,7 +4,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::formats::rule;
-use crate::sim::Edit;
+use crate::sim::{Edit, Params};
 
 /// The author of an edit that nobody asked for, such as a benching.
 pub const SERVER_AUTHOR: &str = "biotope";
@@ -80,19 +80,15 @@ impl EditLabel {
         let (kind, what) = match edit {
             Edit::Paint { brush, .. } if brush.eq_ignore_ascii_case("erase") => ("cells", "erased".to_owned()),
             Edit::Paint { brush, .. } => ("cells", format!("painted {brush}")),
-            Edit::SetParams(params) => {
-                let changes = Vec::from_iter(params.iter().map(|(name, value)| {
-                    let rule_file = value.as_str().and_then(rule::name_in).map(Into::into);
-                    format!("{name} to {}", rule_file.as_ref().unwrap_or(value))
-                }));
-                ("params", format!("set {:.200}", changes.join(", ")))
-            }
+            Edit::SetParams(params) => ("params", format!("set {:.200}", in_words(params))),
             Edit::LoadRules(rules) => ("rule", format!("loaded the rule {rules}")),
             Edit::LoadGrid(grid) => ("grid", format!("loaded a grid of {} x {}", grid.size().0, grid.size().1)),
             Edit::LoadPattern { .. } | Edit::LoadPlane { .. } => ("grid", "loaded a pattern".to_owned()),
             Edit::Stamp { at, .. } => ("stamp", format!("stamped a pattern at {at}")),
             Edit::PlaceAgents { replace: true, .. } => ("agents", "replaced the agents".to_owned()),
             Edit::PlaceAgents { replace: false, .. } => ("agents", "added agents".to_owned()),
+            Edit::ChangeAgent { id, changes } => ("agents", format!("set agent {id}'s {:.200}", in_words(changes))),
+            Edit::RemoveAgent { id } => ("agents", format!("removed agent {id}")),
             Edit::Randomize { .. } => ("randomize", "made a random field".to_owned()),
             Edit::Clear => ("clear", "cleared the board".to_owned()),
             Edit::Restart { seed } => ("restart", format!("restarted with seed {seed}")),
@@ -107,6 +103,10 @@ impl EditLabel {
         };
         Self { id, author: origin.author.clone(), by_guest, kind: kind.to_owned(), what }
     }
+}
+
+fn in_words(changes: &Params) -> String {
+    Vec::from_iter(changes.iter().map(|(name, value)| format!("{name} to {value}"))).join(", ")
 }
 
 /// One edit in the log, with the moments before and after it.
@@ -146,6 +146,7 @@ pub fn begins_era(edit: &Edit) -> bool {
 pub fn is_sweeping(edit: &Edit) -> bool {
     match edit {
         Edit::Paint { .. } | Edit::Stamp { .. } | Edit::Enter(_) | Edit::Remove { .. } | Edit::Bench { .. } => false,
+        Edit::ChangeAgent { .. } | Edit::RemoveAgent { .. } => false,
         Edit::SetParams(params) => params.contains_key("width") || params.contains_key("height"),
         _ => true,
     }

@@ -187,6 +187,15 @@ impl Timeline {
 
     /// Plays ticks as [`Engine::advance`] does, and keeps their stats. After a failure, call [`Self::recover`].
     pub fn advance(&mut self, goal: &mut Goal, time: Duration) -> Result<Option<Stopped>> {
+        self.play(goal, time, true)
+    }
+
+    /// As [`Self::advance`], for ticks that may be rolled back like edits. Call [`Self::tidy`] once they are stored.
+    pub fn advance_tentatively(&mut self, goal: &mut Goal, time: Duration) -> Result<Option<Stopped>> {
+        self.play(goal, time, false)
+    }
+
+    fn play(&mut self, goal: &mut Goal, time: Duration, may_tidy: bool) -> Result<Option<Stopped>> {
         if goal.ticks_left == 0 {
             return Ok(Some(Stopped::Ticks));
         }
@@ -206,7 +215,7 @@ impl Timeline {
         let bytes = era.stats.bytes();
         era.stats.append(&self.rows);
         era.last_tick = self.now.tick;
-        if era.stats.bytes() > bytes || self.is_checkpoint_due() {
+        if may_tidy && (era.stats.bytes() > bytes || self.is_checkpoint_due()) {
             self.tidy()?;
         }
         self.bench(benching.or_else(|| self.engine.unsaveable_species()))?;
@@ -311,7 +320,12 @@ impl Timeline {
         }
     }
 
-    /// Takes back the edits since the mark, as if they had never been made.
+    /// Whether there is anything to roll back.
+    pub fn has_changed_since(&self, mark: &Savepoint) -> bool {
+        self.now != mark.now || self.has_future() != mark.history.is_some()
+    }
+
+    /// Takes back the edits and ticks since the mark, as if they had never been made.
     pub fn roll_back(&mut self, mark: Savepoint) -> Result<()> {
         (self.now, self.sources) = (mark.now, mark.sources);
         let Some(history) = mark.history else {

@@ -25,5 +25,6 @@ mod rule_files;
 mod runaways;
 mod scripts;
 mod socket;
+mod steering;
 mod store;
 mod trash;

@@ -221,6 +221,8 @@ async fn a_full_disk_refuses_edits_serves_viewers_and_recovers() {
     for (method, path, body) in [
         ("POST", "w/cells", json!({"brush": "wolf", "at": [[1, 1]]})),
         ("PATCH", "w", json!({"running": true, "params": {"width": 9}})),
+        ("POST", "w/step", json!({"edits": [{"params": {"width": 9}}], "ticks": 3})),
+        ("POST", "life/step", json!({"edits": [{"brush": "wolf", "at": [[1, 1]]}]})),
         ("POST", "w/restart", json!({})),
         ("POST", "life/clear", json!({})),
         ("POST", "w/fork", json!({"name": "fork"})),

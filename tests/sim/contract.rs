@@ -11,7 +11,8 @@ use biotope::internal::formats::preset::Preset;
 use biotope::internal::formats::{agents, grid, pattern, snapshot};
 use biotope::internal::sim::quadtree::Editor;
 use biotope::internal::sim::{
-    AttributeValue, Attributes, Border, Edit, Facing, Grid, ModelName, Placement, Position, Quadtree, Rng, Viewable,
+    Attribute, AttributeKind, AttributeValue, Attributes, Border, Edit, Facing, Grid, ModelName, Params, Placement,
+    Position, Quadtree, Rng, Viewable,
 };
 use biotope::internal::store::{Folder, PlaybackRecord, WorldFile, WriteScope};
 use biotope::internal::timeline::{Destination, Timeline};
@@ -32,7 +33,7 @@ enum Action {
     Step(u64),
     /// The number picks the edit, some of which are refused.
     Edit(u64),
-    /// An edit that the store could not take.
+    /// An edit, with the ticks of its step, that the store could not take.
     RolledBack(u64),
     Seek(u64),
     Undo,
@@ -65,7 +66,7 @@ fn random_edit(world: &dyn Viewable, number: u64) -> Edit {
     let brushes = Vec::from_iter(
         world.appearance().legend.into_iter().map(|thing| thing.name).chain(["erase".into(), "dragon".into()]),
     );
-    match rng.below(17) {
+    match rng.below(21) {
         0 => set(json!({"border": rng.pick(&["open", "closed", "endless"])})),
         1 => set(json!({"width": 15 + rng.below(60), "height": 15 + rng.below(60)})),
         2 => set(rng
@@ -120,7 +121,33 @@ fn random_edit(world: &dyn Viewable, number: u64) -> Edit {
             let rules = rng.pick(&["B3/S23", "B013568/S01"]).unwrap().parse().ok();
             Edit::LoadPlane { cells: cells.into(), rules, is_inverted: rng.coin() }
         }
+        13..=15 => {
+            let (x, y) = cell(rng);
+            let mut changes = Params::from_iter([("x".to_owned(), x.into()), ("y".to_owned(), y.into())]);
+            let attributes = &world.description().attributes;
+            if !attributes.is_empty() && rng.coin() {
+                let Attribute { name, kind, .. } = &attributes[rng.below(attributes.len())];
+                changes.extend(value_of(*kind).map(|value| (name.to_string(), value)));
+            }
+            Edit::ChangeAgent { id: random_id(world, rng), changes }
+        }
+        16 => Edit::RemoveAgent { id: random_id(world, rng) },
         _ => paint(&brushes[rng.below(brushes.len())], &[(); 6].map(|()| cell(rng))),
+    }
+}
+
+/// Picks a living agent's id, or one that nobody has if there is none.
+fn random_id(world: &dyn Viewable, rng: &mut Rng) -> u64 {
+    rng.pick(&Vec::from_iter(world.each_agent().map(|agent| agent.id))).unwrap_or(0)
+}
+
+/// A value for an attribute, unless only its model knows which would make sense.
+fn value_of(kind: AttributeKind) -> Option<Value> {
+    match kind {
+        AttributeKind::Truth => Some(json!(true)),
+        AttributeKind::Whole | AttributeKind::Real => Some(json!(1)),
+        AttributeKind::Facing => Some(json!("west")),
+        AttributeKind::Text | AttributeKind::Any => None,
     }
 }
 
@@ -260,6 +287,7 @@ fn history_snapshots_and_the_store_equal_the_unbroken_run() {
                 Action::RolledBack(number) => {
                     let mark = timeline.mark();
                     let _ = timeline.apply(&random_edit(oracle.engine.world(), number), &Default::default());
+                    timeline.advance_tentatively(&mut Goal::ticks(number % 3), Duration::MAX).unwrap();
                     timeline.roll_back(mark).unwrap();
                 }
                 Action::Seek(_) | Action::Undo | Action::Redo => {
@@ -355,6 +383,8 @@ fn request_for(edit: &Edit) -> (&'static str, &'static str, String) {
                 text(agents::write_json(&Vec::from_iter(placed.iter().map(agent)))),
             )
         }
+        Edit::ChangeAgent { id, changes } => ("PATCH", format!("w/agents/{id}").leak(), json!(changes).to_string()),
+        Edit::RemoveAgent { id } => ("DELETE", format!("w/agents/{id}").leak(), String::new()),
         Edit::Randomize { .. } => ("POST", "w/randomize", String::new()),
         Edit::Clear => ("POST", "w/clear", String::new()),
         Edit::Restart { seed } => ("POST", "w/restart", json!({"seed": seed}).to_string()),

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::read_species;
 use crate::formats::bad_json;
 use crate::refusal::Result;
-use crate::sim::{Agent, Attribute, AttributeKind, AttributeValue, Facing, Name, Params, Placement, Point};
+use crate::sim::{Agent, Attribute, Params, Placement, Point};
 
 /// One agent as it is written.
 #[derive(Deserialize)]
@@ -25,21 +25,7 @@ struct JsonAgent {
 impl JsonAgent {
     fn placement(self, columns: &[Attribute]) -> serde_json::Result<Placement> {
         let given = columns.iter().filter_map(|column| Some((column, self.others.get(&*column.name)?)));
-        let attribute = |(column, value): (&Attribute, &Value)| {
-            let value = match column.kind {
-                AttributeKind::Truth => AttributeValue::Truth(bool::deserialize(value)?),
-                AttributeKind::Whole => AttributeValue::Whole(u32::deserialize(value)?),
-                AttributeKind::Real => AttributeValue::Real(f64::deserialize(value)?),
-                AttributeKind::Facing => AttributeValue::Facing(Facing::deserialize(value)?),
-                AttributeKind::Text => AttributeValue::Text(Name::deserialize(value)?),
-                AttributeKind::Any => match value {
-                    &Value::Bool(truth) => AttributeValue::Truth(truth),
-                    Value::String(text) => AttributeValue::Text(text.clone().into()),
-                    _ => AttributeValue::Real(f64::deserialize(value)?),
-                },
-            };
-            Ok((column.name.clone(), value))
-        };
+        let attribute = |(column, value): (&Attribute, &Value)| Ok((column.name.clone(), column.kind.read(value)?));
         Ok(Placement {
             id: self.id.as_u64(),
             species: read_species(&self.species),

@@ -9,7 +9,7 @@ mod sized;
 
 pub(super) use lists::is_list;
 pub use saving::{Cells, GridFormat, SavedCells};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 pub(super) use sized::has_size_lines;
 
 use super::kind::FileKind;
@@ -137,16 +137,41 @@ pub fn write_csv(grid: &Grid) -> Vec<u8> {
 }
 
 /// A grid as JSON has it.
-#[derive(Serialize, Deserialize)]
-struct JsonGrid<Row> {
+#[derive(Deserialize)]
+struct JsonGrid {
     width: u32,
     height: u32,
-    cells: Vec<Row>,
+    cells: Vec<Vec<u8>>,
 }
 
 pub fn write_json(grid: &Grid) -> Vec<u8> {
+    write_json_at(grid, None)
+}
+
+/// Writes a grid as JSON, with the `x` and `y` of its corner if it lies on the plane.
+pub fn write_json_at(grid: &Grid, corner: Option<Position>) -> Vec<u8> {
+    let place = corner.map(|Position { x, y }| format!(r#""x":{x},"y":{y},"#)).unwrap_or_default();
     let (width, height) = grid.size();
-    serde_json::to_vec(&JsonGrid { width, height, cells: grid.rows().collect() }).expect("numbers are valid JSON")
+    let mut out = format!(r#"{{{place}"width":{width},"height":{height},"cells":["#).into_bytes();
+    out.reserve(2 * (grid.cells().len() + height as usize + 1));
+    for row in grid.rows() {
+        write_json_row(row, &mut out);
+        out.push(b',');
+    }
+    out.pop();
+    out.extend(b"]}");
+    out
+}
+
+/// Appends a row as a list. Most rows have only single digits, which are written many times faster than serde would.
+fn write_json_row(row: &[u8], out: &mut Vec<u8>) {
+    if row.iter().fold(0, |highest, &value| value.max(highest)) > 9 {
+        return serde_json::to_writer(out, row).expect("numbers are valid JSON");
+    }
+    out.push(b'[');
+    out.extend(row.iter().flat_map(|&digit| [b'0' + digit, b',']));
+    out.pop();
+    out.push(b']');
 }
 
 fn read_json(text: &str, longest: u32) -> Result<Grid> {
@@ -154,7 +179,7 @@ fn read_json(text: &str, longest: u32) -> Result<Grid> {
     check_size(1, memchr::memchr_iter(b'[', text.as_bytes()).count().saturating_sub(1).max(1), longest)?;
     let commas = memchr::memchr_iter(b',', text.as_bytes()).count();
     check_size(1, commas.div_ceil(longest as usize + 1).max(1), longest)?;
-    let JsonGrid::<Vec<u8>> { width, height, cells } =
+    let JsonGrid { width, height, cells } =
         serde_json::from_str(text).map_err(|error| super::bad_json(&error, "a grid"))?;
     check_size(width as usize, height as usize, longest)?;
     if cells.len() != height as usize || cells.iter().any(|row| row.len() != width as usize) {

@@ -119,11 +119,33 @@ pub async fn take_turns(
         return Ok(next.run(request).await);
     };
     let (place, rest) = (wait_for(queue).await?, queue.rest);
+    work_in(place, rest, app, next.run(request)).await
+}
+
+/// Writes a guest's answer in its turn among the files. It waits however long that takes, since the request has had
+/// its effect already.
+pub async fn as_file(
+    app: App,
+    world_cells: u64,
+    write: impl Future<Output = Response> + Send + 'static,
+) -> Result<Response> {
+    let queue = app.queues.for_request(Queue::File, world_cells).expect("files always have a queue");
+    let (place, rest) = (queue.enter().await, queue.rest);
+    work_in(place, rest, app, write).await
+}
+
+/// Does work in a queue's place, which then stays empty for `rest` times as long.
+async fn work_in(
+    place: OwnedSemaphorePermit,
+    rest: u32,
+    app: App,
+    work: impl Future<Output = Response> + Send + 'static,
+) -> Result<Response> {
     let (reply, answer) = oneshot::channel();
     // The work has a task of its own: it goes on after a hang-up, so the place must stay taken too.
     tokio::spawn(async move {
         let started = Instant::now();
-        let _ = reply.send(hold(next.run(request).await, &app).await.into_response());
+        let _ = reply.send(hold(work.await, &app).await.into_response());
         sleep(started.elapsed() * rest).await;
         drop(place);
     });

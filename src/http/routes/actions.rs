@@ -1,9 +1,9 @@
-//! Stepping, restarting, painting and inspecting.
+//! Restarting, painting, editing one agent, and inspecting.
 
 use axum::Json;
 use axum::extract::State;
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 
 use crate::engine::{Engine, fresh_seed};
 use crate::http::App;
@@ -11,38 +11,10 @@ use crate::http::extract::{Arguments, InPath, InQuery, NamedWorld, Nothing, Tick
 use crate::http::middleware::guard::Author;
 use crate::http::middleware::rates::Caller;
 use crate::limits::LIMITS;
-use crate::live::{Summary, WorldRequest, check_area};
+use crate::live::{Summary, WorldHandle, check_area};
 use crate::refusal::{Code, Result};
 use crate::sim::{Agent, Edit, Params, Position};
 use crate::timeline::Origin;
-
-/// A request to run some ticks.
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-#[schema(example = json!({"ticks": 100}))]
-pub struct Step {
-    /// 1 if left out, and 1,000,000 at most unless the world is endless.
-    ticks: Option<u64>,
-    /// Stop early when this holds: a stat, one of < <= = >= >, and a number, as in "wolves=0".
-    until: Option<String>,
-    /// On the plane: look at the stats only every so many ticks, for `until` and for the history.
-    every: Option<u64>,
-}
-
-/// Pauses, steps, and answers when done
-///
-/// A later command, a hang-up or a shutdown ends the run at a whole tick.
-#[utoipa::path(post, path = "/api/worlds/{name}/step", tag = "actions", params(WorldPath), request_body = Option<Step>,
-    responses((status = OK, description = "The world, with `stopped`", body = Summary)))]
-pub async fn step(NamedWorld(world): NamedWorld, Arguments(step): Arguments<Step>) -> Result<Json<Summary>> {
-    let Step { ticks, until, every } = step;
-    let lacks_ticks = until.is_some() && ticks.is_none();
-    let mut summary = world.request(WorldRequest::Step { ticks: ticks.unwrap_or(1), until, every }).await?;
-    if lacks_ticks {
-        summary.notes.push("Only one tick was run: until needs ticks as its upper bound.".to_owned());
-    }
-    Ok(Json(summary))
-}
 
 /// A request to restart a world.
 #[derive(Deserialize, ToSchema)]
@@ -121,14 +93,80 @@ pub async fn paint(
     if paint.stroke.as_ref().is_some_and(|stroke| stroke.len() > LIMITS.name_chars) {
         return Err(Code::BadRequest.because(format!("stroke takes at most {} characters.", LIMITS.name_chars)));
     }
+    let edit = paint_edit(paint.brush, paint.at);
     if origin.is_guest {
-        check_area(paint.at.len(), world.cells())?;
-        app.rates.draw(&caller, paint.at.len() as u32)?;
+        charge_guest(&app, &world, &caller, cells_in(&edit))?;
     }
-    let at = paint.at.into_iter().map(|(x, y)| Position { x, y }).collect();
     // Many share the player key, and two of them may pick the same text.
     let stroke = paint.stroke.map(|stroke| format!("{:x} {stroke}", caller.name));
-    world.edit(Edit::Paint { brush: paint.brush, at }, Origin { stroke, ..origin }).await.map(Json)
+    world.edit(edit, Origin { stroke, ..origin }).await.map(Json)
+}
+
+pub fn paint_edit(brush: String, at: Vec<(i64, i64)>) -> Edit {
+    Edit::Paint { brush, at: at.into_iter().map(|(x, y)| Position { x, y }).collect() }
+}
+
+/// How many cells an edit counts as in a guest's allowance.
+pub fn cells_in(edit: &Edit) -> usize {
+    if let Edit::Paint { at, .. } = edit { at.len() } else { 1 }
+}
+
+/// Takes cells from a guest's allowance, or refuses if they are too many at once or lately.
+pub fn charge_guest(app: &App, world: &WorldHandle, caller: &Caller, cells: usize) -> Result<()> {
+    check_area(cells, world.cells())?;
+    app.rates.draw(caller, cells as u32)
+}
+
+/// The path parameter that names an agent.
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+pub struct AgentPath {
+    /// The agent's lasting id.
+    id: u64,
+}
+
+/// Moves an agent, or sets its attributes. It keeps its id and its turn
+#[utoipa::path(patch, path = "/api/worlds/{name}/agents/{id}", tag = "actions", params(WorldPath, AgentPath),
+    request_body(content = Object, example = json!({"x": 3, "y": 4, "hunger": 0})),
+    responses((status = OK, description = "The changed world", body = Summary)))]
+pub async fn change_agent(
+    State(app): State<App>,
+    NamedWorld(world): NamedWorld,
+    InPath(AgentPath { id }): InPath<AgentPath>,
+    Author(origin): Author,
+    caller: Caller,
+    Arguments(changes): Arguments<Params>,
+) -> Result<Json<Summary>> {
+    let edit = change_edit(id, changes)?;
+    if origin.is_guest {
+        charge_guest(&app, &world, &caller, cells_in(&edit))?;
+    }
+    world.edit(edit, origin).await.map(Json)
+}
+
+pub fn change_edit(id: u64, changes: Params) -> Result<Edit> {
+    if changes.is_empty() {
+        return Err(Code::BadRequest.because("Say what to change of the agent, as in {\"x\": 3, \"y\": 4}."));
+    }
+    Ok(Edit::ChangeAgent { id, changes })
+}
+
+/// Removes an agent, and no other on its cell
+#[utoipa::path(delete, path = "/api/worlds/{name}/agents/{id}", tag = "actions", params(WorldPath, AgentPath),
+    responses((status = OK, description = "The changed world", body = Summary)))]
+pub async fn remove_agent(
+    State(app): State<App>,
+    NamedWorld(world): NamedWorld,
+    InPath(AgentPath { id }): InPath<AgentPath>,
+    Author(origin): Author,
+    caller: Caller,
+    _: InQuery<Nothing>,
+) -> Result<Json<Summary>> {
+    let edit = Edit::RemoveAgent { id };
+    if origin.is_guest {
+        charge_guest(&app, &world, &caller, cells_in(&edit))?;
+    }
+    world.edit(edit, origin).await.map(Json)
 }
 
 /// One cell, and the agents on it.

@@ -18,6 +18,7 @@ pub mod players;
 mod reference;
 pub mod sharing;
 pub mod species;
+pub mod step;
 pub mod trash;
 pub mod workshop;
 pub mod worlds;
@@ -64,11 +65,13 @@ fn table() -> Vec<Route> {
         Route::new(routes!(worlds::show), Viewer, Look),
         Route::new(routes!(worlds::change), Owner, Look),
         Route::new(routes!(worlds::delete), Owner, Look),
-        Route::new(routes!(actions::step), Owner, Free),
+        Route::new(routes!(step::step), Owner, Free),
         Route::new(routes!(actions::restart), Owner, File),
         Route::new(routes!(actions::randomize), Owner, File),
         Route::new(routes!(actions::clear), Owner, File),
         Route::new(routes!(actions::paint), Player, Look),
+        Route::new(routes!(actions::change_agent), Owner, Look),
+        Route::new(routes!(actions::remove_agent), Owner, Look),
         Route::new(routes!(actions::inspect), Viewer, Look),
         Route::new(routes!(events::events), Viewer, Replay),
         Route::new(routes!(files::save_grid), Viewer, File),

@@ -4,17 +4,16 @@ use super::discard::{Discarded, Loss};
 use super::guests::check_practice;
 use super::persist::{cannot_store, cause};
 use super::{LongOperation, WorldActor};
-use crate::engine::{Goal, Stopped};
-use crate::limits::LIMITS;
+use crate::engine::Stopped;
 use crate::live::handle::{Change, Reply, WorldRequest};
 use crate::live::{Control, Summary};
-use crate::refusal::{Code, Result};
+use crate::refusal::Result;
 use crate::sim::{Edit, Footprint, Notes};
 use crate::store;
 use crate::timeline::FutureSummary;
 
 /// Sends an answer, unless the caller has hung up.
-fn answer(reply: Reply, answer: Result<Summary>) {
+pub(super) fn answer(reply: Reply, answer: Result<Summary>) {
     let _ = reply.send(answer);
 }
 
@@ -107,7 +106,7 @@ impl WorldActor {
     }
 
     /// Refuses a change that its author may not make, or that there is no room for.
-    fn admit(&mut self, Change { edit, origin, control, .. }: &mut Change) -> Result<()> {
+    pub(super) fn admit(&mut self, Change { edit, origin, control, .. }: &mut Change) -> Result<()> {
         self.admit_author(edit, origin)?;
         let engine = self.timeline.engine();
         let (now, after) = (engine.footprint(), Footprint::after(engine.world(), edit));
@@ -135,12 +134,7 @@ impl WorldActor {
                 }
                 Err(why) => answer(reply, Err(why)),
             },
-            WorldRequest::Step { ticks, until, every } => {
-                let operation = self
-                    .goal(ticks, until, every)
-                    .and_then(|goal| Ok(LongOperation::Step(goal, self.cut_future_if(ticks > 0)?)));
-                return self.begin(operation, reply);
-            }
+            WorldRequest::Step(request) => return self.step(request, reply),
             WorldRequest::Travel(destination) => {
                 let replay = self.timeline.set_out(destination);
                 return self.begin(replay.map(|replay| LongOperation::Travel(Box::new(replay), destination)), reply);
@@ -157,24 +151,12 @@ impl WorldActor {
         self.cut_future_if(control.running == Some(true))
     }
 
-    fn cut_future_if(&mut self, will_tick: bool) -> Result<Option<Discarded>> {
+    pub(super) fn cut_future_if(&mut self, will_tick: bool) -> Result<Option<Discarded>> {
         if will_tick { self.cut_future().map_err(|why| cannot_store(&why)) } else { Ok(None) }
     }
 
-    fn goal(&self, ticks: u64, until: Option<String>, every: Option<u64>) -> Result<Goal> {
-        let (engine, leap) = (self.timeline.engine(), self.pace.playback().leap.ticks());
-        let most = if self.is_for_practice() { LIMITS.practice_step_ticks } else { LIMITS.step_ticks.max(leap) };
-        if ticks > most && !engine.world().is_endless() {
-            return Err(Code::BadRequest.because(format!("One step takes at most {most} ticks, not {ticks}.")));
-        }
-        if every.is_some() && !engine.world().is_endless() {
-            return Err(Code::BadRequest.because("every is for the plane. A bounded world looks at each tick."));
-        }
-        engine.goal(ticks, until.as_deref(), every)
-    }
-
     /// Begins a long operation in place of the present one. One that was refused interrupts nothing.
-    fn begin(&mut self, operation: Result<LongOperation>, reply: Reply) -> Result<()> {
+    pub(super) fn begin(&mut self, operation: Result<LongOperation>, reply: Reply) -> Result<()> {
         let operation = match operation {
             Ok(operation) => operation,
             Err(refusal) => {
@@ -198,10 +180,10 @@ impl WorldActor {
     }
 
     /// Returns the answer to the long operation that is under way.
-    fn summary_after(&self, stopped: Option<Stopped>) -> Result<Summary> {
+    pub(super) fn summary_after(&self, stopped: Option<Stopped>) -> Result<Summary> {
         let mut summary = Summary { stopped, ..self.summary()? };
-        if let Some((LongOperation::Step(_, Some(cut)), _)) = &self.operation {
-            cut.add_to(&mut summary);
+        if let Some((LongOperation::Step(step), _)) = &self.operation {
+            step.add_to(&mut summary, self.timeline.engine())?;
         }
         Ok(summary)
     }
@@ -214,7 +196,7 @@ impl WorldActor {
     }
 
     /// Stores the present, and returns what the store has newly noticed.
-    fn commit(&mut self) -> store::Result<Notes> {
+    pub(super) fn commit(&mut self) -> store::Result<Notes> {
         let play = self.pace.playback().into();
         self.persister.as_mut().map(|persister| persister.commit(&self.timeline, play)).transpose()?;
         Ok(self.take_persisters_notes())

@@ -5,15 +5,16 @@ pub mod discard;
 pub mod guests;
 pub mod pace;
 pub mod persist;
+pub mod step;
 pub mod task;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use discard::Discarded;
 use pace::Pace;
 use persist::Persister;
+use step::Step;
 use tokio::sync::watch;
 
 use super::feed::broadcast::Broadcaster;
@@ -54,8 +55,8 @@ pub struct WorldActor {
 
 /// Work that may take many slices.
 pub enum LongOperation {
-    /// Running some ticks. It holds the future that was cut for them, if any.
-    Step(Goal, Option<Discarded>),
+    /// Running some ticks.
+    Step(Step),
     /// Replaying to another moment of the history.
     Travel(Box<Replay>, Destination),
 }
@@ -183,7 +184,7 @@ impl WorldActor {
                 }
                 return Ok(());
             }
-            Some((LongOperation::Step(goal, _), _)) => self.timeline.advance(goal, SLICE)?,
+            Some((LongOperation::Step(step), _)) => self.timeline.advance(&mut step.goal, SLICE)?,
             None => self.play_due_ticks(started)?,
         };
         self.measure(self.timeline.engine().tick() - first.tick, started.elapsed(), stopped.is_some());

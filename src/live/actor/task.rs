@@ -3,10 +3,12 @@
 use std::future::pending;
 use std::pin::Pin;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use tokio::runtime::Handle;
 use tokio::sync::{AcquireError, OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio::task::spawn_blocking;
+use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use super::{NextTick, WorldActor};
@@ -18,45 +20,92 @@ pub const MAILBOX: usize = 64;
 /// A place in the queue for a core. It is kept across turns, so that commands do not cost it.
 type PendingPermit = Pin<Box<dyn Future<Output = Result<OwnedSemaphorePermit, AcquireError>> + Send>>;
 
+/// How long an actor keeps its thread after a command. A script's next one then wakes one thread, and not two in turn.
+const LINGER: Duration = Duration::from_millis(10);
+
 /// Drives an actor until it is stopped, and says whether all of the world was stored at its end.
 ///
 /// `cores` is fair: greedy worlds get their slices in turn. Worlds that need little do not queue.
 pub async fn run(
-    mut actor: WorldActor,
-    mut mailbox: mpsc::Receiver<ActorMessage>,
+    actor: WorldActor,
+    mailbox: mpsc::Receiver<ActorMessage>,
     cores: Arc<Semaphore>,
     stop: CancellationToken,
 ) -> bool {
-    let feed = actor.broadcast.feed.clone();
-    let mut pending_permit: Option<PendingPermit> = None;
-    while !stop.is_cancelled() {
-        let tick_due = match actor.next_tick() {
+    let mut task = Box::new(Task { actor, mailbox, cores, stop, pending_permit: None });
+    while let Some(turn) = task.next_turn().await {
+        let turns = spawn_blocking(move || {
+            task.take_turns(turn);
+            task
+        });
+        let Ok(back) = turns.await else { return false };
+        task = back;
+    }
+    let mut actor = task.actor;
+    spawn_blocking(move || actor.close()).await.unwrap_or(false)
+}
+
+/// An actor, with all that it waits for.
+struct Task {
+    actor: WorldActor,
+    mailbox: mpsc::Receiver<ActorMessage>,
+    cores: Arc<Semaphore>,
+    stop: CancellationToken,
+    pending_permit: Option<PendingPermit>,
+}
+
+/// What an actor is given for one turn.
+#[derive(Default)]
+struct Turn {
+    commands: Vec<ActorMessage>,
+    core: Option<OwnedSemaphorePermit>,
+}
+
+impl Task {
+    /// Waits until there is work, or returns `None` if the actor is to end. Giving up the wait loses nothing.
+    async fn next_turn(&mut self) -> Option<Turn> {
+        if self.stop.is_cancelled() {
+            return None;
+        }
+        let (tick_due, feed, mut turn) = (self.queue_if_due(), self.actor.broadcast.feed.clone(), Turn::default());
+        tokio::select! {
+            () = self.stop.cancelled() => return None,
+            received = self.mailbox.recv_many(&mut turn.commands, MAILBOX) => if received == 0 { return None },
+            () = feed.audience_changed() => self.actor.broadcast.mark_stale(),
+            () = until(tick_due) => {}
+            () = until(self.actor.next_frame_or_write()) => {}
+            permit = wait_for_core(&mut self.pending_permit) => turn.core = permit,
+        }
+        Some(turn)
+    }
+
+    /// Queues for a core if the world is due for one. Otherwise returns the time of its next tick.
+    fn queue_if_due(&mut self) -> Option<Instant> {
+        match self.actor.next_tick() {
             NextTick::Queued(due) if due <= Instant::now() => {
-                pending_permit.get_or_insert_with(|| Box::pin(cores.clone().acquire_owned()));
+                self.pending_permit.get_or_insert_with(|| Box::pin(self.cores.clone().acquire_owned()));
                 None
             }
             next_tick => {
-                pending_permit = None;
+                self.pending_permit = None;
                 next_tick.time()
             }
-        };
-        let (mut commands, mut core) = (Vec::new(), None);
-        tokio::select! {
-            () = stop.cancelled() => break,
-            received = mailbox.recv_many(&mut commands, MAILBOX) => if received == 0 { break },
-            () = feed.audience_changed() => actor.broadcast.mark_stale(),
-            () = until(tick_due) => {}
-            () = until(actor.next_frame_or_write()) => {}
-            permit = wait_for_core(&mut pending_permit) => core = permit,
         }
-        let turn = spawn_blocking(move || {
-            actor.turn(commands, core.is_some());
-            actor
-        });
-        let Ok(back) = turn.await else { return false };
-        actor = back;
     }
-    spawn_blocking(move || actor.close()).await.unwrap_or(false)
+
+    /// Takes a turn on a blocking thread, and further ones for as long as commands follow one another closely.
+    fn take_turns(&mut self, first: Turn) {
+        let mut next = Some(first);
+        while let Some(Turn { commands, core }) = next {
+            let had_commands = !commands.is_empty();
+            self.actor.turn(commands, core.is_some());
+            drop(core);
+            if !had_commands {
+                return;
+            }
+            next = Handle::current().block_on(timeout(LINGER, self.next_turn())).ok().flatten();
+        }
+    }
 }
 
 async fn until(time: Option<Instant>) {

@@ -90,6 +90,21 @@ impl<R: Rules> Game<R> {
         who
     }
 
+    /// Puts a critter on its own cell or a free one, and sets attributes that it has.
+    pub fn change(&mut self, who: usize, to: Point, attributes: &Attributes, rng: &mut Rng) {
+        if to != self.board.bodies[who].at {
+            R::before_carrying(self, who, rng);
+            self.board.walk(who, to);
+        }
+        R::change_status(&mut self.board.bodies[who].status, attributes);
+        let before = self.critters[who].attributes();
+        self.critters[who].set_attributes(attributes);
+        // Being asked may change a critter, so only one that may look different is.
+        if self.critters[who].attributes() != before {
+            self.ask_looks(who, rng);
+        }
+    }
+
     /// Takes a critter off the board. It stays in the lists until [`Self::bury`].
     pub fn kill(&mut self, who: usize, rng: &mut Rng) {
         self.board.kill(who);

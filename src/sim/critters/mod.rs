@@ -29,8 +29,8 @@ use super::agent::{Arrival, Ids};
 use super::attributes::Attributes;
 use super::footprint::Footprint;
 use super::model::Agents;
-use super::{Name, Params, Point, Rng, params};
-use crate::refusal::Result;
+use super::{Agent, Name, Params, Point, Rng, params};
+use crate::refusal::{Code, Result};
 
 /// The model of either game: its parameters, the game in play, and the interpreter for users' species.
 pub struct Critters<R: Rules> {
@@ -117,6 +117,19 @@ impl<R: Rules> Agents for Critters<R> {
             let team = self.team_of(species);
             self.game.place(Body::new(id, team, at, R::first_status(attributes, rng)), attributes, rng);
         }
+    }
+
+    fn change(&mut self, agent: &Agent, to: Point, attributes: &Attributes, rng: &mut Rng) -> Result<()> {
+        if let Some((name, _)) = attributes.iter().find(|(name, _)| agent.attributes.get(name).is_none()) {
+            return Err(Code::NotInModel.because(format!("This {} has no {name} that can be set.", agent.species)));
+        }
+        let who = self.game.board.occupant(agent.at).expect("the critter lives");
+        self.game.change(who, to, attributes, rng);
+        Ok(())
+    }
+
+    fn remove(&mut self, agent: &Agent, rng: &mut Rng) {
+        self.game.remove_at(&[agent.at], rng);
     }
 
     fn remove_all(&mut self, rng: &mut Rng) {

@@ -44,6 +44,12 @@ pub trait Rules: Clone + 'static {
         Ok(())
     }
 
+    /// Sets those of the attributes that are a part of a critter's status.
+    fn change_status(status: &mut Self::Status, attributes: &Attributes) {}
+
+    /// Is called before an edit puts a critter on another cell.
+    fn before_carrying(game: &mut Game<Self>, who: usize, rng: &mut Rng) {}
+
     /// Is called when a critter has left the board.
     fn after_removal(game: &mut Game<Self>, who: usize, rng: &mut Rng) {}
 
@@ -55,6 +61,7 @@ pub trait Rules: Clone + 'static {
 pub trait Behavior<R: Rules>: Send {
     fn looks(&mut self, me: &mut Senses<R>) -> (Glyph, Color);
     fn attributes(&self) -> Attributes;
+    fn set_attributes(&mut self, attributes: &Attributes);
     fn fields(&self) -> Option<Params>;
     fn memory(&self) -> CritterMemory;
     fn recall(&mut self, memory: CritterMemory);

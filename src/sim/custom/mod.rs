@@ -30,7 +30,7 @@ use super::agent::Ids;
 use super::fingerprint::Fingerprint;
 use super::model::{Agents, Details, Model, refuse_density};
 use super::state::{Contents, damaged};
-use super::{Attributes, Description, EventLog, Footprint, Grid, Name, Param, Params, Point, Rng, Shape};
+use super::{Agent, Attributes, Description, EventLog, Footprint, Grid, Name, Param, Params, Point, Rng, Shape};
 use crate::limits::LIMITS;
 use crate::refusal::Result;
 
@@ -98,6 +98,11 @@ impl Custom {
         (self.saved.seed, self.saved.memory) = ((rng.fraction() * LIMITS.exact_number as f64) as u64, "".into());
         self.load_program(None);
         self.perform(Task::Setup, rng);
+    }
+
+    fn slot_of(&self, agent: &Agent) -> Slot {
+        let population = &self.board.population;
+        population.on(agent.at).find(|&slot| population.body(slot).id == agent.id).expect("the agent lives")
     }
 
     fn kill_all(&mut self) {
@@ -251,6 +256,21 @@ impl Agents for Custom {
 
     fn add(&mut self, arrivals: Vec<Arrival>, rng: &mut Rng) {
         self.perform(Task::Add(&arrivals), rng);
+    }
+
+    fn change(&mut self, agent: &Agent, to: Point, attributes: &Attributes, rng: &mut Rng) -> Result<()> {
+        let slot = self.slot_of(agent);
+        if to != agent.at {
+            self.board.population.move_to(slot, to);
+        }
+        self.perform(Task::Change(slot, attributes), rng);
+        Ok(())
+    }
+
+    fn remove(&mut self, agent: &Agent, rng: &mut Rng) {
+        let slot = self.slot_of(agent);
+        self.board.population.kill(slot);
+        self.perform(Task::Review, rng);
     }
 
     /// The dead are buried when the new agents have come, so that `stats()` never sees the board in between.

@@ -71,6 +71,8 @@ pub enum Task<'a> {
     Setup,
     Step(Option<&'a mut EventLog>),
     Add(&'a [Arrival<'a>]),
+    /// Setting some of an agent's fields.
+    Change(Slot, &'a Attributes),
     /// Nothing more, after an edit of the board or the parameters.
     Review,
 }

@@ -245,6 +245,14 @@ impl Herd {
         self.populations[animal.species.index()] += 1;
     }
 
+    /// Puts a living animal on its own cell or a free one, and sets its hunger if one is given.
+    pub fn change(&mut self, id: u64, to: Point, hunger: Option<u32>) {
+        let place = self.animals.iter().position(|animal| animal.id == id).expect("the animal lives");
+        let mut animal = self.animals[place];
+        self.walk(&mut animal, to);
+        self.animals[place] = Animal { hunger: hunger.unwrap_or(animal.hunger), ..animal };
+    }
+
     pub fn remove(&mut self, cells: &[Point]) {
         cells.iter().for_each(|&at| self.vacate(at));
         self.forget_the_gone(&mut NoObserver);

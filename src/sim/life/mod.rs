@@ -316,6 +316,15 @@ impl Agents for Life {
         }
     }
 
+    fn change(&mut self, agent: &Agent, to: Point, attributes: &Attributes, _rng: &mut Rng) -> Result<()> {
+        self.herd.change(agent.id, to, attributes.whole(HUNGER));
+        Ok(())
+    }
+
+    fn remove(&mut self, agent: &Agent, _rng: &mut Rng) {
+        self.herd.remove(&[agent.at]);
+    }
+
     fn remove_all(&mut self, _rng: &mut Rng) {
         self.herd = Herd::new(self.shape().size(), self.herd.ids);
     }

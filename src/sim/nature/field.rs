@@ -181,6 +181,18 @@ impl Field {
         self.settle(id, species, self.land.cell(at), health);
     }
 
+    /// Puts the creature of one cell on the same or an empty one, and sets its health if one is given.
+    pub fn change(&mut self, from: Point, to: Point, health: Option<f64>) {
+        let (from, to) = (self.land.cell(from), self.land.cell(to));
+        let (species, place) = (self.land.species(from).expect("a creature is there"), self.land.place(from));
+        self.land.vacate(from);
+        self.land.occupy(to, species, place);
+        self.creatures.cells[place] = to;
+        if let Some(health) = health {
+            self.creatures.health[place] = health;
+        }
+    }
+
     pub fn remove(&mut self, cells: &[Point]) {
         cells.iter().for_each(|&at| self.vacate(self.land.cell(at)));
         self.creatures.close_gaps(&mut self.land);

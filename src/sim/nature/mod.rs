@@ -202,6 +202,15 @@ impl Agents for Nature {
         }
     }
 
+    fn change(&mut self, agent: &Agent, to: Point, attributes: &Attributes, _rng: &mut Rng) -> Result<()> {
+        self.field.change(agent.at, to, attributes.real(HEALTH));
+        Ok(())
+    }
+
+    fn remove(&mut self, agent: &Agent, _rng: &mut Rng) {
+        self.field.remove(&[agent.at]);
+    }
+
     fn remove_all(&mut self, rng: &mut Rng) {
         self.clear(rng);
     }

@@ -458,6 +458,8 @@ export interface NewWorld {
   practice?: boolean;
 }
 
+export type Observable = "grid" | "agents";
+
 export interface OpenRun {
   run: number;
   name: string;
@@ -653,9 +655,33 @@ export interface Standings {
 }
 
 export interface Step {
+  edits?: StepEdit[];
   ticks?: number | null;
   until?: string | null;
   every?: number | null;
+  observe?: Observable[];
+}
+
+export type StepAnswer = Summary & {
+  grid?: {
+    [k: string]: unknown;
+  };
+  agents?: {
+    [k: string]: unknown;
+  }[];
+};
+
+export interface StepEdit {
+  brush?: string | null;
+  at?: number[][] | null;
+  agent?: number | null;
+  set?: {
+    [k: string]: unknown;
+  } | null;
+  remove?: boolean;
+  params?: {
+    [k: string]: unknown;
+  } | null;
 }
 
 export type Stopped = "ticks" | "until" | "interrupted" | "model" | "error";

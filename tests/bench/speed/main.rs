@@ -1,4 +1,4 @@
-//! biotope beside its peers, on the same work. `cargo bench --bench speed [-- life plane agents models served growth]`
+//! biotope beside its peers, on the same work. `cargo bench --bench speed [-- life plane agents models served steering growth]`
 //!
 //! It needs Python with venv, g++ and Golly's bgolly, and fetches and builds the other peers under `target/`.
 
@@ -25,6 +25,7 @@ fn main() {
         ("agents", agents::all),
         ("models", models::all),
         ("served", served::all),
+        ("steering", served::steering),
         ("growth", growth::all),
     ]);
 }

@@ -1,6 +1,7 @@
-//! The real server, with its store on and viewers who acknowledge every frame, in ticks a second.
+//! The real server, with its store on and viewers who acknowledge every frame, in ticks a second. And a
+//! controller's loop, in requests a second.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tokio::runtime::Builder;
@@ -21,7 +22,7 @@ fn watched(server: &Server, viewers: usize, side: u32, fps: Value, time: Duratio
             pages.push(page);
         }
         let first = server.ok("PATCH", "w", json!({"running": true, "fps": fps}))["tick"].as_f64().unwrap();
-        let (started, mut frames) = (std::time::Instant::now(), 0.0);
+        let (started, mut frames) = (Instant::now(), 0.0);
         while started.elapsed() < time {
             for page in &mut pages {
                 page.skim_frame().await;
@@ -63,5 +64,37 @@ pub fn all() {
         let (ticks, frames) = watched(&server, 1, 1150, fps.clone(), Duration::from_secs(10));
         let stats = server.summary("w")["stats"].take();
         println!("Nature with {stats}, watched whole, at {fps}: {ticks:.1} ticks and {frames:.1} frames a second");
+    }
+}
+
+/// Sends a request again and again for half a second, on a kept connection. Returns how many are answered a second.
+fn requests_a_second(server: &Server, method: &str, path: &str, body: impl Fn(u32) -> String) -> f64 {
+    let (started, mut sent) = (Instant::now(), 0);
+    while started.elapsed() < Duration::from_millis(500) {
+        assert_eq!(server.try_send(method, path, &[], body(sent).as_bytes()).unwrap().status, 200);
+        sent += 1;
+    }
+    f64::from(sent) / started.elapsed().as_secs_f64()
+}
+
+/// A controller's loop of one edit and one tick, against the cheapest request that there is.
+pub fn steering() {
+    let data = folder();
+    for (store, flags) in
+        [("ephemeral", vec!["--ephemeral"]), ("stored", vec!["--data", data.path().to_str().unwrap()])]
+    {
+        let server = only(Server::start_with(&flags), "pasture", json!({}));
+        for observe in [json!([]), json!(["grid", "agents"])] {
+            let step = |turn: u32| {
+                let (x, y) = (turn % 100, turn / 100 % 100);
+                format!(r#"{{"edits": [{{"brush": "green", "at": [[{x}, {y}]]}}], "observe": {observe}}}"#)
+            };
+            let steered = || {
+                server.ok("POST", "w/restart", json!({"seed": 1}));
+                requests_a_second(&server, "POST", "w/step", step)
+            };
+            let health = || requests_a_second(&server, "GET", "/healthz", |_| String::new());
+            compare(&format!("An edit and a tick, {store}, observing {observe}, against healthz"), 7, steered, health);
+        }
     }
 }

@@ -142,11 +142,15 @@ fn begin(task: &mut Task, driver: &Driver) -> rquickjs::Result<()> {
             driver.ask(("step",)).inspect(|()| swap_log())
         }
         Task::Add(arrivals) => arrivals.iter().try_for_each(|&Arrival { id, species, at, attributes }| {
-            let fields = serde_json::to_string(attributes).expect("attributes are valid JSON");
-            driver.call("arrive", (species as u32, id as f64, at.x, at.y, fields))
+            driver.call("arrive", (species as u32, id as f64, at.x, at.y, as_json(attributes)))
         }),
+        Task::Change(slot, attributes) => driver.call("change", (*slot, as_json(attributes))),
         Task::Review => Ok(()),
     }
+}
+
+fn as_json(attributes: &Attributes) -> String {
+    serde_json::to_string(attributes).expect("attributes are valid JSON")
 }
 
 /// Takes the stats that the model gave, or says what is wrong with their names. A number that is not finite is no value.
@@ -194,7 +198,7 @@ impl Program for ModelProgram {
         let budget = match task {
             Task::Setup => Budget::for_setup(board, mode),
             Task::Add(arrivals) => Budget::new(board, arrivals.len(), mode),
-            Task::Step(_) | Task::Review => Budget::new(board, 0, mode),
+            Task::Step(_) | Task::Change(..) | Task::Review => Budget::new(board, 0, mode),
         };
         self.on_board(board, rng, budget, |driver| {
             begin(&mut task, driver)?;

@@ -94,6 +94,9 @@ pub trait Critter: Send {
         Attributes::default()
     }
 
+    /// Sets those of its own attributes that are among these.
+    fn set_attributes(&mut self, attributes: &Attributes) {}
+
     /// What a user's critter remembers, for people to read.
     fn fields(&self) -> Option<Params> {
         None
@@ -117,6 +120,10 @@ impl Behavior<Classic> for dyn Critter {
 
     fn attributes(&self) -> Attributes {
         Critter::attributes(self)
+    }
+
+    fn set_attributes(&mut self, attributes: &Attributes) {
+        Critter::set_attributes(self, attributes);
     }
 
     fn fields(&self) -> Option<Params> {

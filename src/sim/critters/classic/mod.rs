@@ -77,6 +77,14 @@ impl Rules for Classic {
         }
     }
 
+    /// Ends its mating, since partners know each other by their cells.
+    fn before_carrying(game: &mut Game, who: usize, rng: &mut Rng) {
+        if let Some(partner) = game.partner(who) {
+            game.end_mating(who, rng);
+            game.end_mating(partner, rng);
+        }
+    }
+
     fn after_removal(game: &mut Game, who: usize, rng: &mut Rng) {
         if let Some(partner) = game.partner(who) {
             game.end_mating(partner, rng);

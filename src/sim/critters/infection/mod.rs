@@ -62,6 +62,10 @@ impl Rules for Infection {
         Status::new(attributes.facing(FACING).unwrap_or_else(|| Facing::ALL[rng.below(4)]))
     }
 
+    fn change_status(status: &mut Status, attributes: &Attributes) {
+        status.facing = attributes.facing(FACING).unwrap_or(status.facing);
+    }
+
     fn looks(body: &Body) -> Looks {
         Looks { glyph: body.glyph.clone(), color: body.color, facing: Some(body.status.facing), badges: Badges::NONE }
     }

@@ -112,6 +112,10 @@ impl Critter for Bear {
         Attributes::of(POLAR, AttributeValue::Truth(self.is_polar))
     }
 
+    fn set_attributes(&mut self, attributes: &Attributes) {
+        self.is_polar = attributes.truth(POLAR).unwrap_or(self.is_polar);
+    }
+
     fn memory(&self) -> CritterMemory {
         [self.is_polar.into(), self.leans_back.into(), 0, 0]
     }

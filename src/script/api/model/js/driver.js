@@ -86,6 +86,11 @@ export function arrive(kind, id, x, y, json) {
   host.arrive(Object.assign(new species[kind](), JSON.parse(json)), id, x, y);
 }
 
+/** Sets some of an agent's fields, for an edit. @param {number} slot @param {string} json */
+export function change(slot, json) {
+  Object.assign(host.agentsIn([slot])[0], JSON.parse(json));
+}
+
 /** Ends a tick or an edit, and returns the model's own stats with their names. @returns {[string, number][]} */
 export function review() {
   host.bury();

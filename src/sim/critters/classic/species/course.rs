@@ -49,6 +49,10 @@ impl Critter for Ant {
         Attributes::of(super::WALK_SOUTH, AttributeValue::Truth(self.walk_south))
     }
 
+    fn set_attributes(&mut self, attributes: &Attributes) {
+        self.walk_south = attributes.truth(super::WALK_SOUTH).unwrap_or(self.walk_south);
+    }
+
     fn memory(&self) -> CritterMemory {
         [self.walk_south.into(), self.east_next.into(), 0, 0]
     }
@@ -178,6 +182,10 @@ impl Critter for Hippo {
 
     fn attributes(&self) -> Attributes {
         Attributes::of(super::HUNGER, AttributeValue::Whole(self.hunger.into()))
+    }
+
+    fn set_attributes(&mut self, attributes: &Attributes) {
+        self.hunger = attributes.whole(super::HUNGER).map_or(self.hunger, |hunger| hunger as u8);
     }
 
     fn memory(&self) -> CritterMemory {
