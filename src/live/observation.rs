@@ -9,9 +9,8 @@ use crate::limits::LIMITS;
 use crate::refusal::{Code, Result};
 use crate::sim::{Agent, Extent, Grid, Position};
 
-/// About how many bytes of JSON a cell and an agent take.
+/// About how many bytes of JSON a cell takes.
 const CELL_BYTES: usize = 2;
-const AGENT_BYTES: usize = 64;
 
 /// A part of a world that a step can be asked to show.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, ToSchema)]
@@ -47,7 +46,7 @@ impl Observation {
     /// About how long its JSON is.
     pub fn json_bytes(&self) -> usize {
         let cells = self.grid.as_ref().map_or(0, |grid| grid.cells.cells().len());
-        CELL_BYTES * cells + AGENT_BYTES * self.agents.as_ref().map_or(0, Vec::len)
+        CELL_BYTES * cells + agents::USUAL_AGENT_BYTES * self.agents.as_ref().map_or(0, Vec::len)
     }
 
     /// Returns each part's name and JSON.

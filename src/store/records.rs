@@ -155,12 +155,7 @@ impl CheckpointRecord {
             None if self.anchor => CheckpointKind::Anchor,
             None => CheckpointKind::Plain,
         };
-        Checkpoint {
-            moment: self.at.into(),
-            state: state.into(),
-            work: Duration::from_micros(self.work_microseconds),
-            role,
-        }
+        Checkpoint::new(self.at.into(), state.into(), Duration::from_micros(self.work_microseconds), role)
     }
 }
 

@@ -112,7 +112,7 @@ impl FileUpdate {
                 _ if checkpoint.moment <= history.start => true,
                 _ if scope == WriteScope::Log => stored.is_some(),
                 CheckpointKind::Plain => {
-                    spare_bytes = spare_bytes.saturating_sub(checkpoint.state.bytes());
+                    spare_bytes = spare_bytes.saturating_sub(checkpoint.bytes);
                     spare_bytes > 0
                 }
                 _ => true,

@@ -34,14 +34,13 @@ impl History {
 
     /// How many checkpoints of a kind there are, and their bytes.
     fn tally(&self, kind: fn(&Checkpoint) -> bool) -> (usize, usize) {
-        let sizes =
-            self.checkpoints.iter().filter(|checkpoint| kind(checkpoint)).map(|checkpoint| checkpoint.state.bytes());
+        let sizes = self.checkpoints.iter().filter(|checkpoint| kind(checkpoint)).map(|checkpoint| checkpoint.bytes);
         sizes.fold((0, 0), |(count, bytes), size| (count + 1, bytes + size))
     }
 
     /// Returns the bytes that the history may take: the budget, unless the world is too large for it.
     fn room(&self, budget: usize) -> usize {
-        let largest = self.checkpoints.iter().map(|checkpoint| checkpoint.state.bytes()).max().unwrap_or(0);
+        let largest = self.checkpoints.iter().map(|checkpoint| checkpoint.bytes).max().unwrap_or(0);
         // Hundreds of species have stats that fill a budget by themselves. Checkpoints must not take that memory first.
         let (stats, most) = self.eras.last().map_or((0, 0), |era| (era.stats.bytes(), era.stats.most_bytes()));
         let usual = if most > budget.max((LIMITS.least_history_mib as usize) << 20) { 0 } else { budget };

@@ -35,7 +35,7 @@ impl History {
                 continue;
             }
             bytes += entry.bytes();
-            let end = self.checkpoint_just_after(entry).filter(|end| bytes > 2 * end.state.bytes());
+            let end = self.checkpoint_just_after(entry).filter(|end| bytes > 2 * end.bytes);
             let gap = end.map(|end| gap(&self.entries[first], entry, end)).filter(|gap| gap.bytes() < bytes);
             if let Some(gap) = gap {
                 return Some((first..place + 1, gap));

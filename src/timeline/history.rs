@@ -21,6 +21,14 @@ pub struct Checkpoint {
     /// How long replaying takes from the very beginning to here. Only differences matter.
     pub work: Duration,
     pub role: CheckpointKind,
+    /// The state's memory. It is kept, since every edit has all checkpoints added up.
+    pub bytes: usize,
+}
+
+impl Checkpoint {
+    pub fn new(moment: Moment, state: Arc<State>, work: Duration, role: CheckpointKind) -> Self {
+        Self { moment, bytes: state.bytes(), state, work, role }
+    }
 }
 
 /// What a checkpoint is kept for, which decides how long it lasts and whether it is stored.

@@ -70,12 +70,7 @@ fn saved(engine: &Engine) -> Result<Option<Arc<State>>> {
 impl Timeline {
     pub fn new(engine: Engine, budget: usize) -> Result<Self> {
         let start = Moment { seq: 0, tick: engine.tick() };
-        let first = Checkpoint {
-            moment: start,
-            state: Arc::new(engine.save()?),
-            work: Duration::ZERO,
-            role: CheckpointKind::Anchor,
-        };
+        let first = Checkpoint::new(start, Arc::new(engine.save()?), Duration::ZERO, CheckpointKind::Anchor);
         let mut sources = LatestSources::default();
         sources.add_missing(first.state.scripts());
         let history = History::new(vec![first], vec![Self::era(start, &engine)], start, 1);
@@ -280,7 +275,7 @@ impl Timeline {
         let label = EditLabel::new(self.stroke_id(origin).unwrap_or(after.seq), origin, by_guest, edit);
         if let Some(state) = landmark {
             let role = CheckpointKind::Landmark(label.clone());
-            self.history.insert(Checkpoint { moment: before, state, work: self.work(), role });
+            self.history.insert(Checkpoint::new(before, state, self.work(), role));
             self.unsaved = (Duration::ZERO, 0);
         }
         let (stroke, time) = (origin.stroke.clone(), origin.time);
@@ -405,7 +400,7 @@ impl Timeline {
                 started.elapsed().min(self.save_cost * 2 + LIMITS.checkpoint_spacing / CHECKPOINT_COST_RATIO);
             state
         };
-        self.history.insert(Checkpoint { moment: self.now, state, work: self.work(), role });
+        self.history.insert(Checkpoint::new(self.now, state, self.work(), role));
         self.unsaved = (Duration::ZERO, 0);
         Ok(())
     }

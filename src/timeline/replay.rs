@@ -100,7 +100,7 @@ impl Replay {
 
     fn leave_waypoint(&mut self, history: &History) -> Result<()> {
         // Where ticks are slow or states large, waypoints would cost more than they save.
-        if history.checkpoint_for(self.at).state.bytes() > LIMITS.waypoint_bytes {
+        if history.checkpoint_for(self.at).bytes > LIMITS.waypoint_bytes {
             return Ok(());
         }
         let next = history.checkpoints.get(history.checkpoints_through(self.at));
@@ -109,7 +109,7 @@ impl Replay {
         if self.waypoints.len() == WAYPOINTS {
             self.waypoints.remove(0);
         }
-        self.waypoints.push(Checkpoint { moment: self.at, state, work: self.work, role: CheckpointKind::Plain });
+        self.waypoints.push(Checkpoint::new(self.at, state, self.work, CheckpointKind::Plain));
         Ok(())
     }
 }

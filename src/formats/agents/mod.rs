@@ -5,7 +5,7 @@ mod json;
 mod texts;
 
 pub use course::write as write_course;
-pub use json::write as write_json;
+pub use json::{USUAL_AGENT_BYTES, write as write_json};
 
 use super::kind::FileKind;
 use super::table::{Row, Table, is_missing, number, truth, whole};
