@@ -1,6 +1,6 @@
 //! Writing files so that they survive a crash or a power cut.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -68,7 +68,23 @@ impl Draft {
         remove_if_there(&path)?;
         let (file, mut path) = (File::create_new(&path)?, TempPath::try_from_path(path)?);
         path.disable_cleanup(true);
+        // Some disks have no locks.
+        let _ = file.try_lock();
         Ok(Self { file, path, real_path: real_path.to_owned() }.with_old_permissions())
+    }
+
+    /// Takes up a draft that [`Self::beside`] has left, unless another process is still writing it.
+    pub fn left_beside(real_path: &Path, suffix: &str) -> io::Result<Self> {
+        let path = with_suffix(real_path, suffix);
+        if path.is_symlink() {
+            return Err(io::Error::other(format!("{} is a link", path.display())));
+        }
+        let (file, mut path) = (File::options().read(true).write(true).open(&path)?, TempPath::try_from_path(path)?);
+        path.disable_cleanup(true);
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            return Err(io::Error::other(format!("another command is writing {}", path.display())));
+        }
+        Ok(Self { file, path, real_path: real_path.to_owned() })
     }
 
     fn with_old_permissions(self) -> Self {
@@ -86,11 +102,23 @@ impl Draft {
     /// Gives the draft its real name in one step, and returns when that is on the disk.
     pub fn publish(self) -> io::Result<()> {
         sync(&self.file)?;
-        if Handle::from_path(&self.path).ok() != Some(Handle::from_file(self.file)?) {
-            return Err(io::Error::other(format!("another command has taken over {}", self.path.display())));
-        }
+        self.check_own()?;
         fs::rename(&self.path, &self.real_path)?;
         sync_folder_of(&self.real_path)
+    }
+
+    /// Publishes another draft of the same file, which was made from this one, and removes this one.
+    pub fn give_way_to(self, other: Self) -> io::Result<()> {
+        self.check_own()?;
+        other.publish()?;
+        fs::remove_file(&self.path)
+    }
+
+    fn check_own(&self) -> io::Result<()> {
+        if Handle::from_path(&self.path).ok() == Some(Handle::from_file(self.file.try_clone()?)?) {
+            return Ok(());
+        }
+        Err(io::Error::other(format!("another command has taken over {}", self.path.display())))
     }
 }
 

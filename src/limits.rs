@@ -216,6 +216,8 @@ pub struct Limits {
     pub plane_file_bytes: usize,
     pub sweep_runs: u64,
     pub rows_per_run: u64,
+    pub seed_ranges: usize,
+    pub measures: usize,
     /// Notes about a sweep's combinations.
     pub study_notes: usize,
     /// Results that wait for an earlier run to end.
@@ -417,6 +419,8 @@ pub const LIMITS: Limits = Limits {
     plane_file_bytes: 512 * MIB,
     sweep_runs: 1_000_000_000,
     rows_per_run: 100_000,
+    seed_ranges: 100,
+    measures: 100,
     study_notes: 20,
     early_runs_bytes: 16 * MIB,
     plotted_points: 10_000,

@@ -20,6 +20,8 @@ pub enum FileKind {
     Species,
     /// A model in JavaScript.
     Model,
+    /// The description of a sweep.
+    Study,
 }
 
 impl FileKind {
@@ -41,7 +43,9 @@ impl FileKind {
         let names_agents = |line| words(line).take(64).any(|word| word.eq_ignore_ascii_case("species"));
         let is_color = |word: &str| COLORS.iter().any(|color| color.eq_ignore_ascii_case(word));
         let names_colors = |line| words(line).nth(1).is_some() && words(line).all(is_color);
-        if is_json(text) {
+        if is_json(text) && has(text, "\"study_format\"") {
+            return Some(Self::Study);
+        } else if is_json(text) {
             let kinds = [("\"species\"", Self::Agents), ("\"cells\"", Self::Grid)];
             let kind = || kinds.into_iter().find(|(key, _)| has(text, key)).map(|(_, kind)| kind);
             return if snapshot::is_snapshot(text) { Some(Self::Snapshot) } else { kind() };
@@ -70,6 +74,7 @@ impl FileKind {
             Self::Snapshot => ("a snapshot", "as a snapshot"),
             Self::Species => ("a critter's source", "as a species, into a world of Critters or Infection"),
             Self::Model => ("a model", "as a model, which makes a world of its own"),
+            Self::Study => ("a study", "with biotope sweep, or one of its runs with biotope run"),
         }
     }
 

@@ -18,6 +18,7 @@ pub mod snapshot;
 pub mod stats;
 mod table;
 pub mod text;
+pub mod trace;
 
 use crate::limits::LIMITS;
 use crate::printable::printable;

@@ -1,4 +1,4 @@
-//! The values that one parameter goes through: `A,B,C`, `FROM:TO:STEP`, or both.
+//! The values that one parameter goes through: `A,B,C`, `FROM:TO:STEP`, or both. A sample also takes `FROM:TO`.
 
 use serde_json::Value;
 
@@ -12,6 +12,8 @@ const MOST_DECIMALS: usize = 12;
 pub struct Axis {
     pub param: Param,
     parts: Vec<AxisPart>,
+    /// Both ends, if it has every real number between them. Only a sample's does.
+    span: Option<(f64, f64)>,
 }
 
 /// One of the comma-separated parts of an axis.
@@ -33,7 +35,35 @@ impl Axis {
             ParamKind::List { .. } => param.parse(&text.replace('+', ",")).map(AxisPart::One),
             _ => param.parse(text).map(AxisPart::One),
         };
-        Ok(Self { param: param.clone(), parts: split(param, text).into_iter().map(part).collect::<Result<_>>()? })
+        Ok(Self {
+            param: param.clone(),
+            parts: split(param, text).into_iter().map(part).collect::<Result<_>>()?,
+            span: None,
+        })
+    }
+
+    /// As [`Self::parse`], but a range may lack its step, and then has all the values that the parameter takes.
+    pub fn parse_for_sample(param: &Param, text: &str) -> Result<Self> {
+        match (&param.kind, &Vec::from_iter(text.split(':'))[..]) {
+            (ParamKind::Whole { .. }, [_, _]) if !text.contains(',') => Self::parse(param, &format!("{text}:1")),
+            (ParamKind::Real { .. }, [from, to]) if !text.contains(',') => {
+                let end = |text| param.parse(text).map(|end| end.as_f64().unwrap_or_default());
+                Ok(Self { param: param.clone(), parts: Vec::new(), span: Some((end(from)?, end(to)?)) })
+            }
+            _ => Self::parse(param, text),
+        }
+    }
+
+    /// Returns the value that is this far along, from 0 to below 1.
+    pub fn value_at(&self, fraction: f64) -> Value {
+        let Some((from, to)) = self.span else {
+            return self.value(((fraction * self.count() as f64) as u64).min(self.count() - 1));
+        };
+        // Seven digits of the span are plenty, and can be typed again.
+        let magnitude = format!("{:e}", to - from).split_once('e').and_then(|(_, power)| power.parse::<i32>().ok());
+        let decimals = (6 - magnitude.unwrap_or(0)).max(0) as usize;
+        let rounded: f64 = format!("{:.decimals$}", from + (to - from) * fraction).parse().expect("it is a number");
+        (rounded.clamp(from.min(to), from.max(to)) + 0.0).into()
     }
 
     pub fn count(&self) -> u64 {

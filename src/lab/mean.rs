@@ -35,6 +35,19 @@ impl Mean {
         self.squares += before * (number - self.mean);
     }
 
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    pub fn value(&self) -> Option<f64> {
+        (self.count > 0).then_some(self.mean)
+    }
+
+    /// The sample's standard deviation.
+    pub fn deviation(&self) -> Option<f64> {
+        (self.count > 1).then(|| (self.squares / (self.count - 1) as f64).sqrt())
+    }
+
     /// Returns the mean with its interval by Student's t.
     pub fn estimate(&self) -> Option<Estimate> {
         let count = self.count as f64;

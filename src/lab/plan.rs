@@ -1,26 +1,22 @@
-//! What to run, checked whole before the first run, and how one run is played.
+//! What to run, checked whole before the first run.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
-use std::time::Duration;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
-use tokio_util::sync::CancellationToken;
 
-use super::RuleFolder;
-use super::axis::{Axis, spelled};
-use super::source::{Source, Started, Starter};
+use super::factory::RunFactory;
+use super::measure::Measure;
+use super::order::RunOrder;
+use super::rule_folder::RuleFolder;
+use super::sample::Sampling;
+use super::seeds::Seeds;
+use super::source::{Source, Started};
 use super::sweep::MOST_FEATURED;
 use crate::engine::{Engine, Goal, Stopped};
-use crate::formats::{csv_field, csv_row};
 use crate::limits::LIMITS;
 use crate::refusal::{Code, Refusal, Result};
-use crate::sim::{Count, EventLog, Footprint, ModelName, Notes, Param, Params, Stat};
-
-/// How long a run goes before it looks whether it is still wanted.
-const BATCH: Duration = Duration::from_millis(50);
+use crate::sim::Notes;
 
 /// A sweep as it is asked for: a source, the values to vary, and the seeds. Jobs store it.
 #[derive(Clone, Serialize, Deserialize)]
@@ -28,10 +24,17 @@ pub struct Sweep {
     pub source: Source,
     /// Each parameter with its values, as they are typed. The first changes slowest, and the seed fastest.
     pub vary: Vec<(String, String)>,
-    pub seeds: u64,
+    /// How to pick so many combinations, in place of all.
+    pub sample: Option<Sampling>,
+    pub points: Option<u64>,
+    pub seeds: Seeds,
     pub ticks: u64,
     pub until: Option<String>,
     pub every: Option<u64>,
+    /// Measures over time, as they are typed, and the ticks of warm-up that they leave out.
+    #[serde(default)]
+    pub measures: Vec<String>,
+    pub after: Option<u64>,
 }
 
 /// A sweep that has been checked, so that every combination is known to start, unless a user's model errs. Jobs store it.
@@ -46,6 +49,11 @@ pub struct Plan {
     /// About how much memory the heaviest run takes.
     pub bytes: usize,
     pub counts_kills: bool,
+    /// The parameters that the source sets, which have columns.
+    #[serde(default)]
+    pub set: Vec<String>,
+    /// How many of the first seeds have their runs played by number, or `None` for all. See [`RunOrder`].
+    pub settled: Option<u64>,
 }
 
 /// The result of one run.
@@ -55,7 +63,7 @@ pub struct Run {
     pub rows: String,
     pub tick: u64,
     pub stopped: Stopped,
-    /// The count at the run's end, for each of the plan's stats.
+    /// The value at the run's end, for each of the plan's stats and then each measure over time.
     pub counts: Vec<Option<f64>>,
     /// How many of the second species the first has killed.
     pub kills: Vec<(String, String, u64)>,
@@ -66,11 +74,12 @@ pub struct Run {
     pub mistake: Option<String>,
 }
 
-/// A sweep whose source and axes have been read, from which any run can be started by its number.
-pub struct RunFactory {
-    starter: Starter,
-    pub(super) axes: Vec<Axis>,
-    seeds: u64,
+impl Run {
+    /// Makes the result of a run that has ended so, with nothing else to tell.
+    pub(super) fn new(tick: u64, stopped: Stopped) -> Self {
+        let (rows, counts, kills, errors, benched, mistake) = Default::default();
+        Self { rows, tick, stopped, counts, kills, errors, benched, mistake }
+    }
 }
 
 fn refuse<T>(detail: String) -> Result<T> {
@@ -84,20 +93,14 @@ impl Sweep {
         names.try_for_each(|name| self.source.gather_rule(name, folder))
     }
 
+    /// Makes a sweep that varies and measures nothing.
+    pub fn new(source: Source, seeds: Seeds, ticks: u64) -> Self {
+        let (vary, sample, points, until, every, measures, after) = Default::default();
+        Self { source, vary, sample, points, seeds, ticks, until, every, measures, after }
+    }
+
     pub fn open(&self) -> Result<RunFactory> {
-        let (starter, mut axes) = (self.source.clone().open()?, Vec::<Axis>::new());
-        for (name, values) in &self.vary {
-            let param = Param::named(name, &starter.description.params)?;
-            if axes.iter().any(|axis| axis.param == *param) {
-                return refuse(format!("{name} is varied twice. Give all its values at once, with commas."));
-            } else if starter.set.contains_key(name) {
-                return refuse(format!("{name} is both set and varied. Leave one out."));
-            } else if param.at_restart && starter.is_under_way() {
-                return refuse(format!("{name} only shapes a world's start, and a snapshot has started already."));
-            }
-            axes.push(Axis::parse(param, values)?);
-        }
-        Ok(RunFactory { starter, axes, seeds: self.seeds })
+        RunFactory::new(self)
     }
 
     pub fn rows_per_run(&self) -> u64 {
@@ -106,9 +109,9 @@ impl Sweep {
 
     fn count_runs(&self, factory: &RunFactory) -> Result<u64> {
         let (most_runs, most_rows) = (LIMITS.sweep_runs, LIMITS.rows_per_run);
-        let runs = factory.combinations().saturating_mul(self.seeds);
-        if self.seeds == 0 || self.every == Some(0) {
-            refuse("The number of seeds or games, and the ticks between rows, must be at least 1.".to_owned())
+        let runs = factory.combinations().saturating_mul(self.seeds.count());
+        if self.every == Some(0) {
+            refuse("The ticks between rows must be at least 1.".to_owned())
         } else if runs > most_runs {
             Err(Code::TooLarge.because(format!("A sweep has at most {most_runs} runs. Take fewer values or seeds.")))
         } else if self.rows_per_run() > most_rows + 1 {
@@ -122,7 +125,8 @@ impl Sweep {
     /// bytes.
     pub fn check(self, admit: impl Fn(usize) -> Result<()> + Sync) -> Result<(Plan, Notes)> {
         let factory = self.open()?;
-        let runs = self.count_runs(&factory)?;
+        let (runs, seeds) = (self.count_runs(&factory)?, self.seeds.count());
+        self.check_measures()?;
         let look = |run: u64| {
             let bytes = factory.footprint(run).bytes();
             admit(bytes)?;
@@ -130,22 +134,49 @@ impl Sweep {
                 Err(why) if factory.is_models_mistake(&why) => return Ok(StartInfo::of_mistake(why)),
                 started => started?,
             };
-            self.goal(&started.engine).map_err(|why| factory.blame(run, why))?;
+            self.goal(&started.engine)
+                .and(self.measures_for(&started.engine))
+                .map_err(|why| factory.blame(run, why))?;
             Ok(StartInfo::of(started, bytes))
         };
         // Not try_reduce, which may report any of several faults.
-        let found = (0..runs / self.seeds).into_par_iter().map(|place| look(place * self.seeds));
+        let found = (0..runs / seeds).into_par_iter().map(|place| look(place * seeds));
         let StartInfo { stats, headlines, notes, bytes, has_started, mistake } =
             found.reduce(|| Ok(StartInfo::default()), |one: Result<StartInfo>, other| Ok(one?.join(other?)))?;
         if let Some(mistake) = mistake.filter(|_| !has_started) {
             return Err(mistake);
         }
-        Ok((Plan { sweep: self, runs, stats, headlines, bytes, counts_kills: false }, notes))
+        let set = factory.starter.set.keys().cloned().collect();
+        Ok((Plan { sweep: self, runs, stats, headlines, bytes, counts_kills: false, set, settled: None }, notes))
     }
 
-    fn goal(&self, engine: &Engine) -> Result<Goal> {
+    fn check_measures(&self) -> Result<()> {
+        let is_repeated = |(place, name): &(usize, &String)| self.measures[..*place].contains(name);
+        match self.after {
+            _ if self.measures.len() > LIMITS.measures => {
+                refuse(format!("A sweep has at most {} measures.", LIMITS.measures))
+            }
+            Some(_) if self.measures.is_empty() => {
+                refuse("A warm-up is left out of measures over time. Name one, such as mean(sheep).".to_owned())
+            }
+            Some(after) if after >= self.ticks => {
+                refuse(format!("After a warm-up of {after} ticks, none of the {} is left to measure.", self.ticks))
+            }
+            _ => match self.measures.iter().enumerate().find(is_repeated) {
+                Some((_, name)) => refuse(format!("{name} is measured twice.")),
+                None => Ok(()),
+            },
+        }
+    }
+
+    pub(super) fn measures_for(&self, engine: &Engine) -> Result<Vec<Measure>> {
+        self.measures.iter().map(|text| Measure::parse(text, &engine.world().stats())).collect()
+    }
+
+    /// Returns how far a run goes. On the plane it leaps from row to row, unless something needs each tick.
+    pub fn goal(&self, engine: &Engine) -> Result<Goal> {
         let every = self.every.filter(|_| engine.world().is_endless());
-        engine.goal(self.ticks, self.until.as_deref(), every)
+        engine.goal(self.ticks, self.until.as_deref(), every.or((!self.measures.is_empty()).then_some(1)))
     }
 }
 
@@ -204,159 +235,21 @@ pub(super) fn headlines(engine: &Engine) -> Vec<String> {
 }
 
 impl Plan {
-    /// Returns the first line of the CSV file.
-    pub fn header(&self) -> String {
-        let varied = self.sweep.vary.iter().map(|(name, _)| format!("param.{name}"));
-        let start = ["run", "seed"].map(String::from).into_iter().chain(varied);
-        csv_row(start.chain(["tick", "stopped"].map(String::from)).chain(self.stats.clone()).chain(["hash".into()]))
-    }
-}
-
-impl RunFactory {
     pub fn combinations(&self) -> u64 {
-        self.axes.iter().fold(1, |product, axis| product.saturating_mul(axis.count()))
+        self.runs / self.sweep.seeds.count()
     }
 
-    /// Returns a run's seed. Runs are counted from 0 here, and from 1 wherever people see them.
-    fn seed(&self, run: u64) -> u64 {
-        run % self.seeds + 1
+    pub fn order(&self) -> RunOrder {
+        let seeds = &self.sweep.seeds;
+        RunOrder::new(self.combinations(), seeds, self.settled.unwrap_or(seeds.count()))
     }
 
-    fn values(&self, run: u64) -> Params {
-        let mut stride = self.combinations() * self.seeds;
-        let value = |axis: &Axis| {
-            stride /= axis.count();
-            (axis.param.name.to_owned(), axis.value(run / stride % axis.count()))
-        };
-        self.axes.iter().map(value).collect()
-    }
-
-    /// Returns a run's varied values, as in `wolves=5, border=open`.
-    pub fn values_in_words(&self, run: u64) -> String {
-        let values = self.values(run).into_iter().map(|(name, value)| format!("{name}={}", spelled(&value, "+")));
-        Vec::from_iter(values).join(", ")
-    }
-
-    /// Returns a run's name, as in `Run 7 (seed 2, wolves=5)`.
-    pub fn name_of(&self, run: u64) -> String {
-        let values = if self.axes.is_empty() { String::new() } else { format!(", {}", self.values_in_words(run)) };
-        format!("Run {} (seed {}{values})", run + 1, self.seed(run))
-    }
-
-    fn blame(&self, run: u64, why: Refusal) -> Refusal {
-        if self.axes.is_empty() { why } else { why.within(&format!("With {}", self.values_in_words(run))) }
-    }
-
-    /// Whether a start was refused for a mistake in a user's model, which ends only its own run.
-    fn is_models_mistake(&self, why: &Refusal) -> bool {
-        why.code == Code::BadScript && self.starter.description.model == ModelName::Custom
-    }
-
-    pub fn footprint(&self, run: u64) -> Footprint {
-        self.starter.footprint(&self.values(run))
-    }
-
-    pub fn start(&self, run: u64) -> Result<Started> {
-        self.starter.start(Some(self.seed(run)), &self.values(run)).map_err(|why| self.blame(run, why))
-    }
-
-    /// Plays one run to its end. Returns `None` if it was stopped.
-    pub fn play(&self, plan: &Plan, run: u64, stop: &CancellationToken) -> Result<Option<Run>> {
-        let (mut engine, sweep) = match self.start(run) {
-            Err(why) if self.is_models_mistake(&why) => return Ok(Some(self.unstarted(plan, run, &why))),
-            started => (started?.engine, &plan.sweep),
-        };
-        engine.log = plan.counts_kills.then(EventLog::of_kills);
-        let (mut goal, mut rows, mut left) = (sweep.goal(&engine)?, Rows::new(self, plan, run, &engine), sweep.ticks);
-        let stopped = loop {
-            if sweep.every.is_some() && left > 0 {
-                rows.add(&engine, "")?;
-            }
-            goal.ticks_left = left.min(sweep.every.unwrap_or(u64::MAX));
-            left -= goal.ticks_left;
-            match reach(&mut engine, &mut goal, stop)? {
-                None => return Ok(None),
-                Some(Stopped::Ticks) if left > 0 => {}
-                Some(stopped) => break stopped,
-            }
-        };
-        let counts = rows.add(&engine, &spelled(&json!(stopped), ""))?;
-        let first_errors = engine.reports.iter().filter_map(|(name, report)| Some((name, report.errors.first()?)));
-        let members = engine.world().roster().unwrap_or_default().into_iter();
-        Ok(Some(Run {
-            rows: rows.text,
-            tick: engine.tick(),
-            stopped,
-            counts,
-            errors: first_errors.map(|(name, error)| (name.clone(), error.mistake.to_string())).collect(),
-            benched: members.filter_map(|member| Some((member.name, member.benched?))).collect(),
-            kills: engine.log.iter().flat_map(EventLog::kills).collect(),
-            mistake: engine.failure.as_ref().map(|failure| format!("{}: {failure}", self.starter.file_name())),
-        }))
-    }
-
-    /// Returns the result of a run whose setup has failed. Its row has no stats and no hash.
-    fn unstarted(&self, plan: &Plan, run: u64, why: &Refusal) -> Run {
-        Run {
-            rows: format!("{},0,error,{}\n", self.first_columns(run), ",".repeat(plan.stats.len())),
-            tick: 0,
-            stopped: Stopped::Error,
-            counts: vec![None; plan.stats.len()],
-            kills: Vec::new(),
-            errors: BTreeMap::new(),
-            benched: BTreeMap::new(),
-            mistake: Some(why.to_string()),
-        }
-    }
-
-    /// Returns the columns that all of a run's rows begin with.
-    fn first_columns(&self, run: u64) -> String {
-        let mut columns = format!("{},{}", run + 1, self.seed(run));
-        for value in self.values(run).values() {
-            let typed = spelled(value, "+");
-            // A number's minus is no formula.
-            let _ = write!(columns, ",{}", if value.is_number() { typed } else { csv_field(&typed) });
-        }
-        columns
-    }
-}
-
-fn reach(engine: &mut Engine, goal: &mut Goal, stop: &CancellationToken) -> Result<Option<Stopped>> {
-    while !stop.is_cancelled() {
-        if let Some(stopped) = engine.advance(goal, BATCH, None)? {
-            return Ok(Some(stopped));
-        }
-    }
-    Ok(None)
-}
-
-/// One run's part of the CSV file.
-struct Rows {
-    text: String,
-    /// The columns that all of the run's rows begin with.
-    start: String,
-    /// This world's stats, and where each of the plan's is among them.
-    stats: Vec<Stat>,
-    places: Vec<Option<usize>>,
-}
-
-impl Rows {
-    fn new(factory: &RunFactory, plan: &Plan, run: u64, engine: &Engine) -> Self {
-        let own = engine.world().stats();
-        let places = plan.stats.iter().map(|name| own.iter().position(|stat| stat.name == *name)).collect();
-        Self { text: String::new(), start: factory.first_columns(run), stats: own, places }
-    }
-
-    /// Adds a row for the engine's present tick, and returns its counts.
-    fn add(&mut self, engine: &Engine, stopped: &str) -> Result<Vec<Option<f64>>> {
-        let own = engine.counts();
-        let counts = Vec::from_iter(self.places.iter().map(|place| Count(own[(*place)?]).number()));
-        let _ = write!(self.text, "{},{},{stopped},", self.start, engine.tick());
-        for place in &self.places {
-            self.text.extend(place.map(|place| Stat::value(&self.stats, &own, place).to_string()));
-            self.text.push(',');
-        }
-        let _ = writeln!(self.text, "{}", engine.hash()?);
-        Ok(counts)
+    /// Adds those of these seeds that are new. The runs so far keep their turns.
+    pub fn add_seeds(&mut self, more: &Seeds) -> Result<()> {
+        let sweep = Sweep { seeds: self.sweep.seeds.clone().joined(more), ..self.sweep.clone() };
+        (self.runs, self.settled) =
+            (sweep.count_runs(&sweep.open()?)?, self.settled.or(Some(self.sweep.seeds.count())));
+        self.sweep = sweep;
+        Ok(())
     }
 }

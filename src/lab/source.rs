@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde::{Deserialize, Serialize};
 
 use super::RuleFolder;
@@ -41,10 +42,20 @@ pub struct Source {
 
 /// A file that a source holds, with its name for errors.
 #[derive(Clone, Serialize, Deserialize)]
+#[serde(try_from = "StoredFile", into = "StoredFile")]
 pub struct SourceFile {
     pub name: String,
-    #[serde(with = "in_base64")]
     pub bytes: Vec<u8>,
+}
+
+/// A [`SourceFile`] as it is stored: as text where it is that, so that a study file can be read, and else in Base64.
+#[derive(Serialize, Deserialize)]
+struct StoredFile {
+    name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bytes: Option<String>,
 }
 
 /// A world that has just been started, with notes on what was assumed.
@@ -160,9 +171,13 @@ impl Starter {
         &self.source.name
     }
 
+    pub(super) fn params_with(&self, varied: &Params) -> Params {
+        [&self.usual, &self.set, varied].into_iter().flat_map(Params::clone).collect()
+    }
+
     /// Returns a world's footprint, before its memory is taken.
     pub fn footprint(&self, varied: &Params) -> Footprint {
-        let params = [&self.usual, &self.set, varied].into_iter().flat_map(Params::clone).collect();
+        let params = self.params_with(varied);
         let scripts = self.source.scripts.len() as u64;
         match &self.base {
             Base::Snapshot(state) => Footprint::of_state(&state.value, &params),
@@ -297,15 +312,20 @@ impl Started {
     }
 }
 
-mod in_base64 {
-    use base64::prelude::*;
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    pub fn serialize<S: Serializer>(bytes: &[u8], out: S) -> Result<S::Ok, S::Error> {
-        out.serialize_str(&BASE64_STANDARD.encode(bytes))
+impl From<SourceFile> for StoredFile {
+    fn from(SourceFile { name, bytes }: SourceFile) -> Self {
+        match String::from_utf8(bytes) {
+            Ok(text) => Self { name, text: Some(text), bytes: None },
+            Err(other) => Self { name, text: None, bytes: Some(BASE64_STANDARD.encode(other.as_bytes())) },
+        }
     }
+}
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<u8>, D::Error> {
-        BASE64_STANDARD.decode(String::deserialize(input)?).map_err(serde::de::Error::custom)
+impl TryFrom<StoredFile> for SourceFile {
+    type Error = base64::DecodeError;
+
+    fn try_from(StoredFile { name, text, bytes }: StoredFile) -> std::result::Result<Self, Self::Error> {
+        let bytes = text.map_or_else(|| BASE64_STANDARD.decode(bytes.unwrap_or_default()), |text| Ok(text.into()))?;
+        Ok(Self { name, bytes })
     }
 }

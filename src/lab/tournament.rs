@@ -12,6 +12,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::executor::Executor;
 use super::plan::{Plan, Run, Sweep};
+use super::seeds::Seeds;
 use super::source::Source;
 use super::standings::{LeftOut, Scoreboard, Standings};
 use crate::engine::try_out;
@@ -122,7 +123,7 @@ impl Tournament {
         scripts.sort_by(|one, other| one.name.cmp(&other.name));
         let mut source = Source { name: self.preset.clone(), set: self.set.clone(), scripts, ..Source::default() };
         source.set.extend(board_for(&source)?);
-        Ok(Sweep { source, vary: Vec::new(), seeds: self.games, ticks: self.ticks, until: None, every: None })
+        Ok(Sweep::new(source, Seeds::first(self.games)?, self.ticks))
     }
 
     /// Plays the games that `state` still lacks. `report` is called after each game.

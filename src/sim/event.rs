@@ -62,6 +62,9 @@ pub trait Observer {
 
     /// Notes a kill. The closure gives the killer's species, and the victim's.
     fn see_kill(&mut self, _species: impl FnOnce() -> (Name, Name)) {}
+
+    /// Notes a birth. The closure gives the child's id, and its parent's.
+    fn see_birth(&mut self, _ids: impl FnOnce() -> (u64, u64)) {}
 }
 
 /// The observer that ignores everything, and is compiled away.
@@ -85,6 +88,8 @@ pub struct EventLog {
     room: usize,
     /// The kills by killer's and victim's species. A log that has this table keeps nothing else.
     kills: Option<BTreeMap<(Name, Name), u64>>,
+    /// Each child's id with its parent's, if those are wanted.
+    pub births: Option<Vec<(u64, u64)>>,
 }
 
 impl EventLog {
@@ -111,12 +116,14 @@ impl EventLog {
 
     /// Makes an empty log for what comes next, to be handed to [`Self::join`].
     pub fn sequel(&self) -> Self {
-        if self.kills.is_some() { Self::of_kills() } else { Self::new(self.followed, self.room - self.events.len()) }
+        let (kills, births) = (self.kills.as_ref().map(|_| BTreeMap::new()), self.births.as_ref().map(|_| Vec::new()));
+        Self { kills, births, ..Self::new(self.followed, self.room - self.events.len()) }
     }
 
     pub fn join(&mut self, sequel: Self) {
         self.events.extend(sequel.events);
         self.left_out += sequel.left_out;
+        self.births.iter_mut().zip(sequel.births).for_each(|(births, more)| births.extend(more));
         sequel.kills.into_iter().flatten().for_each(|(species, count)| self.add_kills(species, count));
     }
 }
@@ -139,6 +146,12 @@ impl Observer for EventLog {
 
     fn see_kill(&mut self, species: impl FnOnce() -> (Name, Name)) {
         self.add_kills(species(), 1);
+    }
+
+    fn see_birth(&mut self, ids: impl FnOnce() -> (u64, u64)) {
+        if let Some(births) = &mut self.births {
+            births.push(ids());
+        }
     }
 }
 

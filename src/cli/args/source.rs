@@ -13,7 +13,7 @@ use crate::formats::pattern::is_apgcode;
 use crate::formats::preset::Preset;
 use crate::formats::rule;
 use crate::grading::export::{SpeciesFile, distinct_names};
-use crate::lab::{RuleFolder, Source, SourceFile};
+use crate::lab::{RuleFolder, Source, SourceFile, StudyFile, Sweep};
 use crate::script::{Game, Trial, TrialDepth};
 use crate::sim::life::Rules;
 use crate::sim::{Notes, Script};
@@ -21,7 +21,7 @@ use crate::sim::{Notes, Script};
 // The arguments that say what a world starts from.
 #[derive(clap::Args)]
 pub struct SourceArgs {
-    /// A preset's name, a model in JavaScript, a snapshot, or a grid, a pattern file or an apgcode, which is loaded into the life preset
+    /// A preset's name, a model in JavaScript, a snapshot, a study file, or a grid, a pattern file or an apgcode, which is loaded into the life preset
     source: PathBuf,
     /// Set a parameter; give a list with commas
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
@@ -66,6 +66,17 @@ impl SourceArgs {
             source.scripts = self.scripts(game, &mut notes)?;
         }
         Ok((source, notes))
+    }
+
+    /// Returns the sweep that the source describes, if it is a study file. `source` is what [`Self::read`] gave.
+    pub fn study_in(&self, source: &Source, notes: &mut Notes) -> Result<Option<Sweep>> {
+        let Some(file) = &source.file else { return Ok(None) };
+        let Some(study) = StudyFile::read(&file.bytes).with_context(|| file.name.clone())? else { return Ok(None) };
+        let is_plain = self.set.is_empty() && self.rule.is_none() && self.agents.is_none() && self.species.is_empty();
+        ensure!(is_plain, "a study file has its own parameters, rule, agents and species. Change them in a copy of it");
+        let loaded = study.into_sweep().with_context(|| file.name.clone())?;
+        notes.extend(loaded.notes);
+        Ok(Some(loaded.value))
     }
 
     fn is_apgcode(&self) -> bool {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use tokio_util::sync::CancellationToken;
 
 use crate::cli::args::source::SourceArgs;
@@ -19,28 +19,32 @@ use crate::engine::{Engine, Goal, Stopped};
 use crate::formats::grid::{GridFormat, SavedCells};
 use crate::formats::picture::{Animation, Theme, USUAL_SIDE};
 use crate::formats::stats::StatsWriter;
+use crate::formats::trace::TraceWriter;
 use crate::formats::{agents, rule, snapshot};
-use crate::lab::Started;
+use crate::lab::{Started, Starter};
 use crate::limits::LIMITS;
 use crate::live::{Playback, Summary};
 use crate::printable::printable;
-use crate::sim::{Event, EventLog, Params, Position};
+use crate::sim::{Event, EventLog, Notes, Params, Position};
 
 /// How long a run goes between writing its stats and moving its progress bar.
 const BATCH: Duration = Duration::from_millis(20);
 
 // The arguments of `biotope run`.
 #[derive(clap::Args)]
-#[group(id = "run")]
+#[group(id = "run_args")]
 pub struct Args {
     #[command(flatten)]
     source: SourceArgs,
     /// Equal seeds give equal runs [default: a new one]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..LIMITS.exact_number))]
     seed: Option<u64>,
-    /// How many ticks to run
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    ticks: u64,
+    /// Which run of a study file to play again
+    #[arg(long, value_name = "N", conflicts_with = "seed")]
+    run: Option<u64>,
+    /// How many ticks to run [default: 0, or as in the study]
+    #[arg(long, value_name = "N")]
+    ticks: Option<u64>,
     /// Stop early when this holds, as in 'cells<100' or 'sheep=0 or wolves=0'
     #[arg(long, value_name = "CONDITION")]
     until: Option<String>,
@@ -53,6 +57,9 @@ pub struct Args {
     /// Write the stats of every tick
     #[arg(long, value_name = "FILE.csv")]
     stats: Option<PathBuf>,
+    /// Write a row for each agent, at the ticks that --stats has
+    #[arg(long, value_name = "FILE.csv")]
+    trace: Option<PathBuf>,
     /// Save the grid (.csv, .rle, .cells, .mc), a snapshot (.json), a picture (.png) or the whole run (.gif)
     #[arg(long, value_name = "FILE", value_parser = savable)]
     save: Vec<PathBuf>,
@@ -79,7 +86,7 @@ impl Args {
         let saves =
             self.save.iter().map(move |path| Output::whole(path).replacing(start.filter(|_| !is_picture(path))));
         let parts = self.save_rule.iter().chain(&self.save_agents).map(|path| Output::whole(path));
-        saves.chain(parts).chain(self.stats.as_deref().map(Output::of_rows))
+        saves.chain(parts).chain(self.stats.iter().chain(&self.trace).map(|path| Output::of_rows(path)))
     }
 }
 
@@ -99,25 +106,58 @@ fn grid_format(path: &Path) -> Option<GridFormat> {
     named.map(|(_, format)| format).or(is_dash(path).then_some(GridFormat::Csv))
 }
 
-pub fn main(args: &Args) -> Result<()> {
+/// A world at its start, with how far it is to go.
+struct Start {
+    starter: Starter,
+    engine: Engine,
+    goal: Goal,
+    notes: Notes,
+}
+
+/// Starts the source, or one run of a study file.
+fn start(args: &Args) -> Result<Start> {
     let (source, mut notes) = args.source.read()?;
-    let starter = source.open()?;
-    let Started { mut engine, notes: assumed } = starter.start(args.seed, &Params::new())?;
+    let study = args.source.study_in(&source, &mut notes)?;
+    let (Started { engine, notes: assumed }, starter) = match (&study, args.run) {
+        (None, None) => source.open().and_then(|starter| Ok((starter.start(args.seed, &Params::new())?, starter)))?,
+        (None, Some(_)) => bail!("--run picks a run of a study file, and the source is none"),
+        (Some(study), run) => {
+            let factory = study.open()?;
+            let runs = factory.combinations().saturating_mul(study.seeds.count());
+            let run = run.filter(|run| (1..=runs).contains(run));
+            let run =
+                run.with_context(|| format!("say with --run which of the study's runs to play, from 1 to {runs}"))?;
+            (factory.start(run - 1)?, factory.starter)
+        }
+    };
     notes.extend(assumed);
-    let goal = engine.goal(args.ticks, args.until.as_deref(), args.every.or(args.stats.as_ref().and(Some(1))))?;
-    if args.until.is_some() && args.ticks == 0 {
+    let own = study.as_ref().map(|study| study.goal(&engine)).transpose()?.unwrap_or(Goal::ticks(0));
+    let every = args.every.or(own.every).or(args.stats.iter().chain(&args.trace).next().and(Some(1)));
+    let mut goal = engine.goal(args.ticks.unwrap_or(own.ticks_left), args.until.as_deref(), every)?;
+    if args.until.is_some() && goal.ticks_left == 0 {
         notes.push("No tick was run: --until needs --ticks as its upper bound.".to_owned());
     }
+    goal.until = goal.until.or(own.until);
+    Ok(Start { starter, engine, goal, notes })
+}
+
+pub fn main(args: &Args) -> Result<()> {
+    let Start { starter, mut engine, goal, mut notes } = start(args)?;
     check_outputs(args, &engine)?;
     tell_notes(&notes);
 
     let is_filmed = args.save.iter().any(|path| has_extension(path, "gif"));
     let mut animation = is_filmed.then(|| engine.scene(USUAL_SIDE)).map(Animation::new);
-    engine.log = args.debug.then(|| EventLog::new(None, usize::MAX));
+    engine.log = (args.debug || args.trace.is_some()).then(|| {
+        let mut log = EventLog::new(None, if args.debug { usize::MAX } else { 0 });
+        log.births = args.trace.as_ref().map(|_| Vec::new());
+        log
+    });
     let interrupt = args.outputs().next().map(|_| Interrupt::listen()).transpose()?;
     let stop = interrupt.as_ref().map(|interrupt| interrupt.stop.clone()).unwrap_or_default();
-    let stopped = write_rows(args.stats.as_deref(), io::sink(), |stats| {
-        let stopped = play(&mut engine, goal, args, animation.as_mut(), stats, &stop)?;
+    let play_and_save = |stats: &mut dyn Write, trace: &mut dyn Write| {
+        let recorder = Recorder::new(&engine, args.stats.as_ref().map(|_| stats), args.trace.as_ref().map(|_| trace))?;
+        let stopped = play(&mut engine, goal, args, animation.as_mut(), recorder, &stop)?;
         if let Some(failure) = &engine.failure {
             bail!("{}: {}", starter.file_name(), printable(&failure.to_string()));
         }
@@ -129,6 +169,9 @@ pub fn main(args: &Args) -> Result<()> {
         check_not_stopped(&stop, &engine)?;
         drafts.into_iter().try_for_each(OutputFile::publish)?;
         Ok(stopped)
+    };
+    let stopped = write_rows(args.stats.as_deref(), io::sink(), |stats| {
+        write_rows(args.trace.as_deref(), io::sink(), |trace| play_and_save(stats, trace))
     })?;
 
     let summary = Summary::of(starter.name(), &engine, Playback::default());
@@ -158,41 +201,72 @@ fn check_not_stopped(stop: &CancellationToken, engine: &Engine) -> Result<()> {
     Ok(())
 }
 
+/// The writers of what a run leaves at each look: its stats, and its agents.
+struct Recorder<'a> {
+    stats: Option<StatsWriter<&'a mut dyn Write>>,
+    trace: Option<TraceWriter<&'a mut dyn Write>>,
+}
+
+impl<'a> Recorder<'a> {
+    fn new<'s: 'a, 't: 'a>(
+        engine: &Engine,
+        stats: Option<&'a mut (dyn Write + 's)>,
+        trace: Option<&'a mut (dyn Write + 't)>,
+    ) -> Result<Self> {
+        let world = engine.world();
+        Ok(Self {
+            stats: stats.map(|out| StatsWriter::new(out as &mut dyn Write, &world.stats())).transpose()?,
+            trace: trace
+                .map(|out| TraceWriter::new(out as &mut dyn Write, &world.description().attributes))
+                .transpose()?,
+        })
+    }
+
+    /// Writes the rows of stats so far. If there are any, the last is of the present tick, whose agents are written too.
+    fn record(&mut self, engine: &mut Engine, rows: &mut Vec<f64>) -> Result<()> {
+        self.stats.iter_mut().try_for_each(|stats| stats.write(rows))?;
+        if let Some(trace) = self.trace.as_mut().filter(|_| !rows.is_empty()) {
+            let births = engine.log.as_mut().and_then(|log| log.births.replace(Vec::new()));
+            trace.write(engine.tick(), &engine.agents()?, births.unwrap_or_default())?;
+        }
+        rows.clear();
+        Ok(())
+    }
+}
+
 fn play(
     engine: &mut Engine,
     mut goal: Goal,
     args: &Args,
     mut animation: Option<&mut Animation>,
-    stats_file: &mut dyn Write,
+    mut recorder: Recorder,
     stop: &CancellationToken,
 ) -> Result<Stopped> {
-    let mut stats = args.stats.as_ref().map(|_| StatsWriter::new(stats_file, &engine.world().stats())).transpose()?;
-    let mut rows = Vec::new();
+    let (mut rows, has_rows) = (Vec::new(), args.stats.is_some() || args.trace.is_some());
     engine.row(&mut rows);
+    recorder.record(engine, &mut rows)?;
 
-    let (first, ticks) = (engine.tick(), std::mem::take(&mut goal.ticks_left));
-    let mut progress = Progress::new(ticks, "ticks");
+    let (first, ticks, every) = (engine.tick(), goal.ticks_left, goal.every.unwrap_or(1));
+    let (mut progress, mut next_scene) = (Progress::new(ticks, "ticks"), 1);
     loop {
-        // The goal is the next scene, or else the end.
-        if goal.ticks_left == 0 {
-            goal.ticks_left =
-                (ticks - (engine.tick() - first)).min(animation.as_ref().map_or(u64::MAX, |one| one.spacing));
-        }
-        let stopped = engine.advance(&mut goal, BATCH, stats.is_some().then_some(&mut rows))?;
+        // The goal is the next scene, the next tick whose agents are written, or else the end.
+        let before = engine.tick() - first;
+        let next_agents = args.trace.as_ref().map(|_| (before + 1).next_multiple_of(every));
+        let stops = [Some(ticks), animation.is_some().then_some(next_scene), next_agents];
+        goal.ticks_left = stops.into_iter().flatten().min().unwrap_or(ticks) - before;
+        let stopped = engine.advance(&mut goal, BATCH, has_rows.then_some(&mut rows))?;
         let done = engine.tick() - first;
-        if let Some(animation) = animation.as_mut().filter(|_| stopped.is_some() && done > 0) {
+        let end = stopped.filter(|&why| why != Stopped::Ticks || done == ticks);
+        if let Some(animation) = animation.as_mut().filter(|_| done == next_scene || end.is_some() && done > 0) {
             animation.add(engine.scene(USUAL_SIDE));
+            next_scene = done + animation.spacing;
         }
         tell(engine, args.json || args.writes_to_standard_output())?;
         tell_logs(&mut engine.reports);
-        let end = stopped.filter(|&why| why != Stopped::Ticks || done == ticks);
-        if let Some(stats) = &mut stats {
-            if end.is_some() && !done.is_multiple_of(args.every.unwrap_or(1)) {
-                engine.row(&mut rows);
-            }
-            stats.write(&rows)?;
-            rows.clear();
+        if end.is_some() && !done.is_multiple_of(every) {
+            engine.row(&mut rows);
         }
+        recorder.record(engine, &mut rows)?;
         check_not_stopped(stop, engine)?;
         if let Some(stopped) = end {
             return Ok(stopped);

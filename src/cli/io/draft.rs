@@ -3,7 +3,7 @@
 //! Each is written beside that name, and renamed at the end. Pipes and devices are written directly.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -73,8 +73,13 @@ impl OutputFile {
     }
 
     /// Makes an empty result called `PATH.part`. Unless it is published, it stays.
-    fn of_rows(path: &Path) -> Result<Self> {
+    pub fn of_rows(path: &Path) -> Result<Self> {
         Self::open(path, |file| disk::Draft::beside(file, PART)).with_context(|| cannot_write(path))
+    }
+
+    /// Takes up the `PATH.part` that an earlier command has left.
+    pub fn of_earlier_rows(path: &Path) -> Result<Self> {
+        Self::open(path, |file| disk::Draft::left_beside(file, PART)).with_context(|| cannot_write(path))
     }
 
     fn open(path: &Path, draft_for: fn(&Path) -> io::Result<disk::Draft>) -> Result<Self> {
@@ -86,7 +91,7 @@ impl OutputFile {
         Ok(Self { name: path.to_owned(), target })
     }
 
-    fn file(&self) -> &File {
+    pub fn file(&self) -> &File {
         match &self.target {
             Target::Stream(file) | Target::Draft(disk::Draft { file, .. }) => file,
         }
@@ -96,6 +101,27 @@ impl OutputFile {
     pub fn publish(self) -> Result<()> {
         let Target::Draft(draft) = self.target else { return Ok(()) };
         draft.publish().with_context(|| cannot_write(&self.name))
+    }
+
+    /// Publishes what `convert` makes of the result so far, in its place.
+    pub fn publish_converted(self, convert: impl FnOnce(&File, &mut dyn Write) -> Result<()>) -> Result<()> {
+        let converted = Self::holding(&self.name, &[])?;
+        let mut out = io::BufWriter::new(converted.file());
+        convert(self.file(), &mut out)?;
+        out.into_inner().map_err(io::IntoInnerError::into_error).with_context(|| cannot_write(&self.name))?;
+        let (Target::Draft(own), Target::Draft(converted)) = (self.target, converted.target) else { return Ok(()) };
+        own.give_way_to(converted).with_context(|| cannot_write(&self.name))
+    }
+
+    /// Lets `work` add rows, and flush after whole ones. If it fails, the error says where they are.
+    pub fn add_rows<T>(&mut self, work: impl FnOnce(&mut (dyn Write + Send)) -> Result<T>) -> Result<T> {
+        let written = if let Target::Draft(_) = self.target { self.file().stream_position()? } else { 0 };
+        let done = work(&mut RowWriter { draft: self, waiting: Vec::new(), written });
+        let Target::Draft(rows) = &self.target else { return done };
+        let part = if self.name.is_symlink() { rows.path().to_owned() } else { part_of(&self.name) };
+        done.map_err(|why| {
+            anyhow!("{}. The rows so far are in {}", format!("{why:#}").trim_end_matches('.'), part.display())
+        })
     }
 }
 
@@ -139,13 +165,6 @@ pub fn write_rows<T>(
 ) -> Result<T> {
     let Some(path) = path else { return work(&mut otherwise) };
     let mut draft = OutputFile::of_rows(path)?;
-    let done = work(&mut RowWriter { draft: &mut draft, waiting: Vec::new(), written: 0 });
-    match (done, &draft.target) {
-        (Ok(done), _) => draft.publish().map(|()| done),
-        (Err(why), Target::Stream(_)) => Err(why),
-        (Err(why), Target::Draft(rows)) => {
-            let part = if path.is_symlink() { rows.path().to_owned() } else { part_of(path) };
-            Err(anyhow!("{}. The rows so far are in {}", format!("{why:#}").trim_end_matches('.'), part.display()))
-        }
-    }
+    let done = draft.add_rows(work)?;
+    draft.publish().map(|()| done)
 }

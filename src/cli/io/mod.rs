@@ -8,4 +8,5 @@ pub mod outputs;
 pub mod process;
 pub mod progress;
 pub mod scripts;
+pub mod study;
 pub mod terminal;

@@ -198,7 +198,7 @@ fn read_value(Attribute { name, kind, expected }: &Attribute, field: &str, line:
     }
 }
 
-fn write_value(value: AttributeValue) -> String {
+pub(super) fn write_value(value: AttributeValue) -> String {
     if let AttributeValue::Text(text) = value { texts::write(&text) } else { value.to_string() }
 }
 

@@ -9,14 +9,15 @@ use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 use utoipa::{IntoParams, ToSchema};
 
-use super::files::CSV;
+use super::files::{CSV, JSON};
 use super::species::zipped;
 use super::worlds::{self, Created};
 use crate::http::extract::{Arguments, InPath, InQuery, NamedWorld, Nothing, Tick, WorldPath};
 use crate::http::{App, blocking};
-use crate::lab::jobs::{JobReport, JobRequest, JobSource, JobStatus, Suggestion};
+use crate::lab::jobs::{Job, JobReport, JobRequest, JobSource, JobStatus, Suggestion};
+use crate::lab::{Figure, FigureFormat, Seeds, Series, StudyFile};
 use crate::live::{Playback, Summary, WorldName};
-use crate::refusal::{Code, Result};
+use crate::refusal::{Code, Result, find};
 use crate::sim::ENGINE_VERSION;
 
 /// The path parameter that names a job.
@@ -105,6 +106,88 @@ pub async fn delete(
     Arguments(JobDeletion { keep }): Arguments<JobDeletion>,
 ) -> Result<StatusCode> {
     blocking(move || app.jobs.delete(id, keep)).await.map(|()| StatusCode::NO_CONTENT)
+}
+
+/// A request to go on with a sweep.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(example = json!({"seeds": "6:10"}))]
+pub struct Resume {
+    /// Seeds to add: 1 to this, or a text such as "21:40".
+    #[schema(value_type = Option<crate::sim::params::ParamValue>)]
+    seeds: Option<Seeds>,
+}
+
+/// Finishes a sweep that was cancelled or has failed, or adds seeds to one that has ended
+#[utoipa::path(post, path = "/api/jobs/{id}/resume", tag = "lab", operation_id = "resume_job", params(JobPath), request_body = Option<Resume>,
+    responses((status = ACCEPTED, description = "The job", body = JobReport)))]
+pub async fn resume(
+    State(app): State<App>,
+    InPath(JobPath { id }): InPath<JobPath>,
+    Arguments(Resume { seeds }): Arguments<Resume>,
+) -> Result<(StatusCode, Json<JobReport>)> {
+    blocking(move || Ok((StatusCode::ACCEPTED, Json(app.jobs.resume(id, seeds.as_ref())?.report(false))))).await
+}
+
+/// Downloads a sweep's study file, from which `biotope sweep` gives the same rows
+#[utoipa::path(get, path = "/api/jobs/{id}/study.json", tag = "lab", params(JobPath),
+    responses((status = OK, description = "The study file", body = Object)))]
+pub async fn study(
+    State(app): State<App>,
+    InPath(JobPath { id }): InPath<JobPath>,
+    _: InQuery<Nothing>,
+) -> Result<Response> {
+    let job = app.jobs.get(id)?;
+    let write = move || {
+        let mut study = StudyFile::of(job.plan()?)?.finished();
+        study.engine_version = job.spec.engine_version;
+        Ok(([(header::CONTENT_TYPE, JSON)], study.to_bytes()).into_response())
+    };
+    blocking(write).await
+}
+
+/// The query for a sweep's figure.
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct FigureQuery {
+    #[serde(default)]
+    #[param(inline)]
+    format: FigureFormat,
+    /// The measures to show, with commas. The most telling ones if left out.
+    measure: Option<String>,
+    /// Show the stats over time, for a sweep with `every`.
+    #[serde(default)]
+    time: bool,
+}
+
+/// Draws a sweep's results so far, as `--plot` and `--plot-time` do
+#[utoipa::path(get, path = "/api/jobs/{id}/figure", tag = "lab", params(JobPath, FigureQuery),
+    responses((status = OK, description = "The figure", content((String = "image/svg+xml"), (Vec<u8> = "image/png")))))]
+pub async fn figure(
+    State(app): State<App>,
+    InPath(JobPath { id }): InPath<JobPath>,
+    InQuery(query): InQuery<FigureQuery>,
+) -> Result<Response> {
+    let job = app.jobs.get(id)?;
+    let kind = if query.format == FigureFormat::Svg { "image/svg+xml" } else { "image/png" };
+    blocking(move || Ok(([(header::CONTENT_TYPE, kind)], query.draw(&job)?).into_response())).await
+}
+
+impl FigureQuery {
+    fn draw(&self, job: &Job) -> Result<Vec<u8>> {
+        let (plan, too_many) = (job.plan()?, || Code::TooLarge.because("The sweep has too many means for a figure."));
+        let factory = plan.sweep.open()?;
+        let means = job.tally(&factory)?.0.means(plan, &factory).ok_or_else(too_many)?;
+        let places =
+            |names: &String| names.split(',').map(|name| find("measure", name.trim(), &means.measures)).collect();
+        let measures: Vec<usize> = self.measure.as_ref().map_or(Ok(means.featured.clone()), places)?;
+        if self.time {
+            let series = Series::read(plan, &factory, &plan.stats_behind(&measures), &*job.results()?)?;
+            return Figure::Series(&series).draw(self.format);
+        }
+        Figure::Means(&means, &measures).draw(self.format)
+    }
 }
 
 /// The query that narrows a job's results to some runs.

@@ -34,7 +34,8 @@ pub struct Preview {
 impl Preview {
     fn of(file: &[u8], room: FileLimits) -> Result<Self> {
         let kind = FileKind::likeliest(file, room.bytes)?;
-        if !matches!(kind, FileKind::Grid | FileKind::Pattern) {
+        // Reading a study as a grid refuses it, and says what it is for.
+        if !matches!(kind, FileKind::Grid | FileKind::Pattern | FileKind::Study) {
             return Ok(Self { name: None, kind, rule: None, cells: None });
         }
         let most = LIMITS.previewed_cells;

@@ -1,4 +1,4 @@
-//! Playing a plan's runs side by side, and handing them over in their order.
+//! Playing a plan's runs side by side, and handing them over in their order. Here a run is known by its turn.
 
 mod nats;
 mod queue;

@@ -219,7 +219,7 @@ impl Dispatcher<'_> {
             *deaths += 1;
             return Ok(());
         }
-        let name = self.plan.sweep.open()?.name_of(run);
+        let name = self.plan.sweep.open()?.name_of(self.plan.order().run_at(run));
         Err(Code::Unavailable.because(format!(
             "{name} keeps killing workers: {deaths} ended while they played it alone. Is it too large for their memory?"
         )))

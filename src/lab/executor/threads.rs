@@ -8,7 +8,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use tokio_util::sync::CancellationToken;
 
 use super::{Executor, InOrder, RunSink};
-use crate::lab::plan::{Plan, Run, RunFactory};
+use crate::lab::{Plan, Run, RunFactory};
 use crate::refusal::{Code, Result};
 
 /// The niceness of a yielding thread, which gets about a fifteenth of a core that a world wants too.

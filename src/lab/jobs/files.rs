@@ -2,14 +2,15 @@
 //!
 //! ```text
 //! jobs/last-id          so that no number is used twice
-//! jobs/7/brief.json     what was asked for, written once
+//! jobs/7/brief.json     what was asked for, which only more seeds change
 //! jobs/7/progress.json  how far it is, replaced whole
-//! jobs/7/results.csv    only as many bytes count as the progress says
+//! jobs/7/results.csv    only as many bytes count as the progress says; a sweep's runs are in their turns
 //! ```
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 use serde::Serialize;
@@ -24,7 +25,7 @@ pub const RESULTS: &str = "results.csv";
 pub struct JobFiles {
     /// The job's folder. With none, the results are a file that has no name, and nothing else is written.
     folder: Option<PathBuf>,
-    results: Mutex<File>,
+    results: Arc<Mutex<File>>,
 }
 
 fn failed(why: impl std::fmt::Display) -> Refusal {
@@ -53,7 +54,12 @@ impl JobFiles {
                 .or_else(|_| File::open(path))
         };
         let results = folder.as_ref().map_or_else(tempfile::tempfile, open).map_err(failed)?;
-        Ok(Self { folder, results: Mutex::new(results) })
+        Ok(Self { folder, results: Arc::new(Mutex::new(results)) })
+    }
+
+    /// Returns the same files, for a job that takes this one's place.
+    pub fn shared(&self) -> Self {
+        Self { folder: self.folder.clone(), results: self.results.clone() }
     }
 
     pub fn read<T: DeserializeOwned>(&self, name: &str) -> Result<T> {

@@ -1,5 +1,6 @@
 //! One job: playing it, keeping its progress, and reporting on it.
 
+use std::io::Cursor;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -12,9 +13,10 @@ use utoipa::ToSchema;
 
 use super::JobResources;
 use super::files::{JobFiles, RESULTS};
+use super::request::check_size;
 use super::spec::{FORMAT, JobSpec, Study};
 use crate::lab::executor::Executor;
-use crate::lab::{Plan, RunFactory, Sweep, Tally, Tournament, TournamentState};
+use crate::lab::{Plan, RunFactory, Seeds, Sweep, Tally, Tournament, TournamentState, rows};
 use crate::limits::{LIMITS, in_words};
 use crate::refusal::{Code, Result};
 use crate::sim::{ENGINE_VERSION, Notes};
@@ -63,7 +65,8 @@ struct JobProgress {
     left_out: Vec<String>,
     /// The result so far, as REST gives it.
     result: Value,
-    /// A [`Tally`] or a [`TournamentState`] to go on from. If a later release cannot read it, the job begins again.
+    /// A [`Tally`] or a [`TournamentState`] to go on from. Without one, a sweep adds up its rows, and a tournament begins
+    /// again.
     ledger: Value,
 }
 
@@ -113,15 +116,12 @@ impl Job {
             .write(SPEC, &spec)
             .and_then(|()| files.write(PROGRESS, &JobProgress::default()))
             .inspect_err(|_| drop(files.delete()))?;
-        Ok(Self {
-            id,
-            spec,
-            files,
-            progress: Mutex::default(),
-            begun: Mutex::default(),
-            executor: OnceLock::new(),
-            stop: stop.child_token(),
-        })
+        Ok(Self::of(id, spec, files, JobProgress::default(), stop))
+    }
+
+    fn of(id: u64, spec: JobSpec, files: JobFiles, progress: JobProgress, stop: &CancellationToken) -> Self {
+        let (begun, executor) = Default::default();
+        Self { id, spec, files, progress: Mutex::new(progress), begun, executor, stop: stop.child_token() }
     }
 
     pub(crate) fn load(id: u64, files: JobFiles, stop: &CancellationToken) -> Result<Self> {
@@ -132,15 +132,7 @@ impl Job {
         if progress.status == JobStatus::Running {
             progress.status = JobStatus::Queued;
         }
-        Ok(Self {
-            id,
-            spec,
-            files,
-            progress: Mutex::new(progress),
-            begun: Mutex::default(),
-            executor: OnceLock::new(),
-            stop: stop.child_token(),
-        })
+        Ok(Self::of(id, spec, files, progress, stop))
     }
 
     pub fn report(&self, with_result: bool) -> JobReport {
@@ -172,9 +164,41 @@ impl Job {
         }
     }
 
-    /// Returns the results so far, as CSV.
+    /// Returns the results so far, as CSV. A sweep's are stored in their turns, and put in order here.
     pub fn results(&self) -> Result<Vec<u8>> {
-        self.files.results(self.progress.lock().result_bytes)
+        let (stored, mut ordered) = (self.files.results(self.progress.lock().result_bytes)?, Vec::new());
+        let Study::Sweep(plan) = &self.spec.study else { return Ok(stored) };
+        rows::write_in_order(plan, &mut Cursor::new(stored), &mut ordered).map(|()| ordered)
+    }
+
+    pub fn plan(&self) -> Result<&Plan> {
+        let Study::Sweep(plan) = &self.spec.study else {
+            return Err(Code::BadRequest.because("This is for sweeps, and the job is a tournament."));
+        };
+        Ok(plan)
+    }
+
+    /// Adds up a sweep's stored rows. Also returns how many bytes those are.
+    pub fn tally(&self, factory: &RunFactory) -> Result<(Tally, u64)> {
+        let stored = self.files.results(self.progress.lock().result_bytes)?;
+        rows::recover(self.plan()?, factory, &mut Cursor::new(stored))
+    }
+
+    /// Returns a job that goes on from this sweep's rows, with `more` seeds if there are any. This one must have ended.
+    pub(crate) fn sequel(&self, more: Option<&Seeds>, files: JobFiles, stop: &CancellationToken) -> Result<Self> {
+        let (mut plan, earlier) = (self.plan()?.clone(), self.progress.lock());
+        if matches!(earlier.status, JobStatus::Queued | JobStatus::Running) {
+            return Err(Code::Busy.because("The job is still under way. Wait for its end, or cancel it first."));
+        } else if self.spec.engine_version != ENGINE_VERSION {
+            return Err(Code::BadRequest.because("The rules have changed since the job was played. Start it again."));
+        }
+        more.map(|more| plan.add_seeds(more)).transpose()?;
+        check_size(&plan.sweep)?;
+        let (spec, &JobProgress { done, result_bytes, .. }) =
+            (JobSpec { study: Study::Sweep(plan), ..self.spec.clone() }, &*earlier);
+        let progress = JobProgress { done, result_bytes, result: earlier.result.clone(), ..JobProgress::default() };
+        files.write(SPEC, &spec).and_then(|()| files.write(PROGRESS, &progress))?;
+        Ok(Self::of(self.id, spec, files, progress, stop))
     }
 
     /// Returns the tick at which a sweep's run has ended, if it has.
@@ -250,7 +274,7 @@ impl Job {
             Study::Sweep(plan) => {
                 let at_once = if resources.executor.is_some() { 0 } else { resources.threads.0.current_num_threads() };
                 let _room = resources.memory.reserve(plan.bytes.saturating_mul(at_once))?;
-                self.play_sweep(plan, serde_json::from_value(ledger).unwrap_or_default(), executor)
+                self.play_sweep(plan, serde_json::from_value(ledger).ok(), executor)
             }
             Study::Tournament(tournament) => {
                 let begin = |_| resources.threads.0.install(|| tournament.try_entries());
@@ -265,12 +289,12 @@ impl Job {
         };
     }
 
-    fn play_sweep(&self, plan: &Plan, mut tally: Tally, executor: &dyn Executor) -> Result<()> {
-        let (factory, mut throttle) = (plan.sweep.open()?, Throttle::new());
-        let mut bytes = match tally.runs {
-            0 => self.files.put_results(0, &plan.header())?,
-            _ => self.progress.lock().result_bytes,
-        };
+    fn play_sweep(&self, plan: &Plan, ledger: Option<Tally>, executor: &dyn Executor) -> Result<()> {
+        let (factory, mut throttle, stored) = (plan.sweep.open()?, Throttle::new(), self.progress.lock().result_bytes);
+        let (mut tally, mut bytes) = ledger.map_or_else(|| self.tally(&factory), |tally| Ok((tally, stored)))?;
+        if tally.runs == 0 {
+            bytes = self.files.put_results(0, &plan.header())?;
+        }
         self.publish_sweep(plan, &factory, &tally, bytes, false)?;
         let played = executor.play(plan, tally.runs, &self.stop, &mut |run| {
             if bytes as usize + run.rows.len() > LIMITS.file_bytes {
@@ -280,7 +304,7 @@ impl Job {
                 );
             }
             bytes = self.files.put_results(bytes, &run.rows)?;
-            tally.add(plan, &run);
+            tally.add_next(plan, &run);
             throttle.now_and_then(|is_stored| self.publish_sweep(plan, &factory, &tally, bytes, is_stored))
         });
         self.publish_sweep(plan, &factory, &tally, bytes, true).and(played)

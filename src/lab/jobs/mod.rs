@@ -19,6 +19,7 @@ pub use request::{JobRequest, JobSource};
 pub use suggestion::Suggestion;
 use tokio_util::sync::CancellationToken;
 
+use super::Seeds;
 use super::executor::{Executor, ThreadExecutor};
 use crate::disk;
 use crate::limits::LIMITS;
@@ -111,6 +112,13 @@ impl Jobs {
         }
         *last_id += 1;
         Ok(self.enqueue(Job::new(*last_id, spec, JobFiles::open(self.folder_of(*last_id))?, &self.stop)?))
+    }
+
+    /// Queues a sweep that has ended again, to play the runs that it lacks and those of `more` seeds.
+    pub fn resume(&self, id: u64, more: Option<&Seeds>) -> Result<Arc<Job>> {
+        let _one_at_a_time = self.last_id.lock();
+        let job = self.get(id)?;
+        Ok(self.enqueue(job.sequel(more, job.files.shared(), &self.stop)?))
     }
 
     /// Returns the jobs, oldest first.

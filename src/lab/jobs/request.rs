@@ -12,7 +12,9 @@ use crate::engine::declare;
 use crate::formats::preset::Preset;
 use crate::formats::{script, snapshot};
 use crate::lab::RuleFolder;
-use crate::lab::{Entrant, NamedExport, Selection, Source, SourceFile, Sweep, Tournament, spelled};
+use crate::lab::{
+    Entrant, NamedExport, Plan, Sampling, Seeds, Selection, Source, SourceFile, Sweep, Tournament, spelled,
+};
 use crate::limits::LIMITS;
 use crate::live::BENCHED_BY_HOST;
 use crate::names;
@@ -55,13 +57,21 @@ pub struct JobRequest {
     #[serde(default)]
     #[schema(value_type = Object)]
     vary: Params,
-    /// The seeds 1 to this. A tournament calls them games.
+    /// Play only so many `points` of the combinations, picked in this way.
+    sample: Option<Sampling>,
+    points: Option<u64>,
+    /// The seeds 1 to this, or a text such as "21:40". A tournament calls them games, and takes only a number.
     #[serde(alias = "games")]
-    seeds: Option<u64>,
+    #[schema(value_type = Option<crate::sim::params::ParamValue>)]
+    seeds: Option<Value>,
     /// The most ticks in a run. A sweep must give it.
     ticks: Option<u64>,
     until: Option<String>,
     every: Option<u64>,
+    /// Measures over time, such as "mean(sheep)", and the ticks of warm-up that they leave out.
+    #[serde(default)]
+    measures: Vec<String>,
+    after: Option<u64>,
 }
 
 /// What a job takes from a preset, a model's file or a world.
@@ -173,6 +183,17 @@ fn source_of(model: &ModelFile) -> Source {
     Source { name, file: Some(file), ..Source::default() }
 }
 
+/// Refuses a sweep that is too large for a job.
+pub(super) fn check_size(sweep: &Sweep) -> Result<()> {
+    let (combinations, most, most_rows) = (sweep.open()?.combinations(), LIMITS.plotted_points, LIMITS.job_rows);
+    let rows = combinations.saturating_mul(sweep.seeds.count()).saturating_mul(sweep.rows_per_run());
+    if combinations <= most && rows <= most_rows {
+        return Ok(());
+    }
+    let detail = format!("A job has at most {most} combinations and {most_rows} rows. biotope sweep takes more.");
+    Err(Code::TooLarge.because(detail))
+}
+
 fn refuse<T>(detail: &str) -> Result<T> {
     Err(Code::BadRequest.because(detail))
 }
@@ -222,7 +243,7 @@ impl JobRequest {
                 sweep.source.memory_cap = origin.model_file.as_ref().and(memory_cap);
                 let (plan, mut notes) = sweep.check(admit)?;
                 notes.extend((origin.is_board_edited && !self.snapshot).then(|| BOARD_LEFT_OUT.to_owned()));
-                (Study::Sweep(plan), notes)
+                (Study::Sweep(Plan { settled: Some(0), ..plan }), notes)
             }
             JobKind::Tournament => (Study::Tournament(self.tournament(&origin)?), Notes::new()),
         };
@@ -261,23 +282,19 @@ impl JobRequest {
             other => spelled(other, "+"),
         };
         let vary = self.vary.iter().map(|(name, values)| (name.clone(), typed(values))).collect();
-        let (seeds, until, every) = (self.seeds.unwrap_or(1), self.until.clone(), self.every);
-        let mut source = self.source(origin)?;
-        source.gather_rules(&origin.rule_folder)?;
-        let mut sweep = Sweep { source, vary, seeds, ticks, until, every };
-        sweep.gather_rules(&origin.rule_folder)?;
-        let (combinations, most, most_rows) = (sweep.open()?.combinations(), LIMITS.plotted_points, LIMITS.job_rows);
-        if combinations > most || combinations.saturating_mul(seeds).saturating_mul(sweep.rows_per_run()) > most_rows {
-            let detail =
-                format!("A job has at most {most} combinations and {most_rows} rows. biotope sweep takes more.");
-            return Err(Code::TooLarge.because(detail));
-        }
-        Ok(sweep)
+        let seeds = self.seeds.clone().map_or(Seeds::first(1), Seeds::try_from)?;
+        let (&Self { sample, points, every, after, .. }, until) = (self, self.until.clone());
+        let measures = self.measures.iter().map(|name| name.trim().to_owned()).collect();
+        let sweep =
+            Sweep { source: self.source(origin)?, vary, sample, points, seeds, ticks, until, every, measures, after };
+        check_size(&sweep).map(|()| sweep)
     }
 
     fn tournament(&self, origin: &JobSource) -> Result<Tournament> {
         let preset = Tournament::preset_for(origin.description.model)?;
-        if self.snapshot || !self.vary.is_empty() || self.until.is_some() || self.every.is_some() {
+        let has_lists = !self.vary.is_empty() || !self.measures.is_empty();
+        let has_numbers = self.every.or(self.points).or(self.after).is_some();
+        if self.snapshot || has_lists || has_numbers || self.until.is_some() || self.sample.is_some() {
             return refuse("A tournament takes world or export, params, games and ticks.");
         }
         // The board grows by itself, and a user's Ant plays in place of the built-in one.
@@ -287,7 +304,10 @@ impl JobRequest {
             names.retain(|name| !origin.scripts.iter().any(|script| *name == script.name));
         }
         let entry = |script: &Script| Entrant { file: script.file_name(), script: script.clone() };
-        let (games, ticks) = (self.seeds.unwrap_or(LIMITS.usual_games), self.ticks.unwrap_or(LIMITS.usual_game_ticks));
+        let Some(games) = self.seeds.as_ref().map_or(Some(LIMITS.usual_games), Value::as_u64) else {
+            return refuse("games must be a whole number.");
+        };
+        let ticks = self.ticks.unwrap_or(LIMITS.usual_game_ticks);
         let set = self.settings(origin, usual.settings(&preset.all_params()))?;
         let mut tournament = Tournament::new(preset.name.clone(), set, games, ticks);
         tournament.entries = origin.scripts.iter().map(entry).collect();

@@ -11,7 +11,7 @@ use crate::sim::{ENGINE_VERSION, Notes, Script};
 pub const FORMAT: u32 = 1;
 
 /// What a job is to do, as `brief.json` holds it.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct JobSpec {
     pub format: u32,
     pub engine_version: u32,
@@ -21,7 +21,7 @@ pub struct JobSpec {
 }
 
 /// A sweep or a tournament that has been checked.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[allow(clippy::large_enum_variant, reason = "a job has one")]
 pub enum Study {
@@ -52,7 +52,7 @@ impl Study {
 
     pub fn seeds(&self) -> u64 {
         match self {
-            Self::Sweep(plan) => plan.sweep.seeds,
+            Self::Sweep(plan) => plan.sweep.seeds.count(),
             Self::Tournament(tournament) => tournament.games,
         }
     }
@@ -93,9 +93,13 @@ impl Study {
                 pairs("--set ", &sweep.source.set),
                 files("--species "),
                 pairs("--vary ", &sweep.vary),
-                vec![("--seeds ", sweep.seeds.to_string()), ("--ticks ", sweep.ticks.to_string())],
+                Vec::from_iter(sweep.sample.map(|sampling| ("--sample ", sampling.name().to_owned()))),
+                Vec::from_iter(sweep.points.map(|points| ("--points ", points.to_string()))),
+                vec![("--seeds ", sweep.seeds.sorted().to_string()), ("--ticks ", sweep.ticks.to_string())],
                 Vec::from_iter(sweep.until.clone().map(|until| ("--until=", until))),
                 Vec::from_iter(sweep.every.map(|every| ("--every ", every.to_string()))),
+                Vec::from_iter(sweep.measures.iter().map(|measure| ("--measure ", measure.clone()))),
+                Vec::from_iter(sweep.after.map(|after| ("--after ", after.to_string()))),
             ]
             .concat(),
             Self::Tournament(tournament @ Tournament { preset, set, export, games, ticks, .. }) => [

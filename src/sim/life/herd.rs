@@ -305,5 +305,6 @@ fn tell(observer: &mut impl Observer, animal: &Animal, from: Point, action: Acti
     }
     if let Some(child) = child {
         observer.see(EventKind::BIRTH, || child.who(), || format!("was born to #{}", animal.id));
+        observer.see_birth(|| (child.id, animal.id));
     }
 }

@@ -154,6 +154,7 @@ impl Field {
         if let (Action::Reproduce(_), _) = event {
             let child = || self.who(self.creatures.ids.len() - 1);
             observer.see(EventKind::BIRTH, child, || format!("was born to #{}", self.creatures.ids[place]));
+            observer.see_birth(|| (child().id, self.creatures.ids[place]));
         }
     }
 

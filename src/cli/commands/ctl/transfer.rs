@@ -79,7 +79,7 @@ impl Load {
                 Some(FileKind::Rule) => WorldPart::Rule,
                 Some(FileKind::Agents) => WorldPart::Agents,
                 Some(FileKind::Species) => WorldPart::Species,
-                Some(FileKind::Grid | FileKind::Pattern) | None => WorldPart::Grid,
+                Some(FileKind::Grid | FileKind::Pattern | FileKind::Study) | None => WorldPart::Grid,
             },
         };
         ensure!(part == WorldPart::Agents || !self.add, "--add is for agents only");

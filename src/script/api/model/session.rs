@@ -91,6 +91,9 @@ impl Session {
         }
         let slot = population.add(id, species, at);
         self.tell(slot, EventKind::BIRTH, || "was added".to_owned());
+        if let Some((log, parent)) = self.log.as_mut().zip(self.acting) {
+            log.see_birth(|| (id, self.board.population.body(parent).id));
+        }
         Ok(slot)
     }
 

@@ -139,6 +139,7 @@ impl Game {
             self.spawn(self.board.bodies[parent].team, birthplace, rng);
             let parents = || format!("was born to {} and {}", self.title_of(parent), self.title_of(partner));
             self.report(observer, self.critters.len() - 1, EventKind::BIRTH, parents);
+            observer.see_birth(|| (self.board.bodies[self.critters.len() - 1].id, self.board.bodies[parent].id));
         }
         self.end_mating(parent, rng);
         self.end_mating(partner, rng);

@@ -125,6 +125,7 @@ impl Game {
         self.kill(victim, rng);
         let newborn = self.add(body, &Attributes::default(), rng);
 
+        observer.see_birth(|| (self.board.bodies[newborn].id, self.board.bodies[who].id));
         observer.see_kill(|| (self.name_of(who), self.name_of(victim)));
         self.report(observer, who, INFECTION, || format!("infected {}", self.title_of(victim)));
         self.report(observer, victim, EventKind::DEATH, || format!("was infected by {}", self.title_of(who)));
