@@ -39,6 +39,36 @@ test("a sweep fills its plot, and one of its runs opens as a world", async ({ se
   await expectWorld(server, "sweep-2-run-11", { running: false, tick: 50 });
 });
 
+test("a sample ranks its parameters, gets more seeds, and gives its files", async ({ server, open }) => {
+  await server.create("field", "pasture", { width: 30, height: 30 });
+  const page = await open("field");
+  await button(page, "Lab").click();
+  await page.getByText("Samples and measures over time").click();
+  await page.getByLabel("Combinations").selectOption("lhs");
+  await vary(page, "Vary", "wolf_hunger", { From: "20", To: "30" });
+  await vary(page, "And", "regrowth", { From: "0", To: "0.1" });
+  await vary(page, "Third", "sheep", { From: "10", To: "200" });
+  const fields = { "Points in": "16", "Seeds for": "1", "Ticks at": "4", "Measure over": "max(sheep)", between: "2" };
+  for (const [label, value] of Object.entries(fields)) await page.getByLabel(label).fill(value);
+  await button(page, "Run the sweep").click();
+  await expect(page.locator("#job-state")).toHaveText("16 of 16 runs · done");
+  await expect(page.locator("#influences button")).toHaveText([/^sheep \d+%/, /%/, /%/]);
+  await expect(page.locator(".means .name")).toHaveText(["sheep", "max(sheep)"]);
+  await page.locator("#influences").getByText("regrowth").click();
+  await expect(page.locator(".means .name")).toHaveText(["regrowth", "max(sheep)"]);
+
+  await button(page, "Twice the seeds").click();
+  await expect(page.locator("#job-state")).toHaveText("32 of 32 runs · done");
+  for (const [name, file] of [
+    ["Study file", "sweep-1.study.json"],
+    ["Figure", "sweep-1.svg"],
+  ]) {
+    const saved = page.waitForEvent("download");
+    await button(page, name).click();
+    expect((await saved).suggestedFilename()).toBe(file);
+  }
+});
+
 test("the suggested sweep suits the world, and starts from a board that was drawn", async ({ server, open }) => {
   await server.create("w", "life", { width: 20, height: 20 });
   const page = await open("w");

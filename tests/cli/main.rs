@@ -18,5 +18,6 @@ mod outputs;
 mod plane;
 mod rule_files;
 mod run;
+mod studies;
 mod sweeps;
 mod tournaments;

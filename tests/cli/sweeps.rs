@@ -18,10 +18,9 @@ fn each_row_is_the_run_that_it_names_on_any_number_of_threads() {
                  --seeds 3 --ticks 60 --until wolves=0";
     let csv = output(folder.path(), &format!("{sweep} --threads 1"));
     assert_eq!(csv, output(folder.path(), &format!("{sweep} --threads 7")));
-    assert!(
-        csv.starts_with("run,seed,param.wolf_hunger,param.regrowth,tick,stopped,cells,sheep,wolves,hash\n"),
-        "{csv}"
-    );
+    let header =
+        "run,seed,param.wolf_hunger,param.regrowth,tick,stopped,cells,sheep,wolves,hash,param.width,param.height";
+    assert_eq!(csv.lines().next(), Some(header));
     assert_eq!(column(&csv, "run"), Vec::from_iter((1..=18).map(|run| run.to_string())));
     assert_eq!(column(&csv, "param.regrowth")[2..7], ["0.01", "0.02", "0.02", "0.02", "0.03"]);
     for row in rows(&csv) {
@@ -75,7 +74,7 @@ fn everything_is_checked_before_the_first_run() {
         ("life --vary rule=B3/S23,B9", "With rule=B9"),
         ("nature --until wolves=0", "wolves"),
         ("nature --seeds 2000000000", "at most"),
-        ("nature --plot plot.svg", "one or two --vary"),
+        ("nature --plot plot.svg", "one to three varied"),
         ("nature --vary herbivores=1 --plot nowhere/plot.svg", "no folder"),
         ("nature --measure wolves", "no measure"),
         ("half.json --vary herbivores=1,2", "has started already"),

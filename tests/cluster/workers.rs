@@ -57,6 +57,7 @@ fn workers_give_the_same_bytes_and_leave_nothing_behind() {
     output(folder.path(), "run life --set width=400 --set height=400 --save large.json");
     for words in [
         "sweep pasture --vary wolf_hunger=5:40:5 --seeds 30 --ticks 20 --until wolves=0",
+        "sweep nature --vary herbivores=5:50 --sample lhs --points 4 --seeds 7:9 --ticks 20 --measure sd(plants)",
         "sweep large.json --vary border=open,closed --ticks 400 --every 1",
         "sweep Pond.js --vary fate=stillborn,throw,stop,none --ticks 5 --every 1",
         "tournament Anna.js Late.js --games 4 --ticks 100 --set per_species=5 --set species=Stone",

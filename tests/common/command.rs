@@ -37,9 +37,12 @@ pub fn zipped(files: &[(impl AsRef<str>, impl AsRef<[u8]>)], method: Compression
     zip.finish().unwrap().into_inner()
 }
 
+/// The binary with these arguments. Spaces part them, except in a last one that stands in single quotes.
 pub fn command(folder: &Path, words: &str) -> Command {
+    let quoted = words.strip_suffix('\'').and_then(|words| words.split_once(" '"));
     let mut command = Command::new(BINARY);
-    command.args(words.split(' ')).current_dir(folder);
+    command.args(quoted.map_or(words, |(plain, _)| plain).split(' ')).args(quoted.map(|(_, last)| last));
+    command.current_dir(folder);
     command
 }
 

@@ -25,13 +25,15 @@ fn repeated(server: &Server, job: &str) -> String {
 }
 
 /// Runs a sweep from each kind of start: a preset, a world's parameters, its species, and its snapshot.
-fn finished_sweeps(server: &Server) -> [String; 4] {
+fn finished_sweeps(server: &Server) -> [String; 5] {
     server.create("field", "pasture", json!({"rule": "B36/S23", "width": 40, "wolves": 9}));
     server.create("class", "critters", json!({"per_species": 5}));
     server.ok("PUT", "class/species/Anna", example("Scholar"));
     server.step("class", 7);
     [
         json!({"preset": "nature", "vary": {"herbivores": [5, 9]}, "seeds": 2, "ticks": 30, "until": "plants<3"}),
+        json!({"preset": "nature", "vary": {"herbivores": "5:50"}, "sample": "sobol", "points": 2, "seeds": "3:4",
+               "ticks": 30, "measures": ["mean(plants)", "first(plants<3 or herbivores>9)"], "after": 4}),
         json!({"world": "field", "vary": {"sheep": "10:30:10", "border": ["open", "closed"]}, "ticks": 30}),
         json!({"world": "class", "vary": {"max_sleep": [1, 9]}, "seeds": 2, "ticks": 30}),
         json!({"world": "class", "snapshot": true, "seeds": 2, "ticks": 30}),
@@ -181,6 +183,26 @@ fn a_cancelled_job_keeps_its_rows_and_makes_way() {
     );
     server.ok("DELETE", &long, "");
     server.refused("GET", &long, "", 404);
+}
+
+#[test]
+fn a_job_goes_on_to_the_rows_that_its_study_file_gives() {
+    let server = Server::start();
+    let order = json!({"preset": "nature", "vary": {"herbivores": [5, 9]}, "seeds": "3:4", "ticks": 20, "every": 5,
+                       "measures": ["max(plants)"], "after": 2});
+    let blocker = server.start_job(json!({"preset": "nature", "ticks": 1_000_000_000_000_u64}));
+    let job = server.start_job(order);
+    server.refused("POST", &format!("{job}/resume"), "", 503);
+    server.ok("DELETE", &job, "");
+    server.ok("DELETE", &blocker, "");
+    for (more, runs) in [(json!({}), 4), (json!({"seeds": 5}), 10)] {
+        server.ok("POST", &format!("{job}/resume"), more);
+        assert_eq!(server.ended(&job)["done"], runs);
+        let folder = folder_of(&[("study.json", &server.text(&format!("{job}/study.json")))]);
+        assert_eq!(output(folder.path(), "sweep study.json"), results(&server, &job));
+    }
+    assert!(server.text(&format!("{job}/figure?time=true")).contains("n = 5"));
+    assert!(server.send("GET", &format!("{job}/figure?format=png&measure=plants"), "").bytes.starts_with(b"\x89PNG"));
 }
 
 #[test]

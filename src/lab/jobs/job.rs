@@ -84,6 +84,9 @@ pub struct JobReport {
     pub done: u64,
     pub total: u64,
     pub seeds: u64,
+    /// The ticks between a sweep's rows, if a run has several.
+    #[schema(required)]
+    pub every: Option<u64>,
     #[schema(required)]
     pub seconds_left: Option<u64>,
     /// Why it has failed.
@@ -154,6 +157,7 @@ impl Job {
             done: progress.done,
             total: study.runs(),
             seeds: study.seeds(),
+            every: self.plan().ok().and_then(|plan| plan.sweep.every),
             seconds_left: self.begun.lock().filter(|_| progress.status == JobStatus::Running).and_then(time_left),
             error: progress.error.clone(),
             notes: [&self.spec.notes[..], &progress.notes, waiting_for.as_slice()].concat(),

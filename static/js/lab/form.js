@@ -9,13 +9,32 @@ import { unlessBusy } from "../ui/presses.js";
 /** @import { Param, Value } from "../core/types.js" */
 /** @import { World } from "../core/world.js" */
 
+/** The labels of the rows for varied parameters. A script can vary more. */
+const AXES = ["Vary", "And", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth"];
+
+/** @param {string} name */
+const field = (name) => byId(`sweep-${name}`, HTMLInputElement);
+
+/**
+ * Reads a count from the form.
+ * @param {string} name
+ * @param {string} words What an error calls it.
+ * @returns {number}
+ */
+function countIn(name, words) {
+  const count = field(name).valueAsNumber;
+  if (Number.isInteger(count) && count > 0) return count;
+  throw new Error(`${words} must be a whole number, from 1 up.`);
+}
+
 /**
  * A SweepForm collects what to vary, and for how many seeds and ticks. Its parameters and its suggested ranges come
  * from the world, so it fits any model.
  */
 export class SweepForm {
   #world;
-  #axes = [new Axis("Vary"), new Axis("And")];
+  #axes = AXES.map((label) => new Axis(label));
+  #sample = byId("sweep-sample", HTMLSelectElement);
   #snapshot = byId("sweep-snapshot", HTMLInputElement);
   /** The parameters and the suggestion that the form was filled for. */
   #filled = "";
@@ -31,7 +50,7 @@ export class SweepForm {
     byId("axes", HTMLElement).append(...this.#axes.map((axis) => axis.element));
     const error = byId("sweep-error", HTMLElement);
     const submit = unlessBusy(() => start(this.#order()));
-    this.#snapshot.onchange = () => this.#explainStart();
+    byId("sweep", HTMLFormElement).onchange = () => this.#arrange();
     byId("sweep", HTMLFormElement).onsubmit = (event) => {
       event.preventDefault();
       error.textContent = "";
@@ -45,16 +64,27 @@ export class SweepForm {
     this.suggestion = await this.#world.get("suggested-sweep");
     if (!this.#world.heading) return;
     const { description, params, stats } = this.#world.heading;
-    const conditions = stats.map((stat) => make("option", { value: `${stat}=0` }));
-    byId("conditions", HTMLElement).replaceChildren(...conditions);
+    const options = (/** @type {string[]} */ values) => values.map((value) => make("option", { value }));
+    byId("conditions", HTMLElement).replaceChildren(...options(stats.map((stat) => `${stat}=0`)));
+    const measuresOf = (/** @type {string} */ stat) => ["mean", "sd", "min", "max"].map((kind) => `${kind}(${stat})`);
+    byId("measures", HTMLElement).replaceChildren(...options(stats.flatMap(measuresOf)));
+    field("measures").placeholder = stats.length ? `mean(${stats[0]})` : "";
     const filled = JSON.stringify([description.params, this.suggestion]);
     if (filled !== this.#filled) {
       const present = (/** @type {string} */ name) => (this.#world.heading?.params ?? params)[name];
       this.#axes.forEach((axis, place) => axis.offer(description.params, present, place ? null : this.suggestion));
-      byId("sweep-until", HTMLInputElement).value = "";
+      for (const name of ["until", "measures", "after"]) field(name).value = "";
       this.#snapshot.checked = this.suggestion?.snapshot ?? false;
     }
     this.#filled = filled;
+    this.#arrange();
+  }
+
+  /** Shows the rows that are in use and one more, and the fields that the kind of sweep needs. */
+  #arrange() {
+    const [last, isSample] = [this.#axes.findLastIndex((axis) => axis.name), this.#sample.value !== ""];
+    this.#axes.forEach((axis, place) => axis.show(place <= last + 1, isSample));
+    field("points").closest("label")?.toggleAttribute("hidden", !isSample);
     this.#explainStart();
   }
 
@@ -68,15 +98,22 @@ export class SweepForm {
 
   /** @returns {object} */
   #order() {
-    const field = (/** @type {string} */ name) => byId(`sweep-${name}`, HTMLInputElement);
     const varied = this.#axes.filter((axis) => axis.name);
     const vary = Object.fromEntries(varied.map((axis) => [axis.name, axis.values]));
-    if (Object.keys(vary).length < varied.length) throw new Error("Vary two different parameters, or only one.");
-    const [seeds, ticks] = ["seeds", "ticks"].map((name) => field(name).valueAsNumber);
-    if (![seeds, ticks].every((number) => Number.isInteger(number) && number > 0)) {
-      throw new Error("Seeds and ticks are whole numbers, from 1 up.");
-    }
-    return { vary, seeds, ticks, until: field("until").value.trim() || null, snapshot: this.#snapshot.checked };
+    if (Object.keys(vary).length < varied.length) throw new Error("Vary each parameter only once.");
+    const sample = this.#sample.value || null;
+    return {
+      vary,
+      sample,
+      points: sample && countIn("points", "The number of points"),
+      seeds: countIn("seeds", "The number of seeds"),
+      ticks: countIn("ticks", "The number of ticks"),
+      until: field("until").value.trim() || null,
+      measures: field("measures").value.match(/[^,\s][^,]*/g) ?? [],
+      after: field("after").value ? field("after").valueAsNumber : null,
+      every: field("every").value ? countIn("every", "The ticks between rows") : null,
+      snapshot: this.#snapshot.checked,
+    };
   }
 }
 
@@ -103,7 +140,17 @@ class Axis {
 
   /** As for `--vary`. */
   get values() {
-    return this.#range.hidden ? this.#list.value : this.#ends.map(({ input }) => input.value).join(":");
+    const ends = this.#ends.filter(({ input }) => !input.disabled);
+    return this.#range.hidden ? this.#list.value : ends.map(({ input }) => input.value).join(":");
+  }
+
+  /**
+   * @param {boolean} isShown
+   * @param {boolean} isSample A sample takes any value of a range, so it has no step.
+   */
+  show(isShown, isSample) {
+    this.element.hidden = !isShown;
+    this.#ends[2].input.disabled = isSample;
   }
 
   /**

@@ -2,10 +2,10 @@
 
 import { request, send } from "../core/api.js";
 import { throttled } from "../core/throttle.js";
-import { byId, copy, formatCount, make, setText, syncChildren } from "../ui/dom.js";
+import { byId, copy, formatCount, make, press, setText, syncChildren } from "../ui/dom.js";
 import { ask, messageOf } from "../ui/messages.js";
 import { download } from "../worlds/files.js";
-import { drawMeans, nameOf } from "./means.js";
+import { drawMeans, isScattered, nameOf } from "./means.js";
 import { standingsTable } from "./standings.js";
 
 /** @import { Means, Standings } from "../core/server-types.js" */
@@ -32,6 +32,8 @@ export class JobView {
   #job;
   /** The combination whose runs are listed. */
   #point = -1;
+  /** The parameter that was picked for the plot, or -1 for the one that matters most. */
+  #axis = -1;
   #measure = byId("measure", HTMLSelectElement);
   #openRun;
   #suggestedMeasure;
@@ -50,6 +52,11 @@ export class JobView {
     const actions = {
       "save-results": async (url, { kind, id }) => download(await send("GET", `${url}/results`), `${kind}-${id}.csv`),
       "save-inputs": async (url) => download(await send("GET", `${url}/inputs.zip`), "inputs.zip"),
+      "save-study": async (url, { id }) => download(await send("GET", `${url}/study.json`), `sweep-${id}.study.json`),
+      "save-figure": (url, { id }) => this.#saveFigure(url, `sweep-${id}`, false),
+      "save-series": (url, { id }) => this.#saveFigure(url, `sweep-${id}-over-time`, true),
+      "resume-job": (url, { status, seeds }) =>
+        request("POST", `${url}/resume`, status === "done" ? { seeds: 2 * seeds } : {}).finally(refresh),
       "copy-command": () => copy(byId("job-command", HTMLInputElement)),
       "is-projected": (url) => request("PATCH", url, { shown: projected.checked }).finally(refresh),
       "end-job": (url, job) => end(url, job).finally(refresh),
@@ -72,8 +79,8 @@ export class JobView {
   /** @param {Job} [job] */
   show(job) {
     if (job?.id !== this.#job?.id) {
-      this.#point = -1;
-      for (const id of ["measure", "runs", "job-result"]) byId(id, HTMLElement).replaceChildren();
+      this.#point = this.#axis = -1;
+      for (const id of ["measure", "runs", "influences", "job-result"]) byId(id, HTMLElement).replaceChildren();
       setText(byId("runs-title", HTMLElement), "");
     }
     this.#job = job;
@@ -93,11 +100,51 @@ export class JobView {
       this.#measure.selectedIndex = suggested < 0 ? means.featured[0] : suggested;
       setText(byId("runs-title", HTMLElement), "Click a point to see its runs.");
     }
-    drawMeans(byId("job-result", HTMLElement), means, this.#measure.selectedIndex, this.#point, (point) => {
+    const measure = this.#measure.selectedIndex;
+    const axis = this.#axis < 0 ? (means.influences[measure]?.[0]?.axis ?? 0) : this.#axis;
+    this.#showInfluences(means, measure, axis);
+    drawMeans(byId("job-result", HTMLElement), means, { measure, axis, point: this.#point }, (point) => {
       this.#point = point;
       this.show(this.#job);
     });
     void this.#listRuns();
+  }
+
+  /**
+   * Ranks the parameters, if the plot can show only one. Each is a button that puts it along the plot.
+   * @param {Means} means
+   * @param {number} measure
+   * @param {number} shown
+   */
+  #showInfluences(means, measure, shown) {
+    const ranking = isScattered(means) ? (means.influences[measure] ?? []) : [];
+    syncChildren(
+      byId("influences", HTMLElement),
+      ranking,
+      (influence) => ({ ...influence, isShown: influence.axis === shown }),
+      ({ axis, share }) => {
+        const onclick = () => {
+          this.#axis = axis;
+          this.show(this.#job);
+        };
+        const title = "The share of the variance that this parameter explains by itself";
+        const percent = make("small", { className: "muted" }, `${Math.round(100 * share)}%`);
+        const button = make("button", { onclick, title }, means.axes[axis][0], " ", percent);
+        press(button, axis === shown);
+        return button;
+      },
+    );
+  }
+
+  /**
+   * @param {string} url The job's.
+   * @param {string} name
+   * @param {boolean} time
+   */
+  async #saveFigure(url, name, time) {
+    const format = byId("figure-format", HTMLSelectElement).value;
+    const query = new URLSearchParams({ format, measure: this.#measure.value, time: String(time) });
+    await download(await send("GET", `${url}/figure?${query}`), `${name}.${format}`);
   }
 
   async #fetchRuns() {
@@ -115,7 +162,7 @@ export class JobView {
     });
     this.#showRuns(job, rows.map(runOf));
     const where = nameOf(job.result, point);
-    setText(byId("runs-title", HTMLElement), `${where}: each run's last ${measure}. Click one to open it as a world.`);
+    setText(byId("runs-title", HTMLElement), `${where}: each run's ${measure}. Click one to open it as a world.`);
   }
 
   /**
@@ -185,13 +232,16 @@ function showFacts(job) {
   setText(byId("job-title", HTMLElement), titleOf(job));
   setText(byId("job-state", HTMLElement), `${count} · ${left ? `${left} left` : status}`);
   setText(byId("end-job", HTMLElement), isUnderWay(job) ? "Cancel" : "Delete");
+  setText(byId("resume-job", HTMLElement), status === "done" ? "Twice the seeds" : "Go on");
   setText(byId("job-failure", HTMLElement), job.error ?? "");
   setText(byId("job-error", HTMLElement), "");
   Object.assign(byId("job-progress", HTMLProgressElement), { max: total, value: done });
   byId("job-notes", HTMLElement).replaceChildren(...job.notes.map((note) => make("li", {}, note)));
   byId("job-command", HTMLInputElement).value = job.command;
   byId("save-inputs", HTMLElement).hidden = !job.inputs;
-  byId("measure", HTMLElement).hidden = job.kind !== "sweep";
+  for (const id of ["measure", "for-a-paper"]) byId(id, HTMLElement).hidden = job.kind !== "sweep";
+  byId("resume-job", HTMLElement).hidden = job.kind !== "sweep" || isUnderWay(job);
+  byId("save-series", HTMLElement).hidden = !job.every;
   byId("projecting", HTMLElement).hidden = job.kind === "sweep" || !job.world;
   byId("is-projected", HTMLInputElement).checked = job.shown;
 }

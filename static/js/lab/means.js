@@ -35,27 +35,39 @@ export function formatEstimate({ mean, low, high }) {
  * @param {Means} means
  * @param {number} point
  */
-export function nameOf({ axes }, point) {
-  let stride = axes.reduce((product, [, values]) => product * values.length, 1);
-  const parts = axes.map(([name, values]) => {
-    stride /= values.length;
-    return `${name}=${spelled(values[Math.floor(point / stride) % values.length])}`;
-  });
-  return parts.join(", ") || "As it is";
+export function nameOf(means, point) {
+  return means.axes.map(([name], axis) => `${name}=${spelled(valueAt(means, point, axis))}`).join(", ") || "As it is";
 }
 
 /**
- * Draws one measure of a sweep: as a heat map for two varied parameters, and else as a curve.
+ * Gives one parameter's value at a point.
+ * @param {Means} means
+ * @param {number} point
+ * @param {number} axis
+ */
+function valueAt({ axes, is_sample }, point, axis) {
+  const stride = is_sample ? 1 : axes.slice(axis + 1).reduce((product, [, values]) => product * values.length, 1);
+  const [, values] = axes[axis];
+  return values[Math.floor(point / stride) % values.length];
+}
+
+/**
+ * Tells whether the points differ in more than a plot can show, so that they are scattered along one parameter.
+ * @param {Means} means
+ */
+export const isScattered = ({ axes, is_sample }) => is_sample || axes.length > 2;
+
+/**
+ * Draws one measure of a sweep: as a heat map for a grid of two parameters, and else as points along one.
  * @param {HTMLElement} place
  * @param {Means} means
- * @param {number} measure
- * @param {number} chosen
+ * @param {{measure: number, axis: number, point: number}} chosen
  * @param {(point: number) => void} choose
  */
-export function drawMeans(place, means, measure, chosen, choose) {
+export function drawMeans(place, means, { measure, axis, point: chosen }, choose) {
   const estimates = means.points.map((point) => point[measure]);
-  const { scenery, marks, height } =
-    means.axes.length === 2 ? heatMap(means, estimates, measure) : curve(means, estimates, measure);
+  const isMap = means.axes.length === 2 && !isScattered(means);
+  const { scenery, marks, height } = isMap ? heatMap(means, estimates, measure) : curve(means, estimates, measure, axis);
   const buttons = estimates.flatMap((estimate, point) => {
     if (!estimate) return [];
     const title = makeSvg("title", {}, `${nameOf(means, point)}: ${formatEstimate(estimate)}`);
@@ -146,45 +158,78 @@ function uprightName(x, name) {
 }
 
 /**
- * With no varied parameter, or more than two, the combinations stand in a row.
+ * Gives round numbers in about five even steps, which span a range.
+ * @param {number} least
+ * @param {number} most
+ * @returns {number[]}
+ */
+function roundSteps(least, most) {
+  const span = most - least || 1;
+  const unit = 10 ** Math.floor(Math.log10(span / 5));
+  const step = unit * ([1, 2, 5].find((factor) => 5 * factor * unit >= span) ?? 10);
+  const first = Math.floor(least / step);
+  const count = Math.max(Math.ceil(most / step) - first, 1) + 1;
+  return Array.from({ length: count }, (_, place) => Number(((first + place) * step).toPrecision(12)));
+}
+
+/**
+ * Gives the values that are written along a parameter, and where each of those and each point stands, from 0 to 1.
+ * @param {Means} means
+ * @param {number} axis
+ * @returns {{across: Axis, ofLabel: (place: number) => number, ofPoint: (point: number) => number}}
+ */
+function scaleOf(means, axis) {
+  if (!means.axes.length) return { across: ["", [""]], ofLabel: () => 0.5, ofPoint: () => 0.5 };
+  const [name, values] = means.axes[axis];
+  const words = [...new Set(values.map(spelled))];
+  const numberOf = (/** @type {Value} */ value) => (typeof value === "number" ? value : words.indexOf(spelled(value)));
+  const rangeOf = (/** @type {Value[]} */ some) => [Math.min(...some.map(numberOf)), Math.max(...some.map(numberOf))];
+  const [low, high] = rangeOf(values);
+  const labels = typeof values[0] !== "number" ? words : means.is_sample ? roundSteps(low, high) : values;
+  const [least, most] = rangeOf(labels);
+  const of = (/** @type {Value} */ value) => (most > least ? (numberOf(value) - least) / (most - least) : 0.5);
+  return {
+    across: [name, labels],
+    ofLabel: (place) => of(labels[place]),
+    ofPoint: (point) => of(valueAt(means, point, axis)),
+  };
+}
+
+/**
+ * Plots the means along one parameter. A line joins them if they differ in nothing else.
  * @param {Means} means
  * @param {(Estimate | null)[]} estimates
  * @param {number} measure
+ * @param {number} axis
  * @returns {Figure}
  */
-function curve(means, estimates, measure) {
-  const count = means.axes.reduce((product, [, values]) => product * values.length, 1);
-  /** @type {Axis} */
-  const axis =
-    means.axes.length === 1 ? means.axes[0] : ["combination", Array.from({ length: count }, (_, at) => `${at + 1}`)];
-  const numbers = axis[1].map((value, place) => (typeof value === "number" ? value : place));
-  const [least, most] = [Math.min(...numbers), Math.max(...numbers)];
-  const highest = Math.max(...estimates.map((one) => one?.high ?? one?.mean ?? 0), 0) || 1;
-  const unit = 10 ** Math.floor(Math.log10(highest / 5));
-  const step = unit * ([1, 2, 5].find((factor) => 5 * factor * unit >= highest) ?? 10);
-  const lines = Math.ceil(highest / step);
-  const yOf = (/** @type {number} */ number) => BOTTOM - ((BOTTOM - TOP) * Math.max(number, 0)) / (lines * step);
+function curve(means, estimates, measure, axis) {
+  const { across, ofLabel, ofPoint } = scaleOf(means, axis);
+  const known = estimates.flatMap((one) => one ?? []);
+  const lowest = Math.min(...known.map(({ mean, low }) => (mean < 0 ? (low ?? mean) : 0)), 0);
+  const levels = roundSteps(lowest, Math.max(...known.map(({ mean, high }) => high ?? mean), 0));
+  const [floor, ceiling] = [levels[0], levels[levels.length - 1]];
+  const yOf = (/** @type {number} */ number) =>
+    BOTTOM - ((BOTTOM - TOP) * Math.max(number - floor, 0)) / (ceiling - floor);
 
-  const levels = Array.from({ length: lines + 1 }, (_, line) => line * step);
-  const layout = new Layout(axis, [means.measures[measure], levels.map(formatShort)], MARGIN);
+  const layout = new Layout(across, [means.measures[measure], levels.map(formatShort)], MARGIN);
   const { left, right } = layout;
-  const inset = Math.max(40, (right - left) / count / 2);
-  const xOf = (/** @type {number} */ place) =>
-    left + inset + (right - left - 2 * inset) * (most > least ? (numbers[place] - least) / (most - least) : 0.5);
+  const inset = Math.max(40, (right - left) / across[1].length / 2);
+  const xAt = (/** @type {number} */ share) => left + inset + (right - left - 2 * inset) * share;
+  const xOf = (/** @type {number} */ point) => xAt(ofPoint(point));
   const grid = makeSvg("path", { class: "grid", d: levels.map((level) => `M${left} ${yOf(level)}H${right}`).join("") });
-  const corners = estimates.flatMap((one, place) =>
-    one && typeof axis[1][0] === "number" ? [[xOf(place), yOf(one.mean)]] : [],
-  );
+  const isJoined = typeof across[1][0] === "number" && !isScattered(means);
+  const corners = estimates.flatMap((one, point) => (one && isJoined ? [[xOf(point), yOf(one.mean)]] : []));
   const line = makeSvg("polyline", {
     class: "line",
     points: corners.sort((one, other) => one[0] - other[0]).join(" "),
   });
   return {
     height: layout.height,
-    scenery: [grid, line, ...layout.labels(xOf, (place) => yOf(levels[place]))],
+    scenery: [grid, line, ...layout.labels((place) => xAt(ofLabel(place)), (place) => yOf(levels[place]))],
     marks: (point, { mean, low, high }) => [
       makeSvg("path", { class: "interval", d: `M${xOf(point)} ${yOf(low ?? mean)}V${yOf(high ?? mean)}` }),
-      makeSvg("circle", { class: "reach", cx: xOf(point), cy: yOf(mean), r: 14 }),
+      makeSvg("circle", { class: "reach", cx: xOf(point), cy: yOf(mean), r: isScattered(means) ? 7 : 14 }),
       makeSvg("circle", { class: "dot", cx: xOf(point), cy: yOf(mean), r: 4.5 }),
     ],
   };
