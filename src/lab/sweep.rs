@@ -18,6 +18,8 @@ use crate::sim::Notes;
 const LASTED: &str = "lasted";
 /// More would not fit beside each other.
 pub(super) const MOST_FEATURED: usize = 4;
+/// The fewest points of a sample that are ranked. Among fewer, chance would hide every effect.
+const FEWEST_RANKED: usize = 16;
 
 /// The running totals of a sweep's runs.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -48,8 +50,8 @@ pub struct Means {
     pub points: Vec<Vec<Option<Estimate>>>,
     /// The fewest and the most runs that a combination's means rest on.
     pub runs: (u64, u64),
-    /// For each measure, the parameters by how much they matter. None until every combination has a run, or if only
-    /// one is varied in a grid.
+    /// For each measure, the parameters by how much they matter. None until every combination has a run, if only
+    /// one is varied in a grid, or if too few points have a value.
     pub influences: Vec<Vec<Influence>>,
 }
 
@@ -144,7 +146,9 @@ impl Tally {
                     values.iter().zip(&self.means).filter_map(|(value, means)| Some((value, means[measure].value()?)));
                 Influence::of(axis, points.collect(), is_sample)
             };
-            let mut ranking = Vec::from_iter(axes.iter().enumerate().map(influence));
+            let known = self.means.iter().filter(|means| means[measure].value().is_some()).count();
+            let is_enough = known >= if is_sample { FEWEST_RANKED } else { 2 };
+            let mut ranking = Vec::from_iter(axes.iter().enumerate().filter(|_| is_enough).map(influence));
             ranking.sort_by(|one, other| other.share.total_cmp(&one.share));
             ranking
         };

@@ -26,7 +26,9 @@ pub fn draw<B: DrawingBackend>(panels: &[Panel<B>], means: &Means, measure: usiz
             .zip(bars)
             .map(|(y, bar)| Rectangle::new([(0.0, y - 0.3), (bar.share, y + 0.3)], COLORS[0].filled())),
     )?;
-    panels[1..].iter().zip(ranking).try_for_each(|(panel, next)| scatter(panel, means, measure, next.axis))
+    // A sample that is too small has no ranking.
+    let axes = (0..means.axes.len()).map(|place| ranking.get(place).map_or(place, |influence| influence.axis));
+    panels[1..].iter().zip(axes).try_for_each(|(panel, axis)| scatter(panel, means, measure, axis))
 }
 
 fn scatter<B: DrawingBackend>(panel: &Panel<B>, means: &Means, measure: usize, axis: usize) -> Drawn<B> {

@@ -7,12 +7,13 @@ use crate::lab::{Influence, Means, Plan, RunFactory, spelled};
 const TABLE_ROWS: usize = 24;
 const TABLE_COLUMNS: usize = 6;
 
-/// Writes what there is to say of these measures. A sample's points are too many to read, so it gets only the ranking.
+/// Writes what there is to say of these measures. A sample that is ranked has too many points to read, and gets no means.
 pub fn of(means: &Means, measures: &[usize], plan: &Plan, factory: &RunFactory) -> String {
-    let of_means = (!means.is_sample).then(|| of_means(means, measures, plan, factory));
     let is_ranked =
-        means.influences.iter().any(|ranking| !ranking.is_empty()) && (means.is_sample || means.axes.len() > 2);
-    Vec::from_iter(of_means.into_iter().chain(is_ranked.then(|| of_influences(means, measures)))).join("\n\n")
+        |measure: &usize| !means.influences[*measure].is_empty() && (means.is_sample || means.axes.len() > 2);
+    let ranked = Vec::from_iter(measures.iter().copied().filter(is_ranked));
+    let of_means = (!means.is_sample || ranked.is_empty()).then(|| of_means(means, measures, plan, factory));
+    Vec::from_iter(of_means.into_iter().chain((!ranked.is_empty()).then(|| of_influences(means, &ranked)))).join("\n\n")
 }
 
 /// Returns at most `most` evenly spaced places below `count`, with the first and the last.
@@ -32,7 +33,7 @@ fn table(title: &str, head: Vec<String>, lines: impl Iterator<Item = Vec<String>
 fn of_means(means: &Means, measures: &[usize], plan: &Plan, factory: &RunFactory) -> String {
     let cell = |point, measure| means.get(point, measure).map(|estimate| estimate.to_string()).unwrap_or_default();
     let (seeds, title) = (&plan.sweep.seeds, |what: &str| title(what, means.runs, plan.sweep.seeds.at(0)));
-    let [(down, ys), (across, xs)] = &means.axes[..] else {
+    let ([(down, ys), (across, xs)], false) = (&means.axes[..], means.is_sample) else {
         let head = row("", measures.iter().map(|&measure| means.measures[measure].clone()));
         let line = |point: usize| {
             row(
