@@ -2,12 +2,20 @@
 
 use std::array::from_fn;
 
-use super::column::{Column, ROWS, RowSums};
+use super::row_sums::{ROWS, RowSums};
 use crate::sim::Vectors;
 use crate::sim::life::bytes::Stepper;
-use crate::sim::life::dense::kernel::Kernel;
+use crate::sim::life::dense::kernel::{Kernel, WordRun};
 use crate::sim::quadtree::nodes::Row;
 use crate::sim::quadtree::{Id, Nodes, Packing};
+
+/// A word for each of 64 rows, with room for a row more at each end. Its length is whole vectors.
+#[repr(align(32))]
+struct Column([u64; ROWS + 4]);
+
+impl Column {
+    const EMPTY: Self = Self([0; _]);
+}
 
 /// A rule, in the form that suits a tree's packing.
 pub enum LeafRule {
@@ -66,8 +74,8 @@ fn play_bits(kernels: &[Kernel; 2], four: [&[Row; 32]; 4], ticks: usize, is_odd:
         // Only the rows that can still reach the middle are played, in whole vectors.
         let margin = (ticks - 1 - tick).next_multiple_of(2);
         let (top, rows) = (ROWS / 4 - margin, ROWS / 2 + 2 * margin);
-        let (kernel, columns) = (&kernels[(tick + usize::from(is_odd)) % 2], [&Column::EMPTY, &*cells, &Column::EMPTY]);
-        sums.play(kernel, columns, top, &mut next.0[1 + top..][..rows]);
+        let run = WordRun::in_columns([&Column::EMPTY.0, &cells.0, &Column::EMPTY.0], top, rows + 4);
+        sums.play::<1>(&kernels[(tick + usize::from(is_odd)) % 2], &run, &mut next.0[1 + top..][..rows]);
         std::mem::swap(&mut cells, &mut next);
     }
     from_fn(|y| ((cells.0[1 + ROWS / 4 + y] >> 16) as u32).to_le_bytes())

@@ -4,9 +4,10 @@
 
 mod background;
 mod choice;
-mod column;
 mod hashlife;
 mod leaves;
+mod row_sums;
+mod stripes;
 mod tiles;
 mod universe;
 

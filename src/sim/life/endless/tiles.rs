@@ -5,7 +5,8 @@
 
 use std::array::from_fn;
 
-use super::column::{Column, ROWS, RowSums};
+use super::row_sums::RowSums;
+use super::stripes::Stripes;
 use crate::sim::Vectors;
 use crate::sim::grid::EIGHT_NEIGHBORS;
 use crate::sim::life::dense::band::count;
@@ -34,9 +35,9 @@ struct Tile {
 /// An endless plane of bits.
 pub struct BitTiles {
     tiles: Vec<Tile>,
-    /// Each tile's cells now, and a tick ago. They stand between a copy of the row above and one of the row below.
-    cells: Vec<Column>,
-    past: Vec<Column>,
+    /// Each tile's cells now, and a tick ago.
+    cells: Vec<Stripes>,
+    past: Vec<Stripes>,
     numbers: Memo<(i64, i64), u32>,
     /// Whether each tile is to be played in the next tick, and scratch space for the numbers of those that are.
     is_awake: Vec<bool>,
@@ -50,10 +51,10 @@ pub struct BitTiles {
 }
 
 impl BitTiles {
-    pub const BYTES_PER_TILE: usize = 2 * size_of::<Column>() + size_of::<Tile>() + 64;
+    pub const BYTES_PER_TILE: usize = 2 * size_of::<Stripes>() + size_of::<Tile>() + 64;
 
     fn empty() -> Self {
-        let (cells, past) = (vec![Column::EMPTY], vec![Column::EMPTY]);
+        let (cells, past) = (vec![Stripes::EMPTY], vec![Stripes::EMPTY]);
         let (tiles, is_awake, (numbers, awake, spreading)) = (vec![Tile::default()], vec![false], Default::default());
         Self { tiles, cells, past, numbers, is_awake, awake, spreading, is_new: true, most_tiles: 0 }
     }
@@ -63,14 +64,15 @@ impl BitTiles {
         let mut tiles = Self::empty();
         for ((x, y), leaf) in tree.blocks() {
             let number = tiles.at((x >> 1, y >> 1));
-            let words = &mut tiles.cells[number as usize].0[1 + (y & 1) as usize * 32..];
-            for (word, &row) in words.iter_mut().zip(tree.nodes.rows(leaf)) {
-                *word |= u64::from(u32::from_le_bytes(row)) << ((x & 1) * 32);
+            for (row, &cells) in ((y & 1) as usize * 32..).zip(tree.nodes.rows(leaf)) {
+                tiles.cells[number as usize].add_to_row(row, u64::from(u32::from_le_bytes(cells)) << ((x & 1) * 32));
             }
         }
         for number in 1..tiles.tiles.len() as u32 {
-            let rows = &tiles.cells[number as usize].0[1..=ROWS];
-            tiles.spread(number, reached_by([rows[0], rows.iter().fold(0, |all, row| all | row), rows[ROWS - 1]]));
+            let cells = &mut tiles.cells[number as usize];
+            cells.join();
+            let ([top, bottom], anywhere) = (cells.ends(), cells.words().iter().fold(0, |all, row| all | row));
+            tiles.spread(number, reached_by([top, anywhere, bottom]));
         }
         tiles.most_tiles = 2 * tiles.tiles.len();
         tiles
@@ -81,7 +83,7 @@ impl BitTiles {
         let mut blocks = Vec::new();
         for (Tile { place: (x, y), .. }, words) in self.tiles.iter().zip(&self.cells).skip(1) {
             for (east, south) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
-                let rows: [_; 32] = from_fn(|y| ((words.0[1 + 32 * south + y] >> (32 * east)) as u32).to_le_bytes());
+                let rows: [_; 32] = from_fn(|y| ((words.row(32 * south + y) >> (32 * east)) as u32).to_le_bytes());
                 blocks.push(((2 * x + east as i64, 2 * y + south as i64), nodes.leaf(&rows)));
             }
         }
@@ -95,7 +97,7 @@ impl BitTiles {
     pub fn population(&self) -> u64 {
         Vectors::chosen().run(
             #[inline(always)]
-            |_| self.cells.iter().map(|rows| u64::from(count(&rows.0[1..=ROWS]))).sum(),
+            |_| self.cells.iter().map(|rows| u64::from(count(rows.words()))).sum(),
         )
     }
 
@@ -111,7 +113,7 @@ impl BitTiles {
             self.is_awake.fill(true);
         }
         // It was written to like any neighbor, which is quicker than asking.
-        (self.cells[NONE as usize], self.is_awake[NONE as usize]) = (Column::EMPTY, false);
+        (self.cells[NONE as usize], self.is_awake[NONE as usize]) = (Stripes::EMPTY, false);
         while let Some((number, reached)) = self.spreading.pop() {
             self.spread(number, reached);
         }
@@ -141,17 +143,16 @@ impl BitTiles {
     /// next to no branch, since chaos makes each a guess.
     #[inline(always)]
     fn play_tiles(&mut self, count: usize, kernel: &Kernel) {
-        let (cells, next, is_awake, mut sums) =
-            (&self.cells[..], &mut self.past[..], &mut self.is_awake[..], RowSums::NEW);
+        let (cells, next, is_awake) = (&self.cells[..], &mut self.past[..], &mut self.is_awake[..]);
+        let mut sums = RowSums::NEW;
         for &number in &self.awake[..count] {
             let Tile { neighbors, missing, .. } = &self.tiles[number as usize];
             let columns = [&cells[neighbors[WEST] as usize], &cells[number as usize], &cells[neighbors[EAST] as usize]];
-            let rows = &mut next[number as usize].0[1..=ROWS];
-            let (old_top, old_bottom) = (rows[0], rows[ROWS - 1]);
-            let changed = sums.play(kernel, columns, 0, rows);
-            let (top, bottom) = (rows[0], rows[ROWS - 1]);
-            next[neighbors[NORTH] as usize].0[ROWS + 1] = top;
-            next[neighbors[SOUTH] as usize].0[0] = bottom;
+            let [old_top, old_bottom] = next[number as usize].ends();
+            let changed = next[number as usize].follow(kernel, columns, &mut sums);
+            let [top, bottom] = next[number as usize].ends();
+            next[neighbors[NORTH] as usize].set_row_below(top);
+            next[neighbors[SOUTH] as usize].set_row_above(bottom);
 
             let reached = reached_by([old_top ^ top, changed, old_bottom ^ bottom]);
             is_awake[number as usize] |= changed != 0;
@@ -174,9 +175,10 @@ impl BitTiles {
                 NONE => self.at((x + i64::from(east), y + i64::from(south))),
                 known => known,
             };
+            let [top, bottom] = self.cells[number as usize].ends();
             match direction {
-                NORTH => self.cells[neighbor as usize].0[ROWS + 1] = self.cells[number as usize].0[1],
-                SOUTH => self.cells[neighbor as usize].0[0] = self.cells[number as usize].0[ROWS],
+                NORTH => self.cells[neighbor as usize].set_row_below(top),
+                SOUTH => self.cells[neighbor as usize].set_row_above(bottom),
                 _ => {}
             }
             self.is_awake[neighbor as usize] = true;
@@ -198,8 +200,8 @@ impl BitTiles {
             }
             self.tiles.push(Tile { place: (x, y), neighbors, missing });
             self.is_awake.push(false);
-            self.cells.push(Column::EMPTY);
-            self.past.push(Column::EMPTY);
+            self.cells.push(Stripes::EMPTY);
+            self.past.push(Stripes::EMPTY);
         }
         number
     }
@@ -208,7 +210,7 @@ impl BitTiles {
         let old = std::mem::replace(self, Self { is_new: false, ..Self::empty() });
         for (number, tile) in old.tiles.into_iter().enumerate() {
             let (cells, past, is_awake) = (old.cells[number], old.past[number], old.is_awake[number]);
-            if is_awake || [cells, past] != [Column::EMPTY; 2] {
+            if is_awake || [cells, past] != [Stripes::EMPTY; 2] {
                 let number = self.at(tile.place);
                 (self.cells[number as usize], self.past[number as usize]) = (cells, past);
                 self.is_awake[number as usize] = is_awake;
