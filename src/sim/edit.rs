@@ -308,7 +308,7 @@ impl World {
 
     fn place_agents(&mut self, agents: &[Placement], replace: bool) -> Result<Notes> {
         if self.is_endless() {
-            return Err(no_animals());
+            return if agents.is_empty() { Ok(Notes::new()) } else { Err(no_animals()) };
         }
         let (shape, staying) = (self.shape(), if replace { 0 } else { self.population() });
         let mut arrivals = check_placements(agents, shape, self.model.agents().ok_or_else(no_agents)?)?;

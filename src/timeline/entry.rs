@@ -105,8 +105,13 @@ impl EditLabel {
     }
 }
 
+/// Lists changed values. A whole rule file is given by its name.
 fn in_words(changes: &Params) -> String {
-    Vec::from_iter(changes.iter().map(|(name, value)| format!("{name} to {value}"))).join(", ")
+    let each = changes.iter().map(|(name, value)| {
+        let rule_file = value.as_str().and_then(rule::name_in).map(Into::into);
+        format!("{name} to {}", rule_file.as_ref().unwrap_or(value))
+    });
+    Vec::from_iter(each).join(", ")
 }
 
 /// One edit in the log, with the moments before and after it.

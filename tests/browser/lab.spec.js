@@ -48,7 +48,7 @@ test("a sample ranks its parameters, gets more seeds, and gives its files", asyn
   await vary(page, "Vary", "wolf_hunger", { From: "20", To: "30" });
   await vary(page, "And", "regrowth", { From: "0", To: "0.1" });
   await vary(page, "Third", "sheep", { From: "10", To: "200" });
-  const fields = { "Points in": "16", "Seeds for": "1", "Ticks at": "4", "Measure over": "max(sheep)", between: "2" };
+  const fields = { "Points in": "16", "Seeds for": "1", "Ticks at": "4", "Measure over": "max(sheep)", "per row": "2" };
   for (const [label, value] of Object.entries(fields)) await page.getByLabel(label).fill(value);
   await button(page, "Run the sweep").click();
   await expect(page.locator("#job-state")).toHaveText("16 of 16 runs · done");

@@ -154,6 +154,7 @@ fn a_full_disk_leaves_no_half_file() {
         assert!(ended.status.code() == Some(1) && said.contains("cannot write"), "{words}: {said}");
         let mut left = contents(folder.path());
         let part = left.remove("old.csv.part");
+        assert_eq!(left.remove("old.study.json.part").is_some(), words.starts_with("sweep"), "{words}");
         assert_eq!((part.is_some(), said.contains("old.csv.part")), (has_part, has_part), "{words}: {said}");
         assert!(part.is_none_or(|part| part.is_empty() || part.ends_with('\n')), "{words}: half a row");
         assert_eq!(Vec::from_iter(left.into_values()), [FINISHED; 2], "{words}");

@@ -108,7 +108,8 @@ fn bad_input_names_its_cause_and_changes_nothing() {
     let before = server.create("w", "pasture", json!({}));
     for (method, path, body, status, cause) in [
         ("POST", "w/cells", r#"{"brush": "green", "at": [[0, 0], [100, 100]]}"#, 422, "(100, 100)"),
-        ("POST", "w/cells", r#"{"brush": "green", "at": [[-1, 0]]}"#, 400, "at[0][0]"),
+        ("POST", "w/cells", r#"{"brush": "green", "at": [[-1, 0]]}"#, 422, "(-1, 0)"),
+        ("POST", "w/cells", r#"{"brush": "green", "at": [[0.5, 0]]}"#, 400, "at[0][0]"),
         ("POST", "w/cells", r#"{"brush": "wolves", "at": []}"#, 422, "wolf"),
         ("POST", "w/cells", "{not json", 400, "JSON"),
         ("POST", "w/step", "[3]", 400, "object"),

@@ -111,7 +111,7 @@ export class SweepForm {
       until: field("until").value.trim() || null,
       measures: field("measures").value.match(/[^,\s][^,]*/g) ?? [],
       after: field("after").value ? field("after").valueAsNumber : null,
-      every: field("every").value ? countIn("every", "The ticks between rows") : null,
+      every: field("every").value ? countIn("every", "The number of ticks per row") : null,
       snapshot: this.#snapshot.checked,
     };
   }
@@ -189,7 +189,8 @@ function isNumeric(kind) {
  */
 function listFor({ kind, options = [], named = [] }, present) {
   if (kind === "truth") return "false,true";
-  if (kind === "choice") return options.join(",");
+  // Most of what a bounded world has cannot start on the plane.
+  if (kind === "choice") return options.filter((option) => option !== "endless" || option === present).join(",");
   // A list grows by one at a time.
   if (kind === "list") return options.map((_, place) => options.slice(0, place + 1).join("+")).join(",");
   return [...new Set([present, ...named.slice(0, 4).map(([, rule]) => rule)])].join(",");

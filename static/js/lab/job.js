@@ -95,8 +95,9 @@ export class JobView {
   #showMeans(means) {
     if (!this.#measure.length) {
       this.#measure.append(...means.measures.map((name) => make("option", {}, name)));
-      // With a condition, the first featured measure is the share of runs that lasted.
-      const suggested = means.measures.includes("lasted") ? -1 : means.measures.indexOf(this.#suggestedMeasure() ?? "");
+      // With a condition or a measure over time, the first featured one is what the user has asked about.
+      const isAsked = means.measures.some((name) => name === "lasted" || name.includes("("));
+      const suggested = isAsked ? -1 : means.measures.indexOf(this.#suggestedMeasure() ?? "");
       this.#measure.selectedIndex = suggested < 0 ? means.featured[0] : suggested;
       setText(byId("runs-title", HTMLElement), "Click a point to see its runs.");
     }

@@ -67,7 +67,9 @@ export const isScattered = ({ axes, is_sample }) => is_sample || axes.length > 2
 export function drawMeans(place, means, { measure, axis, point: chosen }, choose) {
   const estimates = means.points.map((point) => point[measure]);
   const isMap = means.axes.length === 2 && !isScattered(means);
-  const { scenery, marks, height } = isMap ? heatMap(means, estimates, measure) : curve(means, estimates, measure, axis);
+  const { scenery, marks, height } = isMap
+    ? heatMap(means, estimates, measure)
+    : curve(means, estimates, measure, axis);
   const buttons = estimates.flatMap((estimate, point) => {
     if (!estimate) return [];
     const title = makeSvg("title", {}, `${nameOf(means, point)}: ${formatEstimate(estimate)}`);
@@ -226,7 +228,14 @@ function curve(means, estimates, measure, axis) {
   });
   return {
     height: layout.height,
-    scenery: [grid, line, ...layout.labels((place) => xAt(ofLabel(place)), (place) => yOf(levels[place]))],
+    scenery: [
+      grid,
+      line,
+      ...layout.labels(
+        (place) => xAt(ofLabel(place)),
+        (place) => yOf(levels[place]),
+      ),
+    ],
     marks: (point, { mean, low, high }) => [
       makeSvg("path", { class: "interval", d: `M${xOf(point)} ${yOf(low ?? mean)}V${yOf(high ?? mean)}` }),
       makeSvg("circle", { class: "reach", cx: xOf(point), cy: yOf(mean), r: isScattered(means) ? 7 : 14 }),

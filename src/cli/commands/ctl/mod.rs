@@ -106,8 +106,8 @@ enum CtlCommand {
         world: WorldArg,
         /// A color, a species, food or erase
         brush: String,
-        /// The cells, counted from 0 at the top left
-        #[arg(required = true, value_name = "X,Y", value_parser = cell, allow_hyphen_values = true)]
+        /// The cells, counted from 0 at the top left. Put -- before one that starts with a minus
+        #[arg(required = true, value_name = "X,Y", value_parser = cell)]
         at: Vec<(i64, i64)>,
     },
     /// Load a file into a world
