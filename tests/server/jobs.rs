@@ -90,6 +90,11 @@ fn the_suggested_sweep_of_every_built_in_model_shows_an_effect() {
     for Preset { name: preset, .. } in Preset::built_in() {
         server.create("w", preset, json!({}));
         let suggested = server.ok("GET", "w/suggested-sweep", "");
+        if ["wireworld", "langtons-ant"].contains(&&**preset) {
+            assert_eq!(suggested, Value::Null, "{preset} has a rule of its own, and nothing to vary");
+            server.ok("DELETE", "w", "");
+            continue;
+        }
         let vary = json!({suggested["param"].as_str().unwrap(): suggested["values"]});
         let job = server.start_job(json!({"world": "w", "vary": vary, "ticks": 150}));
         server.ended(&job);

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use crate::common::command::rows;
 use crate::common::server::{PLAYER, Server, VIEWER, eventually};
 use crate::common::viewer::Viewer;
 use crate::common::{POND, husky};
@@ -145,5 +146,5 @@ fn the_lab_sweeps_a_worlds_model_and_opens_its_runs() {
     });
     assert_eq!(results[0], results[1]);
     server.ok("POST", &format!("{}/open", jobs[0]), json!({"run": 2, "name": "run"}));
-    assert!(results[0].trim_end().ends_with(server.step("run", 5)["hash"].as_str().unwrap()));
+    assert_eq!(server.step("run", 5)["hash"], rows(&results[0])[1]["hash"]);
 }

@@ -285,8 +285,10 @@ impl JobRequest {
         let seeds = self.seeds.clone().map_or(Seeds::first(1), Seeds::try_from)?;
         let (&Self { sample, points, every, after, .. }, until) = (self, self.until.clone());
         let measures = self.measures.iter().map(|name| name.trim().to_owned()).collect();
-        let sweep =
-            Sweep { source: self.source(origin)?, vary, sample, points, seeds, ticks, until, every, measures, after };
+        let mut source = self.source(origin)?;
+        source.gather_rules(&origin.rule_folder)?;
+        let mut sweep = Sweep { source, vary, sample, points, seeds, ticks, until, every, measures, after };
+        sweep.gather_rules(&origin.rule_folder)?;
         check_size(&sweep).map(|()| sweep)
     }
 

@@ -53,6 +53,10 @@ impl Suggestion {
         if engine.model_file().is_some() {
             return Self::for_model(engine, snapshot);
         }
+        // A pattern for a rule file, or for Larger than Life, means nothing under another rule.
+        if engine.world().rules().is_ok_and(|rules| rules.counted().is_none()) {
+            return None;
+        }
         let (params, stats) = (engine.world().params(), engine.world().stats());
         let populations = if snapshot { by_name(&Stat::listing(&stats, &engine.counts())) } else { params.clone() };
         let has_pattern = params.get("pattern").is_some_and(|pattern| pattern != "");
@@ -60,8 +64,8 @@ impl Suggestion {
         let fits = |candidate: &&Candidate| {
             let param = described.iter().find(|param| param.name == candidate.param);
             let is_there = |animals| populations.get(animals).and_then(Value::as_u64) > Some(0);
-            // Neither a snapshot nor a pattern leaves anything to a parameter of the start.
-            param.is_some_and(|param| !(param.at_restart && (snapshot || has_pattern)))
+            // Neither a snapshot, a pattern nor the plane leaves anything to a parameter of the start.
+            param.is_some_and(|param| !(param.at_restart && (snapshot || has_pattern || engine.world().is_endless())))
                 && candidate.needs.is_none_or(is_there)
         };
         let &Candidate { param, values, measure, .. } = CANDIDATES.iter().find(fits)?;
