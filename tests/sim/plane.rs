@@ -178,7 +178,6 @@ fn what_needs_a_bounded_board_says_so() {
         set(json!({"sheep": 3})),
         set(json!({"regrowth": 0.1})),
         paint_at("wolf", &[(0, 0)]),
-        Edit::PlaceAgents { agents: Vec::new(), replace: true },
         Edit::Randomize { density: None },
         Edit::Restart { seed: 1 },
     ] {
@@ -186,6 +185,7 @@ fn what_needs_a_bounded_board_says_so() {
         assert!(refusal.detail.contains("a bounded board"), "{refusal}");
         assert_eq!(world.hash(), hash);
     }
+    assert!(load_agents(&mut world, b"sheep,1,2", true).unwrap_err().detail.contains("a bounded board"));
     let refusal = crate::common::world("pasture", json!({}), 1).apply(&set(json!({"border": "endless"}))).unwrap_err();
     assert!(refusal.detail.contains("a bounded board"), "{refusal}");
     assert!(crate::common::world("nature", json!({}), 1).apply(&set(json!({"border": "endless"}))).is_err());

@@ -43,19 +43,21 @@ pub fn is_drawn_with_hashes(text: &str) -> bool {
 
 /// Draws a row, and returns its length. Spaces count as cells only if `spaces_are_cells`.
 fn draw_row(row: &str, (left, y): (i64, i64), spaces_are_cells: bool, canvas: &mut Canvas) -> Result<i64> {
-    let mut x = left;
-    for symbol in row.chars().filter(|symbol| spaces_are_cells || !symbol.is_whitespace()) {
+    let (mut x, mut run) = (left, 0);
+    // An empty cell after the row ends its last run.
+    for symbol in row.chars().filter(|symbol| spaces_are_cells || !symbol.is_whitespace()).chain(['.']) {
         match is_alive(symbol) {
-            Some(true) => canvas.draw((x, y), 1, 1)?,
+            Some(true) => run += 1,
             None if symbol != ' ' => {
                 let advice = "Write a dot for an empty one, and O or * for a live one.";
                 return Err(bad_file(canvas.line, format!("{symbol:?} is not a cell. {advice}")));
             }
+            _ if run > 0 => canvas.draw((x - run, y), std::mem::take(&mut run), 1)?,
             _ => {}
         }
         x += 1;
     }
-    Ok(x - left)
+    Ok(x - 1 - left)
 }
 
 pub fn read_plaintext(text: &str, canvas: &mut Canvas) -> Result<PatternInfo> {

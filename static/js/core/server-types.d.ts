@@ -273,6 +273,12 @@ export type Incident = Mistake & {
   tick: number;
 };
 
+export interface Influence {
+  axis: number;
+  share: number;
+  trend: string;
+}
+
 export type InspectedAgent = Agent & {
   fields?: {
     [k: string]: string;
@@ -319,6 +325,7 @@ export interface JobReport {
   done: number;
   total: number;
   seeds: number;
+  every: number | null;
   seconds_left: number | null;
   error: string | null;
   notes: Vec;
@@ -342,10 +349,14 @@ export interface JobRequest {
   vary?: {
     [k: string]: unknown;
   };
-  seeds?: number | null;
+  sample?: Sampling | null;
+  points?: number | null;
+  seeds?: ParamValue | null;
   ticks?: number | null;
   until?: string | null;
   every?: number | null;
+  measures?: string[];
+  after?: number | null;
 }
 
 export type JobResult = Means | Standings;
@@ -420,10 +431,17 @@ export interface Looks {
 }
 
 export interface Means {
+  is_sample: boolean;
   axes: [string, (boolean | number | string | string[])[]][];
   measures: string[];
   featured: number[];
   points: (Estimate | null)[][];
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  runs: [number, number];
+  influences: Influence[][];
 }
 
 export interface Mistake {
@@ -545,7 +563,7 @@ export interface PresetInfo {
 
 export interface Preview {
   name?: string;
-  kind: "grid" | "pattern" | "rule" | "agents" | "snapshot" | "species" | "model";
+  kind: "grid" | "pattern" | "rule" | "agents" | "snapshot" | "species" | "model" | "study";
   rule: string | null;
   cells: [number, number, number][] | null;
 }
@@ -596,7 +614,13 @@ export interface Restoration {
   world?: string | null;
 }
 
+export interface Resume {
+  seeds?: ParamValue | null;
+}
+
 export type Role = "viewer" | "player" | "host";
+
+export type Sampling = "lhs" | "sobol";
 
 export interface ScriptReport {
   errors: Incident[];

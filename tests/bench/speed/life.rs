@@ -57,11 +57,10 @@ pub fn all() {
         || rate(conway(8192), 500),
     );
     golly();
-    larger_than_life();
 }
 
 /// Golly's own patterns, on their bounded grids and on the plane, as whole commands.
-fn larger_than_life() {
+pub fn larger_than_life() {
     let (folder, patterns) = (folder(), Path::new("/usr/share/golly/Patterns/Larger-than-Life"));
     for (name, ticks) in [
         ("BugCollection", 5000),

@@ -1,4 +1,4 @@
-//! biotope beside its peers, on the same work. `cargo bench --bench speed [-- life plane agents models served steering growth]`
+//! biotope beside its peers, on the same work. `cargo bench --bench speed [-- life plane larger agents models served steering growth]`
 //!
 //! It needs Python with venv, g++ and Golly's bgolly, and fetches and builds the other peers under `target/`.
 
@@ -22,6 +22,7 @@ fn main() {
     shared::run(&[
         ("life", life::all),
         ("plane", plane::all),
+        ("larger", life::larger_than_life),
         ("agents", agents::all),
         ("models", models::all),
         ("served", served::all),
