@@ -62,6 +62,9 @@ fn a_study_file_has_every_parameter_and_follows_an_edit() {
     assert!(refusal(&folder, "sweep edited.json").contains("no field tiks"));
     assert!(refusal(&folder, "run out.study.json --run 3").contains("1 to 2"));
     assert!(refusal(&folder, "run out.study.json").contains("--run"));
+    assert!(refusal(&folder, "run out.study.json --run 1 --save out.study.json").contains("cannot write"));
+    fs::write(folder.path().join("edited.json"), "").unwrap();
+    assert!(refusal(&folder, "sweep edited.json").contains("edited.json: line 1"));
 }
 
 #[test]

@@ -15,6 +15,7 @@ def test_a_sweep_gives_a_frame_whose_runs_can_be_opened(server):
     assert (runs["param.wolves"].tolist(), runs.seed.tolist()) == ([10, 10, 20, 20], [1, 2, 1, 2])
     assert job.open(runs.run[2], "third").step(5).hash == runs.hash[2]
     assert server.job(job.id).report()["status"] == "done"
+    assert job.resume("3:3").wait(PATIENCE).results().seed.tolist() == [1, 2, 3, 1, 2, 3]
     job.delete()
     assert server.jobs() == []
 

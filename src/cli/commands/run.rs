@@ -82,7 +82,7 @@ impl Args {
     /// Returns the files that the run writes. Only a saved snapshot or grid may replace the one that it started from.
     fn outputs(&self) -> impl Iterator<Item = Output<'_>> {
         let is_picture = |path: &Path| has_extension(path, "png") || has_extension(path, "gif");
-        let start = self.source.start_file();
+        let start = self.source.start_file().filter(|_| self.run.is_none());
         let saves =
             self.save.iter().map(move |path| Output::whole(path).replacing(start.filter(|_| !is_picture(path))));
         let parts = self.save_rule.iter().chain(&self.save_agents).map(|path| Output::whole(path));

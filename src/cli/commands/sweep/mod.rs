@@ -83,7 +83,11 @@ impl Args {
         let base = match (self.source.study_in(&source, &mut notes)?, self.ticks) {
             (Some(study), _) => study,
             (None, Some(ticks)) => Sweep::new(source, Seeds::first(1)?, ticks),
-            (None, None) => bail!("say with --ticks how many ticks a run takes at most"),
+            (None, None) => {
+                // A study file that is too damaged to be known as one must be named as the cause.
+                source.open()?;
+                bail!("say with --ticks how many ticks a run takes at most")
+            }
         };
         let over_time = self.measure.iter().map(|name| name.trim().to_owned()).filter(|name| is_over_time(name));
         let new_measures = Vec::from_iter(over_time.filter(|name| !base.measures.contains(name)));
