@@ -10,7 +10,7 @@ use serde_json::json;
 
 use crate::common::command::folder_of;
 use crate::common::nats::{Nats, Process};
-use crate::common::server::{BINARY, PLAYER, Server, VIEWER, eventually, outcome};
+use crate::common::server::{BINARY, PATIENCE, PLAYER, Server, VIEWER, eventually, outcome};
 use crate::common::viewer::{Picture, Viewer};
 
 const FORMS: [&str; 2] = ["", "?format=json"];
@@ -304,13 +304,14 @@ async fn a_relay_that_misses_a_message_gets_keyframes() {
     all_reach(&mut viewers, &owner).await;
     // A message from further on, as if those between had been dropped.
     let client = async_nats::connect(&nats.address).await.unwrap();
-    let mut frames = client.subscribe("biotope.v3.frames.1.w").await.unwrap();
+    let mut frames = client.subscribe("biotope.*.frames.1.w").await.unwrap();
     client.flush().await.unwrap();
     client.request("nobody", "".into()).await.unwrap_err();
     owner.step("w", 1);
-    let mut later = futures_util::StreamExt::next(&mut frames).await.unwrap().payload.to_vec();
+    let frame = tokio::time::timeout(PATIENCE, futures_util::StreamExt::next(&mut frames)).await.unwrap().unwrap();
+    let mut later = frame.payload.to_vec();
     later[7] ^= 0x40;
-    client.publish("biotope.v3.frames.1.w", later.into()).await.unwrap();
+    client.publish(frame.subject, later.into()).await.unwrap();
     client.request("nobody", "".into()).await.unwrap_err();
     owner.step("w", 1);
     all_reach(&mut viewers, &owner).await;
