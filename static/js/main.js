@@ -31,6 +31,7 @@ import { Stamps } from "./tools/stamps.js";
 import { Strokes } from "./tools/strokes.js";
 import { Toolbar } from "./tools/toolbar.js";
 import { setUpFocus } from "./ui/focus.js";
+import { setUpMenus } from "./ui/menus.js";
 import { expireErrors } from "./ui/messages.js";
 import { ignoreDoubleClicks } from "./ui/presses.js";
 import { setUpShortcuts } from "./ui/shortcuts.js";
@@ -44,6 +45,7 @@ import { Trash } from "./worlds/trash.js";
 
 setUpTheme();
 setUpFocus();
+setUpMenus();
 ignoreDoubleClicks();
 expireErrors();
 /** The world that the page shows. It is exported for the benchmark and the tests. */

@@ -13,7 +13,7 @@ for (const colorScheme of ["dark", "light"]) {
     await expectNothingSerious(page);
     for (const name of ["Gallery", "Share", "Files", "Keys", "Stamp", "Lab"]) {
       await button(page, name).click();
-      await expect(page.locator("dialog[open], :popover-open")).toBeVisible();
+      await expect(page.locator("dialog[open], .menu:not([hidden])")).toBeVisible();
       await expectNothingSerious(page);
       await page.keyboard.press("Escape");
     }

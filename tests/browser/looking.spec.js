@@ -127,11 +127,19 @@ test("the projector shows standings and a way in, and no tools", async ({ server
   await expect(page).toHaveURL(/present/);
 });
 
-test("a browser that is too old is told so", async ({ server, browser }) => {
-  const page = await browser.newPage();
-  await page.addInitScript(() => delete window.DecompressionStream);
-  await page.goto(server.url);
-  await expect(page.getByText("This browser is too old")).toBeVisible();
-  await expect(page.locator("#board")).toBeHidden();
-  await page.close();
-});
+for (const [version, forget] of Object.entries({
+  "Chrome 108": () => delete window.MathMLElement,
+  "Firefox 114": () => delete Response.json && delete Array.prototype.with,
+  "Safari 16.3": () => delete window.DecompressionStream,
+})) {
+  test(`a browser that lacks what ${version} does is told that it is too old`, async ({ server, browser }) => {
+    const page = await browser.newPage();
+    await page.addInitScript(forget);
+    await page.goto(server.url);
+    await expect(page.locator("body")).toHaveText(
+      "This browser is too old for biotope. It takes Chrome or Edge 109, Firefox 115 or Safari 16.4, or later.",
+      { useInnerText: true },
+    );
+    await page.close();
+  });
+}

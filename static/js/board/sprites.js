@@ -94,7 +94,8 @@ export function swatch(thing) {
   const style = styleOf(thing);
   const canvas = draw(style, Math.round(44 * devicePixelRatio), 0.84);
   const className = thing.value !== null && isFaint(style.color) ? "swatch faint" : "swatch";
-  return Object.assign(canvas, { className, ariaHidden: "true" });
+  canvas.setAttribute("aria-hidden", "true");
+  return Object.assign(canvas, { className });
 }
 
 /**

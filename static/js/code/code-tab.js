@@ -273,7 +273,7 @@ export class CodeTab {
   #show() {
     const species = this.#species;
     setText(byId("author", HTMLElement), player());
-    byId("open-results", HTMLElement).hidden = !player();
+    for (const id of ["sign-out", "open-results"]) byId(id, HTMLElement).hidden = !player();
     byId("withdraw", HTMLElement).hidden = !species || (species.held && role() !== "host");
     if (this.#answer?.situation !== this.#situation) this.#answer = undefined;
     this.#output.show(this.#outcome);

@@ -41,6 +41,7 @@ export class OutputPane {
     lines.replaceChildren(
       ...log.map(({ tick, text }) => make("li", {}, make("span", { className: "muted" }, formatCount(tick)), text)),
     );
+    box.hidden = !log.length;
     if (isAtEnd) box.scrollTop = box.scrollHeight;
   }
 

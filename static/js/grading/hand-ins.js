@@ -68,7 +68,7 @@ export class HandInsDialog {
    * @returns {HTMLElement[]}
    */
   #historyOf(student, species) {
-    const list = make("ul", { className: "rows", ariaLabel: `Every ${species} of ${student}` });
+    const list = make("ul", { className: "rows", "aria-label": `Every ${species} of ${student}` });
     const rows = new RowList(list, (action) => Promise.resolve().then(action).catch(showError));
     const rowOf = (/** @type {ListedHandIn} */ { id, time, late }, /** @type {number} */ place) => ({
       key: id,

@@ -28,7 +28,7 @@ export class GradeTable {
     this.#moreOf = moreOf;
     this.#weights = new WeightsForm(onWeights);
     const table = make("table", {}, this.#head, this.#body);
-    const frame = make("div", { className: "gradebook", tabIndex: 0, role: "group", ariaLabel: "Grades" }, table);
+    const frame = make("div", { className: "gradebook", tabIndex: 0, role: "group", "aria-label": "Grades" }, table);
     byId(id, HTMLElement).append(this.#weights.element, frame);
   }
 
@@ -51,7 +51,7 @@ export class GradeTable {
     );
     for (const button of this.#body.querySelectorAll("button[name]")) {
       const [student, column] = ["name", "value"].map((attribute) => button.getAttribute(attribute));
-      button.ariaExpanded = String(student === open?.student && column === `${open.column}`);
+      button.setAttribute("aria-expanded", String(student === open?.student && column === `${open.column}`));
     }
   }
 
@@ -64,7 +64,7 @@ export class GradeTable {
       const word = needs_review ? "review" : result;
       const button = make(
         "button",
-        { name: student, value: `${column}`, ariaLabel: `${student}, ${species[column]}: ${word}` },
+        { name: student, value: `${column}`, "aria-label": `${student}, ${species[column]}: ${word}` },
         make("span", { className: word }, word),
         formatPoints(points[column]),
       );

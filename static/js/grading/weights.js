@@ -13,7 +13,7 @@ const MOST_POINTS = 1000;
 
 /** A WeightsForm has a field for each behavior. */
 export class WeightsForm {
-  element = make("div", { className: "weights", role: "group", ariaLabel: "Points for each behavior" });
+  element = make("div", { className: "weights", role: "group", "aria-label": "Points for each behavior" });
   /** @type {Weights} */
   #weights = { color: 1, glyph: 1, moves: 1, eating: 1, fighting: 1 };
   /** Whether the latest change has yet to come back in a gradebook. An earlier one's answer must not undo it. */

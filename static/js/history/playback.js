@@ -24,8 +24,8 @@ export function setUpPlayback(world, stepper) {
 
   function showPlay() {
     const label = isMoving() ? "Pause" : "Play";
-    if (play.ariaLabel !== label) play.replaceChildren(icon(label.toLowerCase()));
-    play.ariaLabel = label;
+    if (play.getAttribute("aria-label") !== label) play.replaceChildren(icon(label.toLowerCase()));
+    play.setAttribute("aria-label", label);
   }
 
   function showSpeed() {
@@ -35,7 +35,10 @@ export function setUpPlayback(world, stepper) {
     // The rate that was reached is news only where it is not the one that was asked for.
     const fallsShort = reached && (fps === "max" || reached < 0.85 * fps);
     const asked = fps === "max" ? "max" : `${fps}/s`;
-    speed.ariaValueText = fps === "max" ? "As fast as possible" : `${fps} ${leap > 1 ? "leaps" : "ticks"} a second`;
+    speed.setAttribute(
+      "aria-valuetext",
+      fps === "max" ? "As fast as possible" : `${fps} ${leap > 1 ? "leaps" : "ticks"} a second`,
+    );
     const rate = fallsShort ? `${asked} (${formatShort(reached)}/s)` : asked;
     // Guests have no play button and no list of leaps to tell them.
     const forGuests = world.heading?.running ? rate + (leap > 1 ? ` ${formatLeap(leap)}` : "") : "Paused";

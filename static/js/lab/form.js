@@ -126,12 +126,18 @@ class Axis {
     { className: "range" },
     ...this.#ends.map(({ label, input }) => make("label", {}, label, input)),
   );
-  #list = make("input", { ariaLabel: "Values, with commas", spellcheck: false });
+  #list = make("input", { "aria-label": "Values, with commas", spellcheck: false });
 
   /** @param {string} label */
   constructor(label) {
     const choice = make("label", { className: "setting" }, make("span", {}, label), this.#select);
-    this.element = make("div", { className: "axis", role: "group", ariaLabel: label }, choice, this.#range, this.#list);
+    this.element = make(
+      "div",
+      { className: "axis", role: "group", "aria-label": label },
+      choice,
+      this.#range,
+      this.#list,
+    );
   }
 
   get name() {

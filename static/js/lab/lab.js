@@ -55,7 +55,7 @@ export function setUpLab(world, switcher) {
       press(button, job === shown);
       return make("li", {}, button);
     };
-    byId("jobs", HTMLElement).replaceChildren(...jobs.toReversed().map(row));
+    byId("jobs", HTMLElement).replaceChildren(...jobs.map(row).reverse());
   }
 
   /** @param {Job} job */

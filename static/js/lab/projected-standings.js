@@ -8,13 +8,16 @@ import { rankRange } from "./standings.js";
 /** @import { World } from "../core/world.js" */
 
 const REFRESH_MS = 1000;
+/** This many are shown in two columns. */
+const MANY_PLACES = 11;
 
 /**
  * Polls for the world's standings while the projector's view is on, and lists them.
  * @param {World} world
  */
 export function setUpProjectedStandings(world) {
-  const repaginate = setUpPager(byId("podium-places", HTMLElement), byId("podium-page", HTMLElement));
+  const places = byId("podium-places", HTMLElement);
+  const repaginate = setUpPager(places, byId("podium-page", HTMLElement));
 
   async function refresh() {
     if (!document.body.classList.contains("present") || !world.heading) return;
@@ -24,7 +27,8 @@ export function setUpProjectedStandings(world) {
     if (!shown) return;
     const games = shown.done < shown.total ? `${shown.done} of ${formatCount(shown.total)}` : formatCount(shown.total);
     setText(byId("podium-title", HTMLElement), `Tournament · mean score in ${games} games`);
-    byId("podium-places", HTMLElement).replaceChildren(...(shown.ranking ?? []).map(place));
+    places.replaceChildren(...(shown.ranking ?? []).map(place));
+    places.classList.toggle("crowded", places.children.length >= MANY_PLACES);
     repaginate();
   }
   setInterval(() => refresh().catch(() => {}), REFRESH_MS);

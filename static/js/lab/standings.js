@@ -30,7 +30,7 @@ export function standingsTable({ ranking, left_out = [] }) {
     head,
     make("tbody", {}, ...ranking.map(row), ...left_out.map(leftOutRow)),
   );
-  return make("div", { className: "ranking", tabIndex: 0, role: "group", ariaLabel: "Standings" }, table);
+  return make("div", { className: "ranking", tabIndex: 0, role: "group", "aria-label": "Standings" }, table);
 }
 
 /** @param {LeftOut} leftOut */

@@ -116,9 +116,9 @@ export class Chart {
 
   /** @returns {Series[]} A measure is shown alone, since it shares no scale: if it is chosen, or nothing is counted. */
   #shownSeries() {
-    const { measures = [], counts = [] } = Object.groupBy(seriesOf(this.#world), ({ isMeasure }) =>
-      isMeasure ? "measures" : "counts",
-    );
+    const series = seriesOf(this.#world);
+    const measures = series.filter(({ isMeasure }) => isMeasure);
+    const counts = series.filter(({ isMeasure }) => !isMeasure);
     const chosen = measures.find(({ name }) => name === this.#board.highlighted);
     if (chosen) return [chosen];
     const seen = counts.filter((thing) => this.#points.some((point) => valueOf(thing, point)));

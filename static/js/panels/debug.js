@@ -1,5 +1,6 @@
 // The debug log lists the events of each tick, such as moves, meals and births.
 
+import { groupBy } from "../core/group-by.js";
 import { throttled } from "../core/throttle.js";
 import { byId, formatCount, make } from "../ui/dom.js";
 import { messageOf } from "../ui/messages.js";
@@ -34,7 +35,7 @@ export function setUpDebug(world) {
     const journeysBefore = journeys;
     const { tick, body } = await world.getWithTick(`events?ticks=${count}`);
     if (journeys !== journeysBefore) return;
-    const byTick = Map.groupBy(/** @type {AgentEvent[]} */ (body.events), (event) => event.tick);
+    const byTick = groupBy(/** @type {AgentEvent[]} */ (body.events), (event) => event.tick);
     const fresh = Array.from({ length: count }, (_, age) => ({
       tick: tick - age,
       events: byTick.get(tick - age) ?? [],

@@ -62,7 +62,8 @@ export class Field {
     main.addEventListener("input", () => (this.#isTyping = true));
     main.addEventListener("blur", () => (this.#isTyping = false));
     main.setAttribute("aria-describedby", `${id}-help`);
-    this.#reset.ariaLabel = this.#reset.title = `Reset ${title}`;
+    this.#reset.title = `Reset ${title}`;
+    this.#reset.setAttribute("aria-label", this.#reset.title);
     this.#reset.onclick = () => choose(latest()?.description.defaults[param.name] ?? "");
     const label = make("label", { htmlFor: id }, title);
     const unit = make("span", { className: "unit muted" }, param.unit);
@@ -74,6 +75,11 @@ export class Field {
     const row = make("div", { className: "setting", title: param.help }, label, this.#reset, unit, main);
     if (param.at_restart) label.append(icon("cycle"));
     this.element.append(row, more ?? "", help, this.#error);
+    for (const type of ["focusin", "focusout"]) {
+      this.element.addEventListener(type, () =>
+        this.element.classList.toggle("explained", Boolean(this.element.querySelector(":focus-visible"))),
+      );
+    }
   }
 
   /** @param {Heading} heading Only a change is written, so that typing is not undone by other news. */
@@ -151,12 +157,20 @@ function numberControl(param, choose) {
   if (!main.min || !main.max || min === max) return { main, show: (value) => (main.value = String(value)) };
 
   const { steps, valueAt, placeOf } = scaleOf(param);
-  const more = make("input", { type: "range", max: String(steps), ariaLabel: `${name.replaceAll("_", " ")} slider` });
+  const more = make("input", {
+    type: "range",
+    max: String(steps),
+    "aria-label": `${name.replaceAll("_", " ")} slider`,
+  });
   ignoreScrolls(more);
-  more.oninput = () => (more.ariaValueText = main.value = String(valueAt(more.valueAsNumber)));
+  const write = (/** @type {unknown} */ value) => {
+    main.value = String(value);
+    more.setAttribute("aria-valuetext", String(value));
+  };
+  more.oninput = () => write(valueAt(more.valueAsNumber));
   more.onchange = main.onchange;
   const show = (/** @type {Value} */ value) => {
-    more.ariaValueText = main.value = String(value);
+    write(value);
     // Under the arrow keys, it must not fall back to the first step that gives this value.
     if (valueAt(more.valueAsNumber) !== value) more.valueAsNumber = placeOf(Number(value));
   };
@@ -184,5 +198,5 @@ function listControl({ name, options = [] }, choose) {
     main.value = `${chosen.length} of ${options.length}`;
     buttons.forEach((button, place) => press(button, chosen.includes(options[place])));
   };
-  return { main, more: make("div", { className: "chips", role: "group", ariaLabel: name }, ...buttons), show };
+  return { main, more: make("div", { className: "chips", role: "group", "aria-label": name }, ...buttons), show };
 }

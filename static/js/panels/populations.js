@@ -12,6 +12,9 @@ import { formatStat, seriesOf } from "./series.js";
 
 /** @typedef {{thing: Series, element: HTMLTableRowElement, button: HTMLElement, cells: HTMLElement[]}} Row */
 
+/** This many take the place of the chart on the projector. */
+const MANY_SPECIES = 8;
+
 /**
  * Builds the rows, and keeps their counts and their order up to date. A click on a row dims all the others on the
  * board.
@@ -33,6 +36,7 @@ export function setUpPopulations(world, board, onHighlight) {
     highlight(rows.some(({ thing }) => thing.name === board.highlighted) ? board.highlighted : "");
     const scored = rows.filter(isScored);
     ranked.replaceChildren();
+    byId("standings", HTMLElement).classList.toggle("crowded", scored.length >= MANY_SPECIES);
     byId("scoreboard", HTMLElement).replaceChildren(...(scored.length ? [headOf(scored[0].thing), ranked] : []));
     const counted = rows.filter((row) => !isScored(row)).map((row) => row.element);
     byId("populations", HTMLElement).replaceChildren(make("tbody", {}, ...counted));
@@ -102,7 +106,7 @@ function rowOf(thing) {
     : ["Highlight", "Dim the others", swatch(thing)];
   const button = make(
     "button",
-    { ariaLabel: `${verb} ${label}`, title },
+    { "aria-label": `${verb} ${label}`, title },
     picture,
     make("span", {}, thing.isMeasure ? label.replaceAll("_", " ") : label),
   );

@@ -28,7 +28,7 @@ const PARTS = [
 export function ruleControl({ named = [] }, main, choose) {
   const options = named.map(([name, rule]) => make("option", { value: rule }, name));
   const other = make("option", { value: "", disabled: true }, "A rule of your own");
-  const names = make("select", { ariaLabel: "Named rule", onchange: () => choose(names.value) }, other, ...options);
+  const names = make("select", { "aria-label": "Named rule", onchange: () => choose(names.value) }, other, ...options);
   const rows = make("div");
 
   /**
@@ -94,7 +94,7 @@ function hintFor(rule) {
 function countRows(color, thing, most, choose) {
   const rows = PARTS.map(({ group, label, verb }) => {
     const buttons = Array.from({ length: most + 1 }, (_, count) => {
-      const button = make("button", { ariaLabel: `${thing.name} ${verb} at ${count}` }, String(count));
+      const button = make("button", { "aria-label": `${thing.name} ${verb} at ${count}` }, String(count));
       button.onclick = () => {
         const isOn = toggle(button);
         const edit = (/** @type {string} */ rule) => withCount(rule, group, count, isOn);

@@ -41,6 +41,7 @@ export function setUpSettings(world) {
       (param.at_restart ? start : live).append(field.element);
       fields.push(field);
     }
+    byId("at-restart", HTMLElement).hidden = !start.children.length;
   }
 
   /** @param {Heading} heading */

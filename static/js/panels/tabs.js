@@ -2,7 +2,7 @@
 
 import { recall, remember } from "../core/storage.js";
 import { role } from "../sharing/access.js";
-import { byId } from "../ui/dom.js";
+import { byId, isDisplayed, press } from "../ui/dom.js";
 
 const TABS = ["rules", "inspect", "code", "model", "class"];
 const changes = new EventTarget();
@@ -21,7 +21,7 @@ function display(name) {
   if (document.body.dataset.tab === name) return;
   document.body.dataset.tab = name;
   for (const other of TABS) {
-    byId(`tab-${other}`, HTMLElement).ariaPressed = String(other === name);
+    press(byId(`tab-${other}`, HTMLElement), other === name);
     byId(`${other}-pane`, HTMLElement).hidden = other !== name;
   }
   if (name === "code" || name === "model") byId("panel", HTMLElement).scrollTop = 0;
@@ -42,7 +42,7 @@ export function onTab(listener) {
  * @returns {boolean}
  */
 export function isShown(name) {
-  return !document.hidden && byId(`${name}-pane`, HTMLElement).checkVisibility();
+  return !document.hidden && isDisplayed(byId(`${name}-pane`, HTMLElement));
 }
 
 /**
@@ -50,9 +50,17 @@ export function isShown(name) {
  * @param {boolean} isOpen
  */
 export function openSheet(isOpen) {
-  byId("panel", HTMLElement).classList.toggle("open", isOpen);
-  byId("sheet", HTMLElement).ariaExpanded = String(isOpen);
+  document.body.classList.toggle("sheet-open", isOpen);
+  byId("sheet", HTMLElement).setAttribute("aria-expanded", String(isOpen));
   changes.dispatchEvent(new Event("tab"));
+}
+
+/** Shrinks a phone's populations to one line while the sheet is closed, or its tab needs the room. */
+export function fitStandings() {
+  const { classList, dataset } = document.body;
+  const isInspecting = dataset.tab === "inspect" && (dataset.tool === "select" || !byId("subject", HTMLElement).hidden);
+  const isCoding = dataset.tab === "code" || dataset.tab === "model";
+  classList.toggle("brief-standings", !classList.contains("sheet-open") || isInspecting || isCoding);
 }
 
 /**
@@ -61,8 +69,8 @@ export function openSheet(isOpen) {
  */
 export function setUpTabs(world) {
   for (const name of TABS) byId(`tab-${name}`, HTMLButtonElement).onclick = () => showTab(name);
-  const sheet = byId("sheet", HTMLButtonElement);
-  sheet.onclick = () => openSheet(sheet.ariaExpanded !== "true");
+  onTab(fitStandings);
+  byId("sheet", HTMLButtonElement).onclick = () => openSheet(!document.body.classList.contains("sheet-open"));
   world.on("heading", ({ description: { takes_scripts } }) => {
     /** @type {Record<string, boolean>} */
     const offered = {
@@ -73,6 +81,7 @@ export function setUpTabs(world) {
       class: takes_scripts && role() === "host",
     };
     document.body.classList.toggle("in-charge", world.isInCharge);
+    document.body.classList.toggle("has-code-tab", offered.code);
     for (const name of TABS) byId(`tab-${name}`, HTMLElement).hidden = !offered[name];
     display([recall("sessionStorage", "tab"), ...TABS].find((name) => offered[name]) ?? "inspect");
   });

@@ -1,6 +1,7 @@
 // This file is the Class tab's list of players.
 
 import { request } from "../core/api.js";
+import { groupBy } from "../core/group-by.js";
 import { byId, copy, counted, fillMenu, formatCount, make } from "../ui/dom.js";
 import { ask, toast } from "../ui/messages.js";
 import { RowList } from "../ui/rows.js";
@@ -79,7 +80,7 @@ export class Players {
       label: `${label} (${formatCount(players.length)})`,
       pick: () => this.#select(players),
     });
-    const byAddress = [...Map.groupBy(all, ({ address }) => address)].filter(([address]) => address);
+    const byAddress = [...groupBy(all, ({ address }) => address)].filter(([address]) => address);
     return [
       choice("Everyone", all),
       { label: "Nobody", pick: () => this.#select([]) },

@@ -35,7 +35,7 @@ export function setUpShare(world, timeTravel) {
     chosen = place;
     status.textContent = "";
     const tab = (/** @type {Invitation} */ { role }, /** @type {number} */ other) =>
-      make("button", { ariaPressed: String(other === place), onclick: () => choose(other) }, TITLES[role]);
+      make("button", { "aria-pressed": String(other === place), onclick: () => choose(other) }, TITLES[role]);
     const tabs = byId("share-roles", HTMLElement);
     const hadFocus = tabs.contains(document.activeElement);
     tabs.replaceChildren(...invitations.map(tab));
@@ -101,6 +101,7 @@ function show(invitation) {
   byId("unshared", HTMLElement).hidden = Boolean(invitation || player());
   byId("personal-share", HTMLElement).hidden = Boolean(invitation || !player());
   byId("invitation", HTMLElement).hidden = !invitation;
+  byId("share", HTMLElement).classList.toggle("inviting", Boolean(invitation));
   if (!invitation) return;
   const { page, link, code, qr } = invitation;
   byId("share-typing", HTMLElement).hidden = !code;

@@ -3,7 +3,7 @@
 import { drawOutline, drawRing } from "../board/marks.js";
 import { swatch } from "../board/sprites.js";
 import { throttled } from "../core/throttle.js";
-import { openSheet, showTab } from "../panels/tabs.js";
+import { fitStandings, openSheet, showTab } from "../panels/tabs.js";
 import { byId, formatCount, make, setText } from "../ui/dom.js";
 import { messageOf } from "../ui/messages.js";
 import { RowList } from "../ui/rows.js";
@@ -61,6 +61,7 @@ export class Inspector {
   #take(subject) {
     this.#subject = subject;
     byId("subject", HTMLElement).hidden = true;
+    fitStandings();
     byId("inspect-error", HTMLElement).textContent = "";
     this.#world.say("follow", subject?.agent?.id ?? null);
     this.#board.redraw();
@@ -172,6 +173,7 @@ export class Inspector {
     const card = byId("subject", HTMLElement);
     const isNew = card.hidden;
     card.hidden = false;
+    fitStandings();
     if (isNew) card.scrollIntoView({ block: "nearest" });
     this.#board.redraw();
   }

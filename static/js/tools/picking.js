@@ -68,5 +68,5 @@ function nearestFigure({ tileCache, heading }, { camera, highlighted }, clicked)
  * @returns {T | undefined}
  */
 function least(items, measure) {
-  return items.toSorted((one, other) => measure(one) - measure(other))[0];
+  return [...items].sort((one, other) => measure(one) - measure(other))[0];
 }

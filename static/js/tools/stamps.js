@@ -3,6 +3,7 @@
 import { cellPainter } from "../board/painter.js";
 import { request } from "../core/api.js";
 import { byId, contextOf, make, setText } from "../ui/dom.js";
+import { closeMenu } from "../ui/menus.js";
 import { showError } from "../ui/messages.js";
 import { theme } from "../ui/theme.js";
 
@@ -40,7 +41,7 @@ export class Stamps {
       start: (cell) => this.#lay(cell),
       ghost: (context, cell) => this.#draw(context, cell),
     };
-    byId("library", HTMLElement).addEventListener("toggle", () => this.#list().catch(showError), { once: true });
+    byId("tool-stamp", HTMLElement).addEventListener("click", () => this.#list().catch(showError), { once: true });
     byId("rotate", HTMLButtonElement).onclick = () =>
       this.hold(
         this.#cells.map(([x, y, value]) => [-y, x, value]),
@@ -84,13 +85,12 @@ export class Stamps {
   async #list() {
     /** @type {Preview[]} */
     const patterns = await request("GET", "api/patterns");
-    const library = byId("library", HTMLElement);
     const card = (/** @type {Preview} */ { name = "", rule, cells }) => {
       const picture = drawSmall(make("canvas"), cells ?? [], this.#colorOf(1));
       const label = make("span", {}, name.replaceAll("-", " "));
       const button = make("button", { className: "quiet", title: rule ?? CONWAY }, picture, label);
       button.onclick = () => {
-        library.hidePopover();
+        closeMenu();
         this.hold(cells ?? [], rule ?? CONWAY);
       };
       return button;
@@ -197,7 +197,8 @@ function drawSmall(canvas, cells, color) {
   const [side, size] = [96, sizeOf(cells)];
   const scale = Math.min(16, side / Math.max(...size));
   const [left, top] = size.map((length) => (side - length * scale) / 2);
-  const context = contextOf(Object.assign(canvas, { width: side, height: side, ariaHidden: "true" }));
+  canvas.setAttribute("aria-hidden", "true");
+  const context = contextOf(Object.assign(canvas, { width: side, height: side }));
   const dot = Math.max(1, scale > 4 ? 0.88 * scale : scale);
   context.fillStyle = color;
   for (const [x, y] of cells) context.fillRect(left + x * scale, top + y * scale, dot, dot);

@@ -1,6 +1,7 @@
 // The toolbar floats over the board. It has a brush for each legend entry, the eraser, and the other tools.
 
 import { swatch } from "../board/sprites.js";
+import { fitStandings } from "../panels/tabs.js";
 import { byId, icon, make, press, setText } from "../ui/dom.js";
 import { onThemeChange } from "../ui/theme.js";
 
@@ -13,6 +14,8 @@ import { onThemeChange } from "../ui/theme.js";
 const ERASE = "erase";
 /** Cells across. */
 const SIZES = [1, 3, 7, 15];
+/** This many take two columns in a low window. */
+const MANY_BRUSHES = 9;
 
 /**
  * A Toolbar knows which tool, brush and size are chosen. Each tool adds itself to it, and `Gestures` asks it which one
@@ -93,14 +96,17 @@ export class Toolbar {
   resize(direction) {
     this.size = SIZES[(SIZES.indexOf(this.size) + direction + SIZES.length) % SIZES.length];
     const button = byId("brush-size", HTMLButtonElement);
-    [button.ariaLabel, button.dataset.size] = [`Brush size ${this.size}`, String(this.size)];
+    button.setAttribute("aria-label", `Brush size ${this.size}`);
+    button.dataset.size = String(this.size);
     this.take("brush");
   }
 
   #show() {
     const name = (document.body.dataset.tool = this.toolName);
-    for (const button of this.#buttons.children) press(button, name === "brush" && button.ariaLabel === this.brush);
+    const brush = name === "brush" ? this.#names.indexOf(this.brush) : -1;
+    [...this.#buttons.children].forEach((button, place) => press(button, place === brush));
     for (const other of ["stamp", "inspect", "select"]) press(byId(`tool-${other}`, HTMLElement), other === name);
+    fitStandings();
   }
 
   #build() {
@@ -109,11 +115,12 @@ export class Toolbar {
       const title = place < 9 ? `${name} (${place + 1})` : name;
       return make(
         "button",
-        { className: "quiet", ariaLabel: name, title, onclick: () => this.pick(place) },
+        { className: "quiet", "aria-label": name, title, onclick: () => this.pick(place) },
         pictures[place],
       );
     });
     this.#buttons.replaceChildren(...buttons);
+    document.body.classList.toggle("many-brushes", buttons.length >= MANY_BRUSHES);
     this.#show();
   }
 }

@@ -13,16 +13,23 @@ export function byId(id, kind) {
   return element;
 }
 
+/** @typedef {{role?: string, [name: `aria-${string}`]: string}} AriaAttributes */
+
 /**
- * Makes an HTML element with these properties and children.
+ * Makes an HTML element with these properties and children. `role` and `aria-…` are set as attributes, since Firefox 115
+ * has no properties for them.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {Partial<Omit<HTMLElementTagNameMap[Tag], keyof ARIAMixin>> & AriaAttributes} properties
  * @param {(Node | string)[]} children
  * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function make(tag, properties = {}, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(properties)) {
+    if (name === "role" || name.startsWith("aria-")) element.setAttribute(name, String(value));
+    else Object.assign(element, { [name]: value });
+  }
   element.append(...children);
   return element;
 }
@@ -103,6 +110,15 @@ export function setText(element, text) {
 }
 
 /**
+ * Tells whether an element takes part in the layout: neither it nor an ancestor has `display: none`.
+ * @param {Element} element
+ * @returns {boolean}
+ */
+export function isDisplayed(element) {
+  return element.getClientRects().length > 0;
+}
+
+/**
  * Gives a canvas's 2D context, and throws if there is none.
  * @param {HTMLCanvasElement} canvas
  * @param {CanvasRenderingContext2DSettings} [settings] Only the first call's count.
@@ -174,9 +190,9 @@ export function formatTime(milliseconds) {
  */
 export function clearedContext(canvas) {
   const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * devicePixelRatio));
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  // Setting a size, even the same one, clears the canvas and resets its context.
+  Object.assign(canvas, { width, height });
   const context = contextOf(canvas);
-  context.reset();
   context.scale(devicePixelRatio, devicePixelRatio);
   return context;
 }
@@ -187,7 +203,7 @@ export function clearedContext(canvas) {
  * @param {boolean} isPressed
  */
 export function press(button, isPressed) {
-  button.ariaPressed = String(isPressed);
+  button.setAttribute("aria-pressed", String(isPressed));
 }
 
 /**
@@ -196,8 +212,9 @@ export function press(button, isPressed) {
  * @returns {boolean} Whether it is pressed now.
  */
 export function toggle(button) {
-  press(button, button.ariaPressed !== "true");
-  return button.ariaPressed === "true";
+  const isPressed = button.getAttribute("aria-pressed") !== "true";
+  press(button, isPressed);
+  return isPressed;
 }
 
 /**

@@ -38,7 +38,8 @@ function releaseClicked(event) {
   if (!(target instanceof HTMLElement) || !clicked.has(target) || ctrlKey || metaKey || altKey) return;
   if (key.length > 1 && !OPERATING_KEYS.test(key)) return;
   // Most browsers give an open list its keys without asking the page. The others must go on doing so.
-  if (CSS.supports("selector(:open)") && target.matches("select:open")) return;
+  // Inside `:is()`, a selector that the browser does not know matches nothing.
+  if (target.matches("select:is(:open)")) return;
   event.preventDefault();
   target.blur();
 }
@@ -65,7 +66,7 @@ export function isTyping() {
  * @returns {boolean}
  */
 export function isForPage({ target, key, ctrlKey, metaKey }) {
-  if (isDialogOpen() || (key === "Escape" && document.querySelector(":popover-open"))) return false;
+  if (isDialogOpen()) return false;
   if (!(target instanceof Element) || clicked.has(target)) return true;
   // Once a parameter has been entered, it is the world's change that Ctrl+Z should take back.
   if (ctrlKey || metaKey) return !isTyping() || (target !== typedInto && Boolean(target.closest(".field")));

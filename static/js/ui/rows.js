@@ -45,7 +45,7 @@ export class RowList {
     const buttons = Object.entries(actions).map(([label, action]) =>
       make(
         "button",
-        { className: "quiet", ariaLabel: `${label}: ${title}`, onclick: unlessBusy(() => this.#run(action)) },
+        { className: "quiet", "aria-label": `${label}: ${title}`, onclick: unlessBusy(() => this.#run(action)) },
         label,
       ),
     );

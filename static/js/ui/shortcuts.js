@@ -1,7 +1,7 @@
 // This file has the keyboard shortcuts. Most press the same buttons that a pointer would, so none can do what the role
 // forbids.
 
-import { byId } from "./dom.js";
+import { byId, isDisplayed } from "./dom.js";
 import { isForPage } from "./focus.js";
 
 /** @import { Board } from "../board/board.js" */
@@ -19,7 +19,7 @@ export function setUpShortcuts(toolbar, board) {
   const press = (/** @type {string} */ id) => () => {
     const button = byId(id, HTMLButtonElement);
     // On the projector, the transport is hidden and still works.
-    if ("charge" in button.dataset ? document.body.matches(".in-charge") : button.checkVisibility()) button.click();
+    if ("charge" in button.dataset ? document.body.matches(".in-charge") : isDisplayed(button)) button.click();
   };
   const pan =
     (/** @type {number[]} */ ...way) =>

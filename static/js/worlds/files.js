@@ -3,6 +3,7 @@
 import { send, worldUrl } from "../core/api.js";
 import { byId, make } from "../ui/dom.js";
 import { isDialogOpen, isTyping } from "../ui/focus.js";
+import { closeMenu } from "../ui/menus.js";
 import { showError, toast } from "../ui/messages.js";
 import { theme } from "../ui/theme.js";
 import { javaFilesAmong, javaFilesIn } from "./dropped.js";
@@ -36,7 +37,7 @@ export function setUpFiles(world, loader, codeTab, modelTab) {
   byId("load-model", HTMLButtonElement).onclick = () => pickFiles(([file]) => loader.take(file, "model"));
   byId("save-model", HTMLButtonElement).onclick = () => modelTab.asFile().then(offer, showError);
   menu.onclick = ({ target }) => {
-    if (target instanceof Element && target.closest("a, button")) menu.hidePopover();
+    if (target instanceof Element && target.closest("a, button")) closeMenu();
   };
   byId("save-chart", HTMLButtonElement).onclick = () => save(world.name, "stats").catch(showError);
 

@@ -58,7 +58,7 @@ export function setUpGallery(switcher, trash, modelTab) {
         "button",
         {
           className: "quiet",
-          ariaLabel: `${verb} ${name}`,
+          "aria-label": `${verb} ${name}`,
           title: verb,
           onclick: unlessBusy(() => act().catch(showError)),
         },
@@ -67,7 +67,7 @@ export function setUpGallery(switcher, trash, modelTab) {
     const state = make("small", { className: "muted" });
     const main = make(
       "button",
-      { className: "quiet", ariaLabel: `Open ${name}`, onclick: () => show(name) },
+      { className: "quiet", "aria-label": `Open ${name}`, onclick: () => show(name) },
       worldPicture(name),
       make("span", {}, make("b", {}, name), state),
     );
@@ -117,9 +117,8 @@ export function setUpGallery(switcher, trash, modelTab) {
     const [presets] = await Promise.all([request("GET", "api/presets"), listWorlds()]);
     chosen = undefined;
     choose(presets[0]);
-    const { library = [], builtIn = [] } = Object.groupBy(presets, ({ model }) =>
-      model === "custom" ? "library" : "builtIn",
-    );
+    const library = presets.filter(({ model }) => model === "custom");
+    const builtIn = presets.filter(({ model }) => model !== "custom");
     byId("built-in-cards", HTMLElement).replaceChildren(...builtIn.map(presetCard));
     byId("library-cards", HTMLElement).replaceChildren(...library.map(presetCard));
     dialog.showModal();
@@ -154,7 +153,7 @@ export function setUpGallery(switcher, trash, modelTab) {
  * @returns {HTMLCanvasElement}
  */
 function presetPicture({ name }) {
-  const canvas = make("canvas", { ariaHidden: "true" });
+  const canvas = make("canvas", { "aria-hidden": "true" });
   lastPicture = lastPicture.then(async () => {
     if (canvas.closest("dialog[open]")) await drawPicture(canvas, `api/presets/${name}/image.png`);
   });
@@ -167,7 +166,7 @@ function presetPicture({ name }) {
  * @returns {HTMLCanvasElement}
  */
 function worldPicture(name) {
-  const canvas = make("canvas", { ariaHidden: "true" });
+  const canvas = make("canvas", { "aria-hidden": "true" });
   const watcher = new IntersectionObserver((entries) => {
     if (!entries.some((entry) => entry.isIntersecting)) return;
     watcher.disconnect();
