@@ -7,7 +7,8 @@ export default [
   { rules: { eqeqeq: "error", "prefer-const": "error" } },
   {
     files: ["static/**/*.js"],
-    languageOptions: { globals: globals.browser },
+    // The syntax of the oldest browsers that the page takes. `floor/lint.js` holds the rest.
+    languageOptions: { ecmaVersion: 2023, globals: globals.browser },
     rules: {
       "no-restricted-properties": [
         "error",
