@@ -170,13 +170,14 @@ export function colorAt(page, point) {
 
 /** Where a cell's middle is on the screen, while the whole world is shown. */
 export async function middleOf(page, [x, y], [width, height]) {
-  const box = await page.locator("#ground").boundingBox();
+  const box = await page.evaluate(() => document.getElementById("ground").getBoundingClientRect().toJSON());
   return [box.x + ((x + 0.5) * box.width) / width, box.y + ((y + 0.5) * box.height) / height];
 }
 
 /** What the canvas shows, as a grid file of 0 and 1: whether each cell's middle is painted. */
 export function painted(page, size) {
-  return page.locator("#board").evaluate((canvas, [width, height]) => {
+  return page.evaluate(([width, height]) => {
+    const canvas = document.getElementById("board");
     const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
     copy.drawImage(canvas, 0, 0);
     const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
