@@ -395,7 +395,8 @@ pub const LIMITS: Limits = Limits {
     worlds: 2_000,
     viewers: 10_000,
     connections: 10_000,
-    memory_mib: 4096,
+    // A 32-bit process has 3 GiB of addresses at most.
+    memory_mib: if usize::BITS < 64 { 1024 } else { 4096 },
     host_seats: 16,
     refused_connections: 256,
     transfer_bytes: 1024 * MIB,

@@ -1,15 +1,12 @@
 //! Where other people find a server.
 
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
 use axum::http::Uri;
 use serde::{Deserialize, Serialize};
 
+use super::lan_addresses;
 use crate::class_id::ClassId;
-
-/// Interfaces of containers, virtual machines and tunnels, which no phone can reach.
-const VIRTUAL: [&str; 12] =
-    ["docker", "br-", "veth", "virbr", "lxc", "lxd", "vmnet", "vmware", "vbox", "tun", "utun", "wg"];
 
 /// The address in front of a proxy, such as `https://example.org/biotope`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -64,21 +61,18 @@ impl Address {
         }
     }
 
+    /// Returns the first class's page as this machine itself reaches it. Browsers trust a loopback address with
+    /// downloads and the clipboard, and it stays the same on every network.
+    pub fn own_page(&self) -> String {
+        let loopback: IpAddr = if self.listening.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() };
+        if self.public.is_none() && self.listening.ip().is_unspecified() {
+            return format!("http://{}/", SocketAddr::new(loopback, self.listening.port()));
+        }
+        self.page(ClassId::FIRST)
+    }
+
     /// Returns the path that goes in front of a route, as callers see it.
     pub fn root(&self) -> &str {
         self.public.as_ref().map_or("", |public| &public.path)
     }
-}
-
-/// Returns this machine's IPv4 addresses, with the one that a room most likely reaches first.
-pub fn lan_addresses() -> Vec<IpAddr> {
-    let mut interfaces = if_addrs::get_if_addrs().unwrap_or_default();
-    interfaces.retain(|interface| interface.ip().is_ipv4() && !interface.is_loopback());
-    interfaces.sort_by_key(|interface| {
-        let name = interface.name.to_lowercase();
-        let is_virtual = interface.is_p2p() || VIRTUAL.iter().any(|start| name.starts_with(start));
-        let is_private = matches!(interface.ip(), IpAddr::V4(address) if address.is_private());
-        (!interface.is_oper_up(), is_virtual, !is_private)
-    });
-    interfaces.iter().map(if_addrs::Interface::ip).collect()
 }

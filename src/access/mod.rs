@@ -2,12 +2,14 @@
 
 mod address;
 mod file;
+mod interfaces;
 mod invitation;
 mod key;
 mod keys;
 
-pub use address::{Address, PublicUrl, lan_addresses};
+pub use address::{Address, PublicUrl};
 pub use file::{KEYS_FILE, KeysFile};
+pub use interfaces::lan_addresses;
 pub use invitation::Invitation;
 pub use key::{JoinCode, Key, Role};
 pub use keys::{Identity, Keys, Player};

@@ -13,7 +13,7 @@ use crate::printable::printable;
 
 /// Living grid worlds that many people watch and change together.
 ///
-/// With no command, it serves.
+/// With no command, it serves. With no argument at all, it also opens the page in your browser.
 #[derive(Parser)]
 #[command(name = "biotope", version, args_conflicts_with_subcommands = true)]
 struct Cli {
@@ -69,6 +69,7 @@ pub fn main() -> ExitCode {
                 Some(ctl::Refused::Json(problem)) => eprintln!("{problem}"),
                 _ => eprintln!("error: {}", printable(&format!("{error:#}"))),
             }
+            io::desktop::keep_window_open();
             ExitCode::FAILURE
         }
     }

@@ -1,6 +1,6 @@
 //! The log of a command that runs until it is stopped.
 
-use std::io::{self, IsTerminal};
+use std::io;
 
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
@@ -28,7 +28,8 @@ impl LogArgs {
     pub fn start(&self) {
         let lines = fmt::layer().with_target(false).with_writer(io::stderr);
         match self.log_format {
-            LogFormat::Text => start(lines.with_ansi(io::stderr().is_terminal()), self.log),
+            // Asking this also makes Windows 10's console read color codes.
+            LogFormat::Text => start(lines.with_ansi(console::colors_enabled_stderr()), self.log),
             LogFormat::Json => start(lines.json().flatten_event(true), self.log),
         }
     }

@@ -1,7 +1,6 @@
 //! `biotope keys`, and the links that `serve` prints too.
 
 use std::collections::BTreeMap;
-use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
@@ -46,7 +45,7 @@ pub fn given() -> Result<BTreeMap<Role, Key>> {
 /// Prints the first class's links and its players' QR code, and then the links of the later classes in `data`.
 pub fn print_links(address: &Address, keys: &BTreeMap<Role, Key>, data: Option<&Path>) -> std::io::Result<()> {
     let (page, folders) = (address.page(ClassId::FIRST), data.map(ClassFolders::new));
-    let mut lines = vec![String::new(), link_line(&page, Role::Host, keys)];
+    let mut lines = vec![String::new(), link_line(&address.own_page(), Role::Host, keys)];
     if !folders.as_ref().is_some_and(|folders| folders.read(ClassId::FIRST).archived) {
         lines.extend([Role::Player, Role::Viewer].map(|role| link_line(&page, role, keys)));
         if let Some(key) = keys.get(&Role::Player) {
@@ -56,6 +55,9 @@ pub fn print_links(address: &Address, keys: &BTreeMap<Role, Key>, data: Option<&
     }
     if let Some(folders) = &folders {
         lines.extend(folders.later_ids().into_iter().filter_map(|id| later_class_lines(address, folders, id)));
+    }
+    if address.own_page() != page {
+        lines.push(format!("\nThe host link is for this machine. On another, begin it with {page} instead."));
     }
     if let ([_, others @ ..], None) = (&lan_addresses()[..], &address.public)
         && address.listening.ip().is_unspecified()
@@ -96,7 +98,7 @@ fn qr_lines(rows: &[String]) -> Vec<String> {
     let is_dark = |x: usize, y: usize| {
         rows.get(y.wrapping_sub(MARGIN)).and_then(|row| row.as_bytes().get(x.wrapping_sub(MARGIN))) == Some(&b'1')
     };
-    let (ink, plain) = if std::io::stdout().is_terminal() { ("\x1b[38;5;16;48;5;231m", "\x1b[0m") } else { ("", "") };
+    let (ink, plain) = if console::colors_enabled() { ("\x1b[38;5;16;48;5;231m", "\x1b[0m") } else { ("", "") };
     let line = |y| {
         let squares: String = (0..side).map(|x| half_blocks(is_dark(x, y), is_dark(x, y + 1))).collect();
         format!("{ink}{squares}{plain}")

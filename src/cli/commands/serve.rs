@@ -19,7 +19,7 @@ use crate::cli::args::logs::LogArgs;
 use crate::cli::args::nats::NatsArgs;
 use crate::cli::args::rules::RuleFolderArgs;
 use crate::cli::io::terminal::print;
-use crate::cli::io::{files, process};
+use crate::cli::io::{desktop, files, process};
 use crate::http::{self, Classes, Shared};
 use crate::lab::executor::NatsExecutor;
 use crate::lab::jobs::JobQueue;
@@ -135,6 +135,7 @@ async fn serve(args: &Args, threads: Handle) -> Result<()> {
         let shown = Role::ALL.into_iter().filter(may_show).map(|role| (role, keys.key(role))).collect();
         keys::print_links(&address, &shown, data.as_deref())?;
     }
+    desktop::open_browser(address.own_page());
     classes.serve(listener).await;
     drop(relays);
     let unsaved = classes.closed().await;

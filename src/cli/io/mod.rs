@@ -1,5 +1,6 @@
 //! How commands read, write, print and stop.
 
+pub mod desktop;
 pub mod draft;
 pub mod files;
 pub mod hand_ins;

@@ -1,6 +1,6 @@
 //! The script process: holds one world with users' species, and does what its engine asks.
 //!
-//! It ends when its pipe closes, so it never outlives whoever started it.
+//! It ends when it can no longer read from its pipe or write to it, so it never outlives whoever started it.
 
 use std::io::{stdin, stdout};
 use std::process::exit;

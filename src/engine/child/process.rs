@@ -79,20 +79,34 @@ fn program() -> PathBuf {
     PROGRAM.get().cloned().or_else(own).unwrap_or_else(|| "/proc/self/exe".into())
 }
 
+/// Keeps Ctrl+C and a closing terminal from the process, since a server that stops still has to save its world.
+#[cfg(unix)]
+fn detach(command: &mut Command) {
+    std::os::unix::process::CommandExt::process_group(command, 0);
+}
+
+#[cfg(windows)]
+fn detach(command: &mut Command) {
+    const DETACHED_PROCESS: u32 = 0x8;
+    std::os::windows::process::CommandExt::creation_flags(command, DETACHED_PROCESS);
+    // Windows' own libraries need this variable.
+    command.envs(std::env::var_os("SYSTEMROOT").map(|folder| ("SYSTEMROOT", folder)));
+}
+
 impl Process {
     pub fn start() -> Result<Self> {
         let cannot = |why| Code::Unavailable.because(format!("No process can be started for users' species: {why}."));
         let mut command = Command::new(program());
         command.args([COMMAND, VERSION]).env_clear().stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        // Ctrl+C is not for it: a server that stops still has to save its world.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        detach(&mut command);
         let mut child = command.spawn().map_err(cannot)?;
         let (requests, output) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
         let (sender, replies) = mpsc::sync_channel(16);
         let process = Self { child, requests, replies };
         let mut output = BufReader::new(output);
-        let listen = move || while receive(&mut output).is_ok_and(|reply| sender.send(reply).is_ok()) {};
+        // A process that hangs may still beat, so beats must not count as an answer.
+        let pass_on = move |reply| matches!(reply, ChildMessage::Signal(Signal::Beat)) || sender.send(reply).is_ok();
+        let listen = move || while receive(&mut output).is_ok_and(&pass_on) {};
         std::thread::Builder::new().spawn(listen).map_err(cannot)?;
         Ok(process)
     }
@@ -107,6 +121,7 @@ impl Process {
                 Ok(ChildMessage::Done(answer)) => return Ok(answer?),
                 Ok(ChildMessage::Signal(Signal::Fault(fault))) => return Err(ChildError::Fault(fault)),
                 Ok(ChildMessage::Signal(Signal::Risk(fault))) => (risk, silence) = (Some(fault), 0),
+                Ok(ChildMessage::Signal(Signal::Beat)) => {}
                 Err(RecvTimeoutError::Timeout) if silence < SILENT_SECONDS => silence += 1,
                 // Its watchdog would have ended a species that hangs.
                 Err(RecvTimeoutError::Timeout) => return Err(ChildError::Crash),

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use parking_lot::{Mutex, MutexGuard};
 use serde::{Deserialize, Serialize};
 
+use super::confine::is_out_of_memory;
 use super::cost::{Cost, Costs};
 use super::report::{Incident, LogLine, Mistake, Reports};
 use super::runner::too_much_to_save;
@@ -15,6 +16,9 @@ use crate::limits::{LIMITS, ScriptMemory};
 use crate::sim::{SavedScript, Subject};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
+/// So many polls lie between two signs of life.
+const POLLS_PER_BEAT: u32 = 50;
+const OUT_OF_MEMORY: &str = "It took more memory than all scripts together may have.";
 const STALLED: &str = "It took too long. Is there a huge array, text or number, or a loop that makes many?";
 const TRIAL_TOO_LONG: &str = "Its trial took too long, in which it is loaded and saved several times. \
                               Does it keep many thousands of arrays or objects, or do much outside its methods?";
@@ -39,6 +43,8 @@ pub enum Signal {
     Risk(Fault),
     /// The fault over which the process is about to exit.
     Fault(Fault),
+    /// A sign of life. It cannot be sent once the server is gone, which is how a busy process notices that.
+    Beat,
 }
 
 /// How the script process treats scripts during one request.
@@ -278,14 +284,18 @@ impl Watchdog {
     /// own.
     pub fn watch(&self, is_busy: impl Fn() -> bool) {
         let mut before = processor_time();
-        while is_busy() {
+        for poll in (1..=POLLS_PER_BEAT).cycle().take_while(|_| is_busy()) {
             std::thread::sleep(POLL_INTERVAL);
+            if poll == POLLS_PER_BEAT {
+                (self.send)(Signal::Beat);
+            }
             let now = processor_time();
             let used = now.zip(std::mem::replace(&mut before, now)).map_or(POLL_INTERVAL, |(now, before)| now - before);
             // If this thread was kept waiting, not all of that time was one species'.
             let used = used.min(4 * POLL_INTERVAL);
             let mut usage = self.usage();
-            if let Some((account, why)) = usage.add_time(used) {
+            let too_large = usage.running.clone().filter(|_| is_out_of_memory()).zip(Some(OUT_OF_MEMORY));
+            if let Some((account, why)) = usage.add_time(used).or(too_large) {
                 self.abort_with(usage, &account.species, Mistake::new(why, None));
             }
         }
