@@ -6,6 +6,7 @@
 use std::cell::Cell;
 
 use super::kernel::{Conway, Kernel, WordRun};
+use super::line::Carry;
 use super::plane::Layout;
 use super::strip::Strips;
 use crate::sim::life::rule::Neighbors;
@@ -93,6 +94,7 @@ impl Generation<'_> {
             layout: self.layout,
             cells: self.cells,
             is_open: self.border == Border::Open,
+            carry: Carry::new(vectors),
             rows: [above, start, below],
         };
         match (&self.kernel, vectors, self.layout.columns()) {
@@ -102,6 +104,8 @@ impl Generation<'_> {
             (Kernel::Counts(Neighbors::Eight, rule), Vectors::Avx512 | Vectors::Avx2, 4..) => {
                 strips.sweep::<4>(next, rule)
             }
+            (Kernel::Conway, Vectors::Plain, 2..) => strips.sweep::<2>(next, &Conway),
+            (Kernel::Counts(Neighbors::Eight, rule), Vectors::Plain, 2..) => strips.sweep::<2>(next, rule),
             _ => self.step_flat(top, next, scratch),
         }
         band.population.set(None);

@@ -1,6 +1,6 @@
 //! One generation of one color, 64 cells to a word.
 //!
-//! The 3 x 3 blocks of all the cells in a word are counted at once, by adder circuits made of bit operations. The
+//! The neighbors of all the cells in a word are counted at once, by adder circuits made of bit operations. The
 //! loops are flat and have no branches, so the compiler widens them to whatever vectors there are.
 
 use super::isotropic::{self, IsotropicTable};
@@ -52,13 +52,13 @@ fn sweep([above, level, below]: &[WordRun; 3], next: &mut [u64], neighbors: Neig
     let length = next.len();
     let (above, level, below) = (above.part(0, length), level.part(0, length), below.part(0, length));
     for word in 0..length {
-        let ([nw, n, ne], [sw, s, se]) = (above.at(word), below.at(word));
+        let ([nw, n, ne], [w, alive, e], [sw, s, se]) = (above.at(word), level.at(word), below.at(word));
         let (above, below) = match neighbors {
             Neighbors::Eight => ([nw, n, ne], [sw, s, se]),
             Neighbors::Six => ([nw, n, 0], [0, s, se]),
             Neighbors::Four => ([0, n, 0], [0, s, 0]),
         };
-        next[word] = logic.next(level.middle[word], Count::of([add(above), add(level.at(word)), add(below)]));
+        next[word] = logic.next(alive, [add(above), add([w, e, 0]), add(below)]);
     }
 }
 
@@ -95,102 +95,66 @@ impl<'a> WordRun<'a> {
     }
 }
 
-/// The binary digits of 64 counts of live cells, each of a cell with its neighbors.
-#[derive(Clone, Copy)]
-pub struct Count {
-    ones: u64,
-    twos: u64,
-    fours: u64,
-    eights: u64,
-}
+/// The two binary digits of 64 sums, the lower first.
+pub type Sum = (u64, u64);
 
-impl Count {
-    /// Adds up three rows' sums.
-    #[inline(always)]
-    pub fn of([above, level, below]: [(u64, u64); 3]) -> Self {
-        let (ones, carried) = add([above.0, level.0, below.0]);
-        let (twos, fours) = add([above.1, level.1, below.1]);
-        Self { ones, twos: twos ^ carried, fours: fours ^ (twos & carried), eights: fours & twos & carried }
-    }
-}
-
-/// A full adder: the sum and the carry.
+/// A full adder.
 #[inline(always)]
-pub fn add([a, b, c]: [u64; 3]) -> (u64, u64) {
+pub fn add([a, b, c]: [u64; 3]) -> Sum {
     (a ^ b ^ c, a & b | (a ^ b) & c)
 }
 
-/// A rule as bit operations, which give the next state of 64 cells from their counts.
+/// A rule as bit operations.
 pub trait Logic {
-    fn next(&self, alive: u64, count: Count) -> u64;
-
-    /// The same, from the sums of the row above, the cells' own row and the row below.
-    #[inline(always)]
-    fn next_from_rows(&self, alive: u64, rows: [(u64, u64); 3]) -> u64 {
-        self.next(alive, Count::of(rows))
-    }
+    /// Returns the next state of 64 cells, from the sums of their neighbors above, beside and below them.
+    fn next(&self, alive: u64, neighbors: [Sum; 3]) -> u64;
 }
 
 /// The [`Logic`] of B3/S23, which takes fewer operations than [`AnyRule`].
 pub struct Conway;
 
 impl Logic for Conway {
-    /// A cell lives with a count of three, or of four with the cell itself.
+    /// A count of two or three has exactly one two. With a one more, or with the cell itself, the cell lives.
     #[inline(always)]
-    fn next(&self, alive: u64, Count { ones, twos, fours, .. }: Count) -> u64 {
-        (twos ^ fours) & (ones ^ fours) & (ones | alive)
-    }
-
-    /// A count of three has one two and an odd one, and a count of four has two twos and none.
-    #[inline(always)]
-    fn next_from_rows(&self, alive: u64, [above, level, below]: [(u64, u64); 3]) -> u64 {
-        let (ones, carried) = add([above.0, level.0, below.0]);
-        let (outer, inner) = (above.1 ^ below.1, level.1 ^ carried);
-        let has_one_or_two_twos = (outer | inner) ^ (above.1 & below.1) ^ (level.1 & carried);
-        has_one_or_two_twos & !(ones ^ outer ^ inner) & (ones | alive)
+    fn next(&self, alive: u64, [above, beside, below]: [Sum; 3]) -> u64 {
+        let (ones, carried) = add([above.0, beside.0, below.0]);
+        let is_odd = above.1 ^ below.1 ^ beside.1 ^ carried;
+        let is_in_one_pair = (above.1 | below.1) ^ (beside.1 | carried);
+        is_odd & is_in_one_pair & (ones | alive)
     }
 }
 
-/// Any rule, as a polynomial in the count's digits, with AND for "times" and XOR for "plus".
+/// Any rule, as a polynomial in the digits of the count of neighbors, with AND for "times" and XOR for "plus".
 #[derive(Clone, Copy)]
 pub struct AnyRule {
     /// For each product of digits (ones = 1, twos = 2, fours = 4, eights = 8): its factor for an
     /// empty cell, and what is added to that for a live one. Each is all zeros or all ones.
-    factors: [[u64; 2]; 10],
+    factors: [[u64; 2]; 9],
 }
 
 impl AnyRule {
     fn new(rule: Rule) -> Self {
-        let mut factors = [[0; 2]; 10];
+        let mut factors = [[0; 2]; 9];
         for (product, factor) in (0u8..).zip(&mut factors) {
             // A product's factor is the sum of the results for all counts made of its digits.
-            for count in (0..=9u8).filter(|count| count & product == *count) {
-                // No empty cell counts nine, and no live one zero. Those take the other's result, which saves a step.
-                let born = if count < 9 { rule.birth.contains(count) } else { rule.survival.contains(8) };
-                let survives = if count > 0 { rule.survival.contains(count - 1) } else { born };
+            for count in (0..=8u8).filter(|count| count & product == *count) {
+                let (born, survives) = (rule.birth.contains(count), rule.survival.contains(count));
                 factor[0] ^= u64::from(born).wrapping_neg();
                 factor[1] ^= u64::from(born != survives).wrapping_neg();
             }
         }
         Self { factors }
     }
-
-    #[inline(always)]
-    fn factor(&self, product: usize, alive: u64) -> u64 {
-        self.factors[product][0] ^ if product > 0 { alive & self.factors[product][1] } else { 0 }
-    }
-
-    /// The two terms from `first` on, which differ in their ones.
-    #[inline(always)]
-    fn two_terms(&self, first: usize, alive: u64, count: Count) -> u64 {
-        self.factor(first, alive) ^ count.ones & self.factor(first + 1, alive)
-    }
 }
 
 impl Logic for AnyRule {
     #[inline(always)]
-    fn next(&self, alive: u64, count: Count) -> u64 {
-        let terms = |first| self.two_terms(first, alive, count);
-        terms(0) ^ count.twos & terms(2) ^ count.fours & (terms(4) ^ count.twos & terms(6)) ^ count.eights & terms(8)
+    fn next(&self, alive: u64, [above, beside, below]: [Sum; 3]) -> u64 {
+        let (ones, carried) = add([above.0, beside.0, below.0]);
+        let (twos, fours) = add([above.1, beside.1, below.1]);
+        let (twos, fours, eights) = (twos ^ carried, fours ^ twos & carried, fours & twos & carried);
+        let factor = |product: usize| self.factors[product][0] ^ alive & self.factors[product][1];
+        let terms = |first: usize| factor(first) ^ ones & factor(first + 1);
+        terms(0) ^ twos & terms(2) ^ fours & (terms(4) ^ twos & terms(6)) ^ eights & factor(8)
     }
 }

@@ -1,12 +1,12 @@
 //! A band under a rule that only counts, in strips that are one vector wide.
 //!
-//! A row's sums of three cells side by side serve three rows. Going down a strip, they are made once and stay in
-//! registers. That saves a third of a flat loop's work, and an open border needs no copy.
+//! Going down a strip, each [`Line`] is made once, and an open border needs no copy.
 
 use std::array::from_fn;
 use std::hint::black_box;
 
-use super::kernel::{Count, Logic, add};
+use super::kernel::Logic;
+use super::line::{Carry, Line};
 use super::plane::Layout;
 use super::words::LINE;
 
@@ -18,21 +18,15 @@ pub struct Strips<'a> {
     pub layout: Layout,
     pub cells: &'a [u64],
     pub is_open: bool,
+    pub carry: Carry,
     /// Where the row above the band starts, its first row, and the row below it.
     pub rows: [usize; 3],
-}
-
-/// A row's cells within a strip, and the two binary digits of their sums.
-#[derive(Clone, Copy)]
-struct StripRow<const WORDS: usize> {
-    alive: [u64; WORDS],
-    ones: [u64; WORDS],
-    twos: [u64; WORDS],
 }
 
 /// Where a strip is, and which of its bits are cells, the board's first cell, and its last.
 struct Strip<const WORDS: usize> {
     column: usize,
+    carry: Carry,
     cells: [u64; WORDS],
     first: [u64; WORDS],
     last: [u64; WORDS],
@@ -54,7 +48,7 @@ impl Strips<'_> {
             let cells = from_fn(|word| layout.cells_in_word(column + word));
             // If the compiler knew which words are zero, it would take the vectors apart.
             let (cells, first, last) = black_box((cells, only(0), only(layout.width - 1)));
-            let strip = Strip::<WORDS> { column, cells, first, last };
+            let strip = Strip::<WORDS> { column, carry: self.carry, cells, first, last };
             match (self.is_open && column == 0, self.is_open && column == rightmost) {
                 (false, false) => self.go_down::<WORDS, false, false>(&strip, next, logic),
                 (true, false) => self.go_down::<WORDS, true, false>(&strip, next, logic),
@@ -93,27 +87,23 @@ impl Strips<'_> {
 
 impl<const WORDS: usize> Strip<WORDS> {
     #[inline(always)]
-    fn row<const WEST: bool, const EAST: bool>(&self, whole: &[u64], width: usize) -> StripRow<WORDS> {
+    fn row<const WEST: bool, const EAST: bool>(&self, whole: &[u64], width: usize) -> Line<WORDS> {
         let (words, last) = (&whole[self.column..][..WORDS + 2], width - 1);
         let from_west = if WEST { whole[1 + last / 64] >> (last % 64) } else { 0 };
         let from_east = if EAST { (whole[1] & 1).wrapping_neg() } else { 0 };
-        let mut row = StripRow { alive: [0; WORDS], ones: [0; WORDS], twos: [0; WORDS] };
-        for word in 0..WORDS {
-            let alive = words[word + 1];
-            let west = alive << 1 | words[word] >> 63 | from_west & self.first[word];
-            let east = alive >> 1 | words[word + 2] << 63 | from_east & self.last[word];
-            (row.alive[word], (row.ones[word], row.twos[word])) = (alive, add([west, alive, east]));
-        }
-        row
+        Line::of(
+            #[inline(always)]
+            |word| {
+                let [west, alive, east] = self.carry.around([words[word], words[word + 1], words[word + 2]]);
+                [west | from_west & self.first[word], alive, east | from_east & self.last[word]]
+            },
+        )
     }
 
     #[inline(always)]
-    fn write(&self, [above, level, below]: [&StripRow<WORDS>; 3], next: &mut [u64], logic: &impl Logic) {
-        let mut stepped = self.cells;
-        for (word, stepped) in stepped.iter_mut().enumerate() {
-            let sum = |row: &StripRow<WORDS>| (row.ones[word], row.twos[word]);
-            *stepped &= logic.next(level.alive[word], Count::of([sum(above), sum(level), sum(below)]));
-        }
+    fn write(&self, [above, level, below]: [&Line<WORDS>; 3], next: &mut [u64], logic: &impl Logic) {
+        let mut stepped = level.next(above, below, logic);
+        stepped.iter_mut().zip(self.cells).for_each(|(stepped, cells)| *stepped &= cells);
         next[self.column..][..WORDS].copy_from_slice(&stepped);
     }
 }

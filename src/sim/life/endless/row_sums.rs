@@ -1,4 +1,4 @@
-//! One generation of a column of words, a word for each row. Tiles and HashLife's leaves are such columns.
+//! One generation of a column of words, a word for each row. HashLife's leaves are such columns.
 //!
 //! A row's sums of three cells side by side serve three rows. Making them once saves two fifths of the work.
 
@@ -46,8 +46,9 @@ impl RowSums {
         let from = |first: usize| (&ones[first..][..rows], &twos[first..][..rows]);
         let (above, level, below, mut changed) = (from(0), from(step), from(2 * step), 0);
         for row in 0..rows {
-            let sums = [(above.0[row], above.1[row]), (level.0[row], level.1[row]), (below.0[row], below.1[row])];
-            let new = logic.next_from_rows(run.at(row + STEP)[1], sums);
+            let alive = run.at(row + STEP)[1];
+            let beside = (level.0[row] ^ alive, level.1[row] & (level.0[row] | !alive));
+            let new = logic.next(alive, [(above.0[row], above.1[row]), beside, (below.0[row], below.1[row])]);
             changed |= std::mem::replace(&mut next[row], new) ^ new;
         }
         changed

@@ -3,9 +3,11 @@
 //! A line holds one row of each stripe, and is one vector. The rows above and below are then the lines before and
 //! after it, so every load is of a whole, aligned vector.
 
-use super::row_sums::{ROWS, RowSums};
-use crate::sim::life::dense::kernel::{Kernel, WordRun};
+use crate::sim::life::Neighbors;
+use crate::sim::life::dense::kernel::{Conway, Kernel, Logic, WordRun};
+use crate::sim::life::dense::line::{Carry, Line};
 
+const ROWS: usize = 64;
 const STRIPES: usize = 4;
 const LINES: usize = ROWS / STRIPES;
 
@@ -57,10 +59,49 @@ impl Stripes {
 
     /// Becomes the generation after the middle one of three tiles. Returns the bits in which any row has changed.
     #[inline(always)]
-    pub fn follow(&mut self, kernel: &Kernel, [west, middle, east]: [&Self; 3], sums: &mut RowSums) -> u64 {
-        let run = WordRun::in_columns([&west.0, &middle.0, &east.0], 0, ROWS + 2 * STRIPES);
-        let changed = sums.play::<STRIPES>(kernel, &run, &mut self.0[STRIPES..][..ROWS]);
+    pub fn follow(&mut self, kernel: &Kernel, tiles: [&Self; 3], carry: Carry) -> u64 {
+        let mut changed = [0; STRIPES];
+        match kernel {
+            Kernel::Conway => self.go_down(tiles, carry, &Conway, &mut changed),
+            Kernel::Counts(Neighbors::Eight, rule) => self.go_down(tiles, carry, rule, &mut changed),
+            _ => {
+                let run =
+                    |line: usize| WordRun::in_columns([&tiles[0].0, &tiles[1].0, &tiles[2].0], line * STRIPES, ROWS);
+                let mut next = [0; ROWS];
+                kernel.sweep(&[run(0), run(1), run(2)], &mut next);
+                (1..).zip(next.as_chunks().0).for_each(|(line, &next)| self.replace(line, next, &mut changed));
+            }
+        }
         self.join();
-        changed
+        changed.into_iter().fold(0, |all, changed| all | changed)
+    }
+
+    #[inline(always)]
+    fn go_down(&mut self, tiles: [&Self; 3], carry: Carry, logic: &impl Logic, changed: &mut [u64; STRIPES]) {
+        let (mut above, mut level) = (Self::line(tiles, 0, carry), Self::line(tiles, 1, carry));
+        for line in 1..=LINES {
+            let below = Self::line(tiles, line + 1, carry);
+            self.replace(line, level.next(&above, &below, logic), changed);
+            (above, level) = (level, below);
+        }
+    }
+
+    #[inline(always)]
+    fn line([west, middle, east]: [&Self; 3], line: usize, carry: Carry) -> Line<STRIPES> {
+        Line::of(
+            #[inline(always)]
+            |stripe| {
+                let word = line * STRIPES + stripe;
+                carry.around([west.0[word], middle.0[word], east.0[word]])
+            },
+        )
+    }
+
+    /// Writes a line, and adds the bits in which it differs to `changed`.
+    #[inline(always)]
+    fn replace(&mut self, line: usize, next: [u64; STRIPES], changed: &mut [u64; STRIPES]) {
+        for stripe in 0..STRIPES {
+            changed[stripe] |= std::mem::replace(&mut self.0[line * STRIPES + stripe], next[stripe]) ^ next[stripe];
+        }
     }
 }

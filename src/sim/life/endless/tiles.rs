@@ -5,12 +5,12 @@
 
 use std::array::from_fn;
 
-use super::row_sums::RowSums;
 use super::stripes::Stripes;
 use crate::sim::Vectors;
 use crate::sim::grid::EIGHT_NEIGHBORS;
 use crate::sim::life::dense::band::count;
 use crate::sim::life::dense::kernel::Kernel;
+use crate::sim::life::dense::line::Carry;
 use crate::sim::neighbors::set_bits;
 use crate::sim::quadtree::{BlockPlace, Id, Memo, Nodes, Quadtree};
 
@@ -106,7 +106,7 @@ impl BitTiles {
         let count = self.list_awake_tiles();
         Vectors::chosen().run(
             #[inline(always)]
-            |_| self.play_tiles(count, kernel),
+            |vectors| self.play_tiles(count, kernel, Carry::new(vectors)),
         );
         std::mem::swap(&mut self.cells, &mut self.past);
         if std::mem::take(&mut self.is_new) {
@@ -142,14 +142,13 @@ impl BitTiles {
     /// Writes the listed tiles' next tick over the one before the present, and wakes what their changes reach. It has
     /// next to no branch, since chaos makes each a guess.
     #[inline(always)]
-    fn play_tiles(&mut self, count: usize, kernel: &Kernel) {
+    fn play_tiles(&mut self, count: usize, kernel: &Kernel, carry: Carry) {
         let (cells, next, is_awake) = (&self.cells[..], &mut self.past[..], &mut self.is_awake[..]);
-        let mut sums = RowSums::NEW;
         for &number in &self.awake[..count] {
             let Tile { neighbors, missing, .. } = &self.tiles[number as usize];
             let columns = [&cells[neighbors[WEST] as usize], &cells[number as usize], &cells[neighbors[EAST] as usize]];
             let [old_top, old_bottom] = next[number as usize].ends();
-            let changed = next[number as usize].follow(kernel, columns, &mut sums);
+            let changed = next[number as usize].follow(kernel, columns, carry);
             let [top, bottom] = next[number as usize].ends();
             next[neighbors[NORTH] as usize].set_row_below(top);
             next[neighbors[SOUTH] as usize].set_row_above(bottom);
