@@ -31,7 +31,7 @@ fn main() {
     }
     shared::run(&[
         ("room", || rounds(1000, 30)),
-        ("thousands", || rounds(5000, 10)),
+        ("thousands", || rounds(10_000, 10)),
         ("stalls", stalls),
         ("reconnects", reconnects),
         ("flood", flood),

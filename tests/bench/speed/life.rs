@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::common::command::output;
 use crate::common::{Drive, world};
 use crate::compare;
-use crate::rivals::{bgolly, lifelib};
+use crate::rivals::{CONWAY, bgolly, lifelib};
 use crate::shared::{folder, timed};
 
 fn soup(side: u32, rule: &str) -> World {
@@ -32,11 +32,17 @@ pub fn all() {
     let conway = |side| soup(side, "B3/S23");
     for vectors in Vectors::all() {
         vectors.choose();
-        println!("With {vectors:?} vectors, against lifelib's Conway");
+        println!("Both sides with {vectors:?} vectors, against lifelib's Conway");
+        let lifelib = lifelib(CONWAY, vectors);
         compare("  Conway, 1,024", 15, || rate(conway(1024), 1000), || lifelib(1024));
         compare("  B36/S23, 1,024", 15, || rate(soup(1024, "B36/S23"), 1000), || lifelib(1024));
         compare("  Conway, 4,096", 3, || rate(conway(4096), 1000), || lifelib(4096));
+        for (rule, spelled) in [("B3/S2-i34q", "b3s2-i34q"), ("B2/S345/4", "g4b2s345")] {
+            let (title, lifelib) = (format!("  {rule}, 1,024, against lifelib's own"), self::lifelib(spelled, vectors));
+            compare(&title, 3, || rate(soup(1024, rule), 1000), || lifelib(1024));
+        }
     }
+    let lifelib = lifelib(CONWAY, Vectors::chosen());
     compare(
         "Conway, 1,024, with every tick's stats, against lifelib",
         15,

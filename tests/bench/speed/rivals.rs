@@ -4,6 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
+use biotope::internal::sim::Vectors;
+
+/// Conway's rule, as lifelib spells it.
+pub const CONWAY: &str = "b3s23";
 /// Where Debian has Golly's patterns and rules.
 pub const GOLLY: &str = "/usr/share/golly";
 const SOURCES: &str = "tests/bench/speed/peers";
@@ -26,16 +30,24 @@ static PYTHON: LazyLock<PathBuf> = LazyLock::new(|| {
     built("python/bin/python")
 });
 
-/// Builds a driver for this very processor, as lifelib builds itself.
-fn with_lifelib(name: &str) -> PathBuf {
-    let headers = run(Command::new(&*PYTHON).args(["-c", "import lifelib; print(lifelib.__path__[0])"]));
-    let flags = ["-O3", "-march=native", "-std=c++11", "-I", &headers, &format!("{name}.cpp"), "-o"];
-    run(Command::new("g++").args(flags).arg(built(name)));
-    built(name)
+/// Builds a driver for one rule, with no wider vectors than these. With the widest it is built for this very processor,
+/// as lifelib builds itself.
+fn with_lifelib(name: &str, rule: &str, vectors: Vectors) -> PathBuf {
+    let generated = run(Command::new(&*PYTHON).args(["lifelib_rule.py", rule]));
+    let (headers, planes) = generated.split_once('\n').unwrap();
+    let processor = match vectors {
+        _ if Some(vectors) == Vectors::all().last() => "-march=native",
+        Vectors::Plain => "-march=x86-64-v2",
+        _ => "-march=x86-64-v3",
+    };
+    let (program, planes) = (built(&format!("{name}-{rule}-{vectors:?}")), format!("-DPLANES={planes}"));
+    let flags = ["-O3", processor, "-std=c++11", "-I", headers, &format!("{name}.cpp"), "-o"];
+    run(Command::new("g++").args(flags).arg(&program).args((rule != CONWAY).then_some(planes)));
+    program
 }
 
-static LIFELIB: LazyLock<PathBuf> = LazyLock::new(|| with_lifelib("lifelib_torus"));
-static LIFELIB_HASHLIFE: LazyLock<PathBuf> = LazyLock::new(|| with_lifelib("lifelib_hashlife"));
+static LIFELIB_HASHLIFE: LazyLock<PathBuf> =
+    LazyLock::new(|| with_lifelib("lifelib_hashlife", CONWAY, Vectors::all().last().unwrap()));
 
 static BARE: LazyLock<PathBuf> = LazyLock::new(|| {
     run(Command::new("rustc").args(["-O", "--edition", "2024", "nature_bare.rs", "-o"]).arg(built("bare")));
@@ -52,9 +64,13 @@ fn rate(program: &Path, words: &str) -> f64 {
     run(Command::new(program).args(words.split(' '))).split(' ').next().unwrap().parse().unwrap()
 }
 
-/// Its torus is made of whole tiles, so it gets the nearest smaller side.
-pub fn lifelib(side: u32) -> f64 {
-    rate(&LIFELIB, &(side / 56 * 56).to_string())
+/// Builds the driver, and returns what measures it on a torus. That is made of whole tiles, so it gets the nearest
+/// smaller side.
+pub fn lifelib(rule: &str, vectors: Vectors) -> impl Fn(u32) -> f64 + use<> {
+    let (program, tiles) = (with_lifelib("lifelib_torus", rule, vectors), if rule == CONWAY { 56 } else { 32 });
+    // These are lifelib's numbers for SSE4.2, AVX2 and AVX-512.
+    let instructions = [8, 10, 11][vectors as usize];
+    move |side| rate(&program, &format!("{} {instructions}", side / tiles * tiles))
 }
 
 /// Builds the driver, and returns what runs a macrocell file so far.
