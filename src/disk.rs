@@ -1,6 +1,6 @@
 //! Writing files so that they survive a crash or a power cut.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -38,6 +38,44 @@ fn or_if_unsupported(synced: io::Result<()>, otherwise: impl FnOnce() -> io::Res
     }
 }
 
+/// Who may write to a draft while it is open.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Writers {
+    /// Only this handle may. Others can still read.
+    One,
+    /// Others may too, as SQLite does, which opens a file by its path.
+    Any,
+}
+
+impl Writers {
+    fn open(self, path: &Path, options: &mut OpenOptions) -> io::Result<File> {
+        options.read(true).write(true);
+        if self == Self::Any {
+            return options.open(path);
+        }
+        let taken = || io::Error::other(format!("another command is writing {}", path.display()));
+        open_as_only_writer(path, options)?.ok_or_else(taken)
+    }
+}
+
+/// Opens a file, or returns `None` if another writer has it. Some disks have no locks, and there it just opens.
+#[cfg(unix)]
+fn open_as_only_writer(path: &Path, options: &mut OpenOptions) -> io::Result<Option<File>> {
+    let file = options.open(path)?;
+    Ok((!matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock))).then_some(file))
+}
+
+/// On Windows a lock would keep readers out too, so the file is opened with leave only to read and to rename it.
+#[cfg(windows)]
+fn open_as_only_writer(path: &Path, options: &mut OpenOptions) -> io::Result<Option<File>> {
+    const SHARE_READ_AND_DELETE: u32 = 0x1 | 0x4;
+    const SHARING_VIOLATION: i32 = 32;
+    match std::os::windows::fs::OpenOptionsExt::share_mode(options, SHARE_READ_AND_DELETE).open(path) {
+        Err(error) if error.raw_os_error() == Some(SHARING_VIOLATION) => Ok(None),
+        opened => opened.map(Some),
+    }
+}
+
 /// A new file that is not under its real name yet. This is the one way in which a file is replaced.
 ///
 /// Whatever happens, that name has the old file or the whole new one. A draft that is dropped is removed.
@@ -62,15 +100,12 @@ impl Draft {
     }
 
     /// A draft whose name is the real one with a suffix. It stays if it is dropped.
-    pub fn beside(real_path: &Path, suffix: &str) -> io::Result<Self> {
+    pub fn beside(real_path: &Path, suffix: &str, writers: Writers) -> io::Result<Self> {
         let path = with_suffix(real_path, suffix);
         // An old one may be a link, which must not be written through.
         remove_if_there(&path)?;
-        let (file, mut path) = (File::create_new(&path)?, TempPath::try_from_path(path)?);
-        path.disable_cleanup(true);
-        // Some disks have no locks.
-        let _ = file.try_lock();
-        Ok(Self { file, path, real_path: real_path.to_owned() }.with_old_permissions())
+        let file = writers.open(&path, File::options().create_new(true))?;
+        Ok(Self::lasting(file, path, real_path)?.with_old_permissions())
     }
 
     /// Takes up a draft that [`Self::beside`] has left, unless another process is still writing it.
@@ -79,11 +114,12 @@ impl Draft {
         if path.is_symlink() {
             return Err(io::Error::other(format!("{} is a link", path.display())));
         }
-        let (file, mut path) = (File::options().read(true).write(true).open(&path)?, TempPath::try_from_path(path)?);
+        Self::lasting(Writers::One.open(&path, &mut File::options())?, path, real_path)
+    }
+
+    fn lasting(file: File, path: PathBuf, real_path: &Path) -> io::Result<Self> {
+        let mut path = TempPath::try_from_path(path)?;
         path.disable_cleanup(true);
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(io::Error::other(format!("another command is writing {}", path.display())));
-        }
         Ok(Self { file, path, real_path: real_path.to_owned() })
     }
 

@@ -12,7 +12,7 @@ use super::receipt::{Metadata, Receipt, next_stamp};
 use super::records::PlaybackRecord;
 use super::update::{FileUpdate, StoredState, WriteScope};
 use super::{Error, Result};
-use crate::disk::{self, with_suffix};
+use crate::disk::{self, Writers, with_suffix};
 use crate::timeline::TimelineData;
 
 /// The steps from each schema to the next, starting at 1.
@@ -81,7 +81,7 @@ impl WorldFile {
             fs::create_dir_all(disk::folder_of(&self.path))?;
             // The log of a deleted file would be taken for the new one's.
             paths::remove_all(&self.path)?;
-            let draft = disk::Draft::beside(&self.path, DRAFT_SUFFIX)?;
+            let draft = disk::Draft::beside(&self.path, DRAFT_SUFFIX, Writers::Any)?;
             let mut connection = Connection::open(draft.path())?;
             connection.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;")?;
             connection.execute_batch(include_str!("schema.sql"))?;

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use same_file::Handle;
 
 use super::files::is_dash;
-use crate::disk::{self, folder_of};
+use crate::disk::{self, Writers, folder_of};
 
 const PART: &str = ".part";
 /// As many symbolic links in a row as Linux follows.
@@ -74,7 +74,7 @@ impl OutputFile {
 
     /// Makes an empty result called `PATH.part`. Unless it is published, it stays.
     pub fn of_rows(path: &Path) -> Result<Self> {
-        Self::open(path, |file| disk::Draft::beside(file, PART)).with_context(|| cannot_write(path))
+        Self::open(path, |file| disk::Draft::beside(file, PART, Writers::One)).with_context(|| cannot_write(path))
     }
 
     /// Takes up the `PATH.part` that an earlier command has left.
