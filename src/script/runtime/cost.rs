@@ -80,6 +80,11 @@ pub fn in_milliseconds(time: Duration) -> f64 {
     time.as_micros() as f64 / 1000.0
 }
 
+/// How many times slower this machine is than the one that the limits on time are made for, such as a Raspberry Pi.
+pub(crate) fn slowness() -> u32 {
+    (step_time().div_duration_f64(LIMITS.least_step_time) as u32).max(1)
+}
+
 /// How long a step of plain code takes on this machine.
 fn step_time() -> Duration {
     static KNOWN: OnceLock<Duration> = OnceLock::new();

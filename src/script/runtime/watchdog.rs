@@ -9,7 +9,7 @@ use parking_lot::{Mutex, MutexGuard};
 use serde::{Deserialize, Serialize};
 
 use super::confine::is_out_of_memory;
-use super::cost::{Cost, Costs};
+use super::cost::{Cost, Costs, slowness};
 use super::report::{Incident, LogLine, Mistake, Reports};
 use super::runner::too_much_to_save;
 use crate::limits::{LIMITS, ScriptMemory};
@@ -293,6 +293,9 @@ impl Watchdog {
             let used = now.zip(std::mem::replace(&mut before, now)).map_or(POLL_INTERVAL, |(now, before)| now - before);
             // If this thread was kept waiting, not all of that time was one species'.
             let used = used.min(4 * POLL_INTERVAL);
+            // The machine is only timed once that may matter.
+            let may_matter = self.usage().used > LIMITS.tick_time.0;
+            let used = if may_matter { used / slowness() } else { used };
             let mut usage = self.usage();
             let too_large = usage.running.clone().filter(|_| is_out_of_memory()).zip(Some(OUT_OF_MEMORY));
             if let Some((account, why)) = usage.add_time(used).or(too_large) {
