@@ -22,6 +22,9 @@ type PendingPermit = Pin<Box<dyn Future<Output = Result<OwnedSemaphorePermit, Ac
 
 /// How long an actor keeps its thread after a command. A script's next one then wakes one thread, and not two in turn.
 const LINGER: Duration = Duration::from_millis(10);
+/// While commands follow one another within this time, the actor polls for the next one. Waking a thread that sleeps
+/// takes longer than a small world's tick.
+const TIGHT_LOOP: Duration = Duration::from_micros(500);
 
 /// Drives an actor until it is stopped, and says whether all of the world was stored at its end.
 ///
@@ -95,7 +98,7 @@ impl Task {
 
     /// Takes a turn on a blocking thread, and further ones for as long as commands follow one another closely.
     fn take_turns(&mut self, first: Turn) {
-        let mut next = Some(first);
+        let (mut next, mut is_tight_loop) = (Some(first), false);
         while let Some(Turn { commands, core }) = next {
             let had_commands = !commands.is_empty();
             self.actor.turn(commands, core.is_some());
@@ -103,7 +106,12 @@ impl Task {
             if !had_commands {
                 return;
             }
+            let idle_since = Instant::now();
+            while is_tight_loop && self.mailbox.is_empty() && idle_since.elapsed() < TIGHT_LOOP {
+                std::thread::yield_now();
+            }
             next = Handle::current().block_on(timeout(LINGER, self.next_turn())).ok().flatten();
+            is_tight_loop = idle_since.elapsed() < TIGHT_LOOP;
         }
     }
 }
