@@ -122,6 +122,10 @@ pub struct Limits {
     pub players: usize,
     pub sign_ups: Rate,
     pub uploads: Rate,
+    /// How many versions of a player's draft a server keeps, in how many bytes, and how fast each may send theirs.
+    pub kept_versions: u32,
+    pub version_bytes: usize,
+    pub drafts: Rate,
     /// The most points that one behavior of a species may be worth.
     pub behavior_points: u32,
     /// How many hand-ins of one species are kept for each player, and how much a class may hand in, on disk and in memory.
@@ -346,6 +350,9 @@ pub const LIMITS: Limits = Limits {
     players: 1000,
     sign_ups: Rate { at_once: 60, per_second: 0.2 },
     uploads: Rate { at_once: 20, per_second: 1.0 },
+    kept_versions: 100,
+    version_bytes: 256 * KIB,
+    drafts: Rate { at_once: 120, per_second: 2.0 },
     behavior_points: 1000,
     kept_hand_ins: 50,
     hand_in_bytes: 1024 * MIB as u64,

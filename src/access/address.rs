@@ -64,7 +64,8 @@ impl Address {
     /// Returns the first class's page as this machine itself reaches it. Browsers trust a loopback address with
     /// downloads and the clipboard, and it stays the same on every network.
     pub fn own_page(&self) -> String {
-        let loopback: IpAddr = if self.listening.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() };
+        let loopback: IpAddr =
+            if self.listening.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() };
         if self.public.is_none() && self.listening.ip().is_unspecified() {
             return format!("http://{}/", SocketAddr::new(loopback, self.listening.port()));
         }

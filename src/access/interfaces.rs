@@ -4,7 +4,8 @@ use std::net::{IpAddr, Ipv4Addr};
 
 /// How Linux and macOS begin the names of interfaces for containers, virtual machines and tunnels.
 const VIRTUAL_PREFIXES: [&str; 15] = [
-    "docker", "podman", "br-", "bridge", "veth", "virbr", "lxc", "lxd", "vmnet", "vnic", "vbox", "tun", "utun", "wg", "zt",
+    "docker", "podman", "br-", "bridge", "veth", "virbr", "lxc", "lxd", "vmnet", "vnic", "vbox", "tun", "utun", "wg",
+    "zt",
 ];
 /// Words in the names that Windows gives to such adapters. Hyper-V's and WSL's begin with `vEthernet`.
 const VIRTUAL_WORDS: [&str; 8] =

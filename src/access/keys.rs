@@ -161,6 +161,17 @@ impl Keys {
             .collect()
     }
 
+    /// Returns the id of the player who has this name.
+    pub fn id_of(&self, name: &str) -> Result<String> {
+        let slots = self.slots.read();
+        Ok(slots[place_of(name, &slots)?].identity.player.clone().unwrap_or_default())
+    }
+
+    /// Returns the key of the player with this id, unless they have been removed.
+    pub fn personal_key(&self, id: &str) -> Option<Key> {
+        self.slots.read().iter().find(|slot| slot.identity.player.as_deref() == Some(id)).map(|slot| slot.key.clone())
+    }
+
     /// Returns what `keys.json` holds, or would hold if there were a data folder.
     pub fn to_file(&self) -> KeysFile {
         file_of(&self.slots.read(), &self.address)
@@ -220,8 +231,9 @@ impl Keys {
         let key = Key::fresh();
         self.change(|slots| {
             if slots.iter().any(|slot| slot.is_of(name)) {
-                let detail =
-                    format!("There is a player called {name} already. If that is you, ask the host for a new key.");
+                let detail = format!(
+                    "There is a player called {name} already. If that is you, ask the host to let you back in."
+                );
                 return Err(Code::NameTaken.because(detail));
             }
             if slots.iter().filter(|slot| slot.is_personal()).count() >= LIMITS.players {

@@ -6,6 +6,7 @@ mod interfaces;
 mod invitation;
 mod key;
 mod keys;
+mod returns;
 
 pub use address::{Address, PublicUrl};
 pub use file::{KEYS_FILE, KeysFile};
@@ -13,3 +14,4 @@ pub use interfaces::lan_addresses;
 pub use invitation::Invitation;
 pub use key::{JoinCode, Key, Role};
 pub use keys::{Identity, Keys, Player};
+pub use returns::{ReturnRequest, Returns};

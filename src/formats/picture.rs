@@ -15,7 +15,7 @@ const OUTLINE: Tint = Tint::new(0x7d8580, 0x737974);
 const FRAME_TIME: u16 = 10;
 
 /// The colors of a picture: those of the page's dark theme, or of its light one.
-#[derive(Clone, Copy, Default, Deserialize, utoipa::ToSchema)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, utoipa::ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Theme {
     #[default]
@@ -206,11 +206,11 @@ impl Animation {
         }
     }
 
-    pub fn gif(&self) -> Vec<u8> {
+    pub fn gif(&self, pixels: u32, theme: Theme) -> Vec<u8> {
         // Scenes of the plane differ in size, since they follow the pattern.
-        let sizes = self.scenes.iter().map(|scene| scene.scale(USUAL_SIDE).1);
+        let sizes = self.scenes.iter().map(|scene| scene.scale(pixels).1);
         let size = sizes.fold((1, 1), |most, size| (size.0.max(most.0), size.1.max(most.1)));
-        let pictures = self.scenes.iter().map(|scene| scene.draw(USUAL_SIDE, Theme::Dark).padded(size, BOARD.dark));
+        let pictures = self.scenes.iter().map(|scene| scene.draw(pixels, theme).padded(size, theme.of(BOARD)));
         let (width, height) = (size.0 as u16, size.1 as u16);
         let encode = || {
             let mut encoder = gif::Encoder::new(Vec::new(), width, height, &[])?;

@@ -8,13 +8,13 @@ use tokio_util::sync::CancellationToken;
 
 use super::middleware::rates::Rates;
 use super::state::ServerState;
-use crate::access::{Address, Keys};
+use crate::access::{Address, Keys, Returns};
 use crate::class_id::ClassId;
 use crate::grading::KnownGrades;
 use crate::lab::RuleFolder;
 use crate::lab::jobs::{JobQueue, Jobs};
 use crate::live::{COURSE_WORLDS, FIRST_WORLDS, Registry, WorldResources};
-use crate::store::{self, ClassRecord, Folder, HandInStore};
+use crate::store::{self, ClassRecord, DraftStore, Folder, HandInStore};
 
 /// What all of a server's classes share.
 pub struct Shared {
@@ -43,10 +43,12 @@ pub struct AppState {
     pub(super) worlds: Arc<Registry>,
     pub(super) jobs: Jobs,
     pub(super) hand_ins: HandInStore,
+    pub(super) drafts: DraftStore,
     pub(super) known_grades: KnownGrades,
     pub(super) address: Address,
     /// The keys, or `None` if every request is the host's.
     pub(super) keys: Option<Arc<Keys>>,
+    pub(super) returns: Mutex<Returns>,
     pub(super) rates: Rates,
     pub(super) rules: RuleFolder,
 }
@@ -76,10 +78,12 @@ impl App {
             worlds: Arc::new(Registry::open(folder, presets, shared.worlds.clone(), ended.clone())?),
             jobs: Jobs::open(data.as_deref(), shared.jobs.clone(), ended.clone()),
             hand_ins: HandInStore::new(data.as_deref()),
+            drafts: DraftStore::new(data.as_deref()),
             known_grades: KnownGrades::default(),
             ended,
             address: shared.address.clone(),
             keys,
+            returns: Mutex::default(),
             rates: Rates::new(),
             rules: shared.rules.clone(),
         }));

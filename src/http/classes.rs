@@ -126,7 +126,7 @@ impl Classes {
         blocking(move || store().map_err(|why| cannot_store(&why))).await?;
         app.set_record(record);
         if archived == Some(true) {
-            pause_worlds(&app).await;
+            close_worlds(&app).await;
         }
         Ok(app)
     }
@@ -207,10 +207,10 @@ fn check_deletable(app: &App) -> Result<()> {
     Ok(())
 }
 
-/// Pauses a class's worlds, so that they stay as the class left them.
-async fn pause_worlds(app: &App) {
+/// Pauses a class's worlds, so that they stay as the class left them, and shuts the public out of them.
+async fn close_worlds(app: &App) {
     for (.., world) in app.worlds.all() {
         // A world that was deleted meanwhile needs no pause.
-        let _ = world.request(WorldRequest::Control(Control::PAUSE)).await;
+        let _ = world.request(WorldRequest::Control(Control { public: Some(false), ..Control::PAUSE })).await;
     }
 }

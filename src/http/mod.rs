@@ -31,13 +31,20 @@ use tower_http::catch_panic::CatchPanicLayer;
 
 use crate::refusal::Result;
 
-/// The headers of every answer that has none of its own. Nothing inline runs, nothing loads from elsewhere, and no
-/// other site may frame us.
+/// The content policy of every page: nothing inline runs, and nothing loads from elsewhere. A page that adds nothing to
+/// it may be framed by other sites.
+macro_rules! content_policy {
+    ($($more:literal)?) => {
+        concat!("default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; form-action 'none'", $($more)?)
+    };
+}
+
+/// The content policy of the one page that may be framed.
+const FRAMED_POLICY: &str = content_policy!();
+
+/// The headers of every answer that has none of its own.
 const USUAL_HEADERS: [(HeaderName, &str); 4] = [
-    (
-        header::CONTENT_SECURITY_POLICY,
-        "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
-    ),
+    (header::CONTENT_SECURITY_POLICY, content_policy!("; frame-ancestors 'none'")),
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     (header::REFERRER_POLICY, "same-origin"),
     (header::CACHE_CONTROL, "no-store"),

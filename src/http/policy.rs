@@ -19,6 +19,8 @@ pub struct Policy {
 pub enum Access {
     /// No key is needed.
     Anyone,
+    /// No key is needed, but the world that the path names must be public.
+    Public,
     Viewer,
     Player,
     /// A player with a personal key. Only the world knows whose species is whose: see `live/actor/guests.rs`.
@@ -45,7 +47,7 @@ impl Access {
     /// Returns the least role whose shared key opens the route, or `None` where no key is needed.
     pub fn least_role(self) -> Option<Role> {
         match self {
-            Self::Anyone => None,
+            Self::Anyone | Self::Public => None,
             Self::Viewer => Some(Role::Viewer),
             Self::Player => Some(Role::Player),
             Self::PersonalKey | Self::Owner | Self::Host => Some(Role::Host),

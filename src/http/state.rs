@@ -51,10 +51,12 @@ impl ServerState {
         self.transfers.total() / 2
     }
 
-    /// Takes a slot for a socket, or refuses if the server is full. The host may have a spare one.
-    pub(crate) fn take_viewer_slot(&self, role: Role) -> Result<Slot> {
+    /// Takes a slot for a socket, or refuses if the server is full. The host may have a spare one, and the public, who
+    /// have no role, leave the last tenth to those with a key.
+    pub(crate) fn take_viewer_slot(&self, role: Option<Role>) -> Result<Slot> {
         let slots = &self.viewer_slots;
-        slots.take().or_else(|| slots.take_spare().filter(|_| role == Role::Host)).ok_or_else(|| {
+        let usual = slots.take().filter(|_| role.is_some() || slots.taken() <= slots.count - slots.count / 10);
+        usual.or_else(|| slots.take_spare().filter(|_| role == Some(Role::Host))).ok_or_else(|| {
             let detail = format!("This server is full: it takes {} viewers (--max-viewers).", slots.count);
             Code::TooManyViewers.because(detail).retry_in(Duration::from_secs(10))
         })

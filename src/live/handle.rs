@@ -22,10 +22,20 @@ pub struct Control {
     pub leap: Option<Leap>,
     pub locked: Option<bool>,
     pub entries_closed: Option<bool>,
+    pub auto_restart: Option<bool>,
+    pub public: Option<bool>,
 }
 
 impl Control {
-    pub const PAUSE: Self = Self { running: Some(false), fps: None, leap: None, locked: None, entries_closed: None };
+    pub const PAUSE: Self = Self {
+        running: Some(false),
+        fps: None,
+        leap: None,
+        locked: None,
+        entries_closed: None,
+        auto_restart: None,
+        public: None,
+    };
 }
 
 /// An edit, and the control that goes with it. If the edit is refused, the control is too.
@@ -103,6 +113,10 @@ impl WorldHandle {
     /// Returns the id of the player whose practice world this is, if it is one.
     pub fn owner(&self) -> Option<String> {
         self.latest.borrow().owner.clone()
+    }
+
+    pub fn is_public(&self) -> bool {
+        self.latest.borrow().public
     }
 
     pub fn cells(&self) -> u64 {

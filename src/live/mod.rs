@@ -15,6 +15,7 @@ pub use actor::guests::{BENCHED_BY_HOST, check_area, check_entry, check_practice
 pub use actor::pace::{Pace, Playback};
 pub use actor::persist::cannot_store;
 pub use feed::fanout::Listener;
+pub use feed::presence::Person;
 pub use feed::relayed::{RelayAudience, RelaySubscription};
 pub use feed::{Feed, LatestFrame, Viewer};
 pub use handle::{Change, Control, StepRequest, WorldHandle, WorldRequest};

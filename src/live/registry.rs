@@ -17,11 +17,11 @@ use crate::engine::{Engine, fresh_seed};
 use crate::formats::preset::Preset;
 use crate::refusal::{Code, Result, quoted};
 use crate::sim::Notes;
-use crate::store::{self, Folder, OpenedWorld, Trash, WorldFile};
+use crate::store::{self, AutoRestart, Folder, OpenedWorld, Trash, WorldFile};
 use crate::timeline::{Origin, Timeline};
 
-/// The worlds that a first visit finds.
-pub const FIRST_WORLDS: &[&str] = &["life", "nature", "critters", "pasture"];
+/// The worlds that a first visit finds. The page opens on the first.
+pub const FIRST_WORLDS: &[&str] = &["pasture", "life", "nature", "critters"];
 /// The worlds that a later class begins with.
 pub const COURSE_WORLDS: &[&str] = &["critters", "infection"];
 
@@ -57,7 +57,7 @@ impl Registry {
         let (worlds, last_number, moving, tasks, unsaved) = Default::default();
         let trash = Arc::new(Trash::open(folder.as_ref().map(|folder| &*folder.root)));
         let registry = Self { worlds, last_number, folder, trash, moving, resources, tasks, stop, unsaved };
-        let playing = Playback { running: true, ..Playback::default() };
+        let playing = Playback { running: true, auto_restart: AutoRestart::UntilTouched, ..Playback::default() };
         let Some(folder) = &registry.folder else {
             for (name, timeline) in registry.first_worlds(presets)? {
                 registry.add(&WorldName::new(name)?, timeline, playing)?;

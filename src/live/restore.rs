@@ -52,7 +52,7 @@ impl Registry {
         let _room = self.make_room_for(name, timeline.engine().footprint().bytes() + timeline.history().bytes())?;
         // A player has one practice world, so a second comes back as an ordinary one.
         timeline.sources.owner.take_if(|owner| self.practice_world_of(owner).is_some());
-        self.add(name, timeline, Playback { running: false, ..play.into() })
+        self.add(name, timeline, Playback::from(play).for_copy())
     }
 
     async fn restore_species(self: &Arc<Self>, world: &str, script: Script, origin: Origin) -> Result<Summary> {

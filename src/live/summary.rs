@@ -8,6 +8,7 @@ use crate::engine::{Engine, ModelFailure, Stopped};
 use crate::names;
 use crate::protocol::{Fps, Leap};
 use crate::sim::{ENGINE_VERSION, ModelName, Notes, Params, Stat, StatValues};
+use crate::store::AutoRestart;
 use crate::timeline::Span;
 
 /// A world's tick, playback, parameters and stats, as most routes answer with them.
@@ -28,6 +29,12 @@ pub struct Summary {
     pub locked: bool,
     /// Players may not enter, change or remove their species.
     pub entries_closed: bool,
+    /// While it runs, it starts again once it has died or settled.
+    #[serde(serialize_with = "as_switch")]
+    #[schema(value_type = bool)]
+    pub auto_restart: AutoRestart,
+    /// Anyone may watch it, with no key.
+    pub public: bool,
     /// Whose practice world it is, or null. A practice world ticks only while it is watched.
     #[serde(serialize_with = "as_name")]
     #[schema(required)]
@@ -72,11 +79,15 @@ fn as_name<S: Serializer>(player: &Option<String>, out: S) -> Result<S::Ok, S::E
     player.as_deref().map(names::of_player).serialize(out)
 }
 
+fn as_switch<S: Serializer>(setting: &AutoRestart, out: S) -> Result<S::Ok, S::Error> {
+    out.serialize_bool(setting.is_on())
+}
+
 impl Summary {
     /// How the world is played, for a copy of it.
     pub fn playback(&self) -> Playback {
-        let &Self { running, fps, leap, locked, entries_closed, .. } = self;
-        Playback { running, fps, leap, locked: Some(locked), entries_closed, pause_at: None }
+        let &Self { running, fps, leap, locked, entries_closed, auto_restart, public, .. } = self;
+        Playback { running, fps, leap, locked: Some(locked), entries_closed, auto_restart, public, pause_at: None }
     }
 
     /// Summarizes an engine. The hash is left out, since it takes a pass over the whole world.
@@ -92,6 +103,8 @@ impl Summary {
             reached_fps: None,
             locked: playback.is_locked(description),
             entries_closed: playback.entries_closed,
+            auto_restart: playback.auto_restart,
+            public: playback.public,
             owner: None,
             seed: engine.seed(),
             engine_version: ENGINE_VERSION,

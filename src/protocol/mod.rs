@@ -5,6 +5,7 @@
 mod fps;
 mod leap;
 mod page;
+mod public;
 mod scripts;
 
 pub use fps::Fps;

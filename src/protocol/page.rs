@@ -18,7 +18,11 @@ use crate::sim::{Appearance, Description, Extent, Params, as_counts};
 pub enum ServerMessage {
     World(Box<WorldMessage>),
     Curve(Curve),
-    People { people: Vec<Profile> },
+    People {
+        people: Vec<Profile>,
+    },
+    /// The answer to a ping. It comes at once, and belongs to no frame.
+    Pong,
 }
 
 impl ServerMessage {
@@ -36,6 +40,8 @@ pub struct WorldMessage {
     /// Whether players are barred from drawing.
     pub locked: bool,
     pub entries_closed: bool,
+    pub auto_restart: bool,
+    pub public: bool,
     /// The player whose practice world this is.
     #[schema(required)]
     pub owner: Option<String>,
@@ -160,6 +166,8 @@ pub enum ClientMessage {
     Pointer(Option<(i64, i64)>),
     /// The id of the agent to follow, or null for none.
     Follow(Option<u64>),
+    /// Asks for a pong. A page cannot see the socket's own pings, and so could not tell a paused world from a lost link.
+    Ping(bool),
 }
 
 /// What a viewer asks for: a rectangle of blocks, each `2^level` cells a side. Counted in cells, the widest views would

@@ -52,6 +52,11 @@ impl ImportLease {
         &self.import.feed
     }
 
+    /// Makes the lease end when the owner no longer takes the key with which its viewer was let in.
+    pub fn tie_to_key(&mut self, key: Option<String>) {
+        self.key_ended = self.import.keys.lock().entry(key).or_default().clone();
+    }
+
     pub fn key_ended(&self) -> CancellationToken {
         (*self.key_ended).clone()
     }
@@ -72,8 +77,8 @@ impl Imports {
         Self { bus, id: rand::random(), stop, worlds: Mutex::default() }
     }
 
-    /// Gives a lease to a viewer whom the owner has let in with this key, and starts the import if need be.
-    pub fn lease(&self, world: &WorldId, key: Option<String>) -> ImportLease {
+    /// Gives a lease to a viewer whom the owner has let in, and starts the import if need be.
+    pub fn lease(&self, world: &WorldId) -> ImportLease {
         let mut worlds = self.worlds.lock();
         let import =
             worlds.get(world).and_then(Weak::upgrade).filter(|import| !import.ended.is_cancelled()).unwrap_or_else(
@@ -84,8 +89,7 @@ impl Imports {
                     import
                 },
             );
-        let key_ended = import.keys.lock().entry(key).or_default().clone();
-        ImportLease { import, key_ended }
+        ImportLease { import, key_ended: Arc::default() }
     }
 
     fn begin(&self, world: &WorldId) -> Arc<Import> {

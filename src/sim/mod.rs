@@ -42,6 +42,7 @@ pub use edit::{Edit, Notes};
 pub use event::{Event, EventKind, EventLog, Observer, Subject, bearing};
 pub use extent::{Extent, Position, Region};
 pub use facing::Facing;
+pub use fingerprint::Fingerprint;
 pub use footprint::Footprint;
 pub use grid::{Border, Grid, Point, Shape};
 pub use model::{Model, ModelName};

@@ -4,6 +4,7 @@
 //! lock                    held by the server that uses the folder
 //! worlds/3-nature.sqlite  a world, with its -wal and its -receipt
 //! classes/                see classes.rs
+//! drafts.sqlite           see drafts.rs
 //! hand-ins.sqlite         see hand_ins.rs
 //! trash/                  see trash.rs
 //! set-aside/              worlds' files as they were found: damaged, behind, replaced, or of another engine version

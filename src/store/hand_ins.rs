@@ -3,20 +3,18 @@
 //! Grades are not stored, since they follow from the sources.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use parking_lot::Mutex;
-use rusqlite::{Connection, OptionalExtension, Row, Transaction, params};
+use rusqlite::{Connection, OptionalExtension, Row, params};
 use serde::{Deserialize, Serialize};
 
+use super::database::ClassDatabase;
 use super::records::to_text;
 use super::{Backup, Error, Result};
 use crate::limits::LIMITS;
 
 pub const HAND_INS_FILE: &str = "hand-ins.sqlite";
-const SCHEMA_VERSION: u32 = 1;
 const COLUMNS: &str = "id, player, species, time";
 
 /// What is stored of a class's assignment.
@@ -47,26 +45,21 @@ pub struct HandedIn {
 }
 
 /// A class's hand-ins, in its data folder or in memory.
-pub struct HandInStore {
-    path: Option<PathBuf>,
-    /// The database, if there is no file. The lock is held for each use of either.
-    in_memory: Mutex<Option<Connection>>,
-}
+pub struct HandInStore(ClassDatabase);
 
 impl HandInStore {
-    /// Opens nothing yet. A class that hands nothing in gets no file, and a damaged one keeps no world from starting.
     pub fn new(data: Option<&Path>) -> Self {
-        Self { path: data.map(|data| data.join(HAND_INS_FILE)), in_memory: Mutex::default() }
+        Self(ClassDatabase::new(data, HAND_INS_FILE, include_str!("hand-ins.sql")))
     }
 
     pub fn assignment(&self) -> Result<Option<AssignmentRecord>> {
         let text =
-            self.read(|db| Ok(db.query_row("SELECT record FROM assignment", [], |row| row.get(0)).optional()?))?;
+            self.0.read(|db| Ok(db.query_row("SELECT record FROM assignment", [], |row| row.get(0)).optional()?))?;
         text.map(|text: String| serde_json::from_str(&text).map_err(|why| Error::Damaged(why.to_string()))).transpose()
     }
 
     pub fn set_assignment(&self, record: &AssignmentRecord) -> Result<()> {
-        self.write(|db| {
+        self.0.write(|db| {
             Ok(db.execute("INSERT OR REPLACE INTO assignment VALUES (1, ?)", [to_text(record)]).map(drop)?)
         })
     }
@@ -76,7 +69,7 @@ impl HandInStore {
     ///
     /// The same source again changes nothing, so that a second click after the deadline makes nobody late.
     pub fn add(&self, player: &str, species: &str, time: u64, source: &str) -> Result<Option<HandInRecord>> {
-        self.write(|db| {
+        self.0.write(|db| {
             let mut latest = latest(db, Some(player))?.into_iter();
             if let Some(same) = latest.find(|old| old.record.species == species && *old.source == *source) {
                 return Ok(Some(same.record));
@@ -98,7 +91,7 @@ impl HandInStore {
 
     /// Whether a player may add so many bytes. Each has an equal share of the room that nobody else can fill.
     fn has_room(&self, db: &Connection, player: &str, bytes: u64) -> Result<bool> {
-        let room = if self.path.is_some() { LIMITS.hand_in_bytes } else { LIMITS.ephemeral_hand_in_bytes };
+        let room = if self.0.is_on_disk() { LIMITS.hand_in_bytes } else { LIMITS.ephemeral_hand_in_bytes };
         let used = |player: Option<&str>| {
             let sum = format!("SELECT total(bytes) FROM hand_ins WHERE {}", of(player));
             db.query_row(&sum, [player], |row| row.get::<_, f64>(0)).map(|used| used as u64 + bytes)
@@ -109,86 +102,35 @@ impl HandInStore {
     /// Lists a player's hand-ins, newest first.
     pub fn list(&self, player: &str) -> Result<Vec<HandInRecord>> {
         let select = format!("SELECT {COLUMNS} FROM hand_ins WHERE player = ? ORDER BY id DESC");
-        self.read(|db| Ok(db.prepare(&select)?.query_map([player], record)?.collect::<rusqlite::Result<_>>()?))
+        self.0.read(|db| Ok(db.prepare(&select)?.query_map([player], record)?.collect::<rusqlite::Result<_>>()?))
     }
 
     /// Returns the ids of all who have handed anything in.
     pub fn players(&self) -> Result<Vec<String>> {
         let select = "SELECT DISTINCT player FROM hand_ins";
-        self.read(|db| Ok(db.prepare(select)?.query_map([], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?))
+        self.0.read(|db| Ok(db.prepare(select)?.query_map([], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?))
     }
 
     pub fn get(&self, id: u64) -> Result<Option<HandedIn>> {
         let select = format!("SELECT {COLUMNS}, source FROM hand_ins WHERE id = ?");
-        self.read(|db| Ok(db.query_row(&select, [id as i64], handed_in).optional()?))
+        self.0.read(|db| Ok(db.query_row(&select, [id as i64], handed_in).optional()?))
     }
 
     /// Returns the latest hand-in of each species, of one player or of all.
     pub fn latest(&self, player: Option<&str>) -> Result<Vec<HandedIn>> {
-        self.read(|db| latest(db, player))
+        self.0.read(|db| latest(db, player))
     }
 
     /// Removes all of a player's hand-ins for good.
     pub fn erase(&self, player: &str) -> Result<()> {
-        self.write(|db| {
+        self.0.write(|db| {
             db.pragma_update(None, "secure_delete", true)?;
             Ok(db.execute("DELETE FROM hand_ins WHERE player = ?", [player]).map(drop)?)
         })
     }
 
-    /// Adds its file to a backup, even a damaged one.
     pub fn back_up(&self, backup: &mut Backup) -> Result<()> {
-        // Reading takes back a write that a crash has cut short.
-        let _ = self.players();
-        match (&self.path, &*self.in_memory.lock()) {
-            (Some(path), _) if path.exists() => backup.add(HAND_INS_FILE, File::open(path)?),
-            (None, Some(db)) => {
-                let scratch = tempfile::tempdir()?;
-                let copy = scratch.path().join(HAND_INS_FILE);
-                db.execute("VACUUM INTO ?", [copy.to_string_lossy()])?;
-                backup.add(HAND_INS_FILE, File::open(copy)?)
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// Reads from the database. Where there is none yet, it finds nothing.
-    fn read<T: Default>(&self, read: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
-        match (&self.path, &*self.in_memory.lock()) {
-            (Some(path), _) if path.exists() => {
-                let db = Connection::open(path)?;
-                if has_tables(&db)? { read(&db) } else { Ok(T::default()) }
-            }
-            (None, Some(db)) => read(db),
-            _ => Ok(T::default()),
-        }
-    }
-
-    /// Writes whole or not at all, and makes the database if there is none.
-    fn write<T>(&self, write: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
-        let mut in_memory = self.in_memory.lock();
-        let db = match (&self.path, &mut *in_memory) {
-            (Some(path), _) => &mut Connection::open(path)?,
-            (None, Some(db)) => db,
-            (None, none) => none.insert(Connection::open_in_memory()?),
-        };
-        // With less, a power cut just after an answer could bring the journal back, and so undo the write.
-        db.pragma_update(None, "synchronous", "EXTRA")?;
-        if !has_tables(db)? {
-            db.execute_batch(concat!("BEGIN;", include_str!("hand-ins.sql"), "COMMIT;"))?;
-        }
-        let transaction = db.transaction()?;
-        let written = write(&transaction)?;
-        transaction.commit()?;
-        Ok(written)
-    }
-}
-
-fn has_tables(db: &Connection) -> Result<bool> {
-    match db.pragma_query_value(None, "user_version", |row| row.get(0))? {
-        0 => Ok(false),
-        SCHEMA_VERSION => Ok(true),
-        _ => Err(Error::Newer),
+        self.0.back_up(backup)
     }
 }
 

@@ -5,6 +5,8 @@
 
 mod backup;
 mod classes;
+mod database;
+mod drafts;
 mod file;
 mod folder;
 mod hand_ins;
@@ -17,10 +19,11 @@ mod update;
 
 pub use backup::Backup;
 pub use classes::{ClassFolders, ClassRecord};
+pub use drafts::{DRAFTS_FILE, DraftRecord, DraftStore};
 pub use file::WorldFile;
 pub use folder::{Folder, OpenedWorld};
 pub use hand_ins::{AssignmentRecord, HAND_INS_FILE, HandInRecord, HandInStore, HandedIn};
-pub use records::PlaybackRecord;
+pub use records::{AutoRestart, PlaybackRecord};
 pub use trash::{Item, ItemInfo, ItemKind, Restored, Trash, TrashContents, unix_time};
 pub use update::{FileUpdate, WriteScope};
 

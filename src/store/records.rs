@@ -27,7 +27,7 @@ impl From<MomentRecord> for Moment {
 }
 
 /// How a world is played, as it is stored: whether it runs, how fast, and what guests may do.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PlaybackRecord {
     pub running: bool,
     /// The speed, or `None` at `max`.
@@ -40,6 +40,27 @@ pub struct PlaybackRecord {
     pub locked: Option<bool>,
     #[serde(default)]
     pub entries_closed: bool,
+    #[serde(default)]
+    pub auto_restart: AutoRestart,
+    #[serde(default)]
+    pub public: bool,
+}
+
+/// Whether a running world starts again once it has died or settled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AutoRestart {
+    #[default]
+    Off,
+    /// It does until someone changes or steers it. The first worlds begin so.
+    UntilTouched,
+    On,
+}
+
+impl AutoRestart {
+    pub fn is_on(self) -> bool {
+        self != Self::Off
+    }
 }
 
 /// The small part of a timeline that every write stores: where it stands, and how far its history reaches.

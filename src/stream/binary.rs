@@ -2,6 +2,7 @@
 
 use bytes::{BufMut, Bytes};
 
+use super::frame::PUBLIC_TEXT;
 use super::{Frame, Tiles};
 use crate::limits::LIMITS;
 use crate::protocol::FrameStatus;
@@ -29,6 +30,8 @@ pub struct BinaryCursor {
     held: Tiles,
     sequence: Option<u32>,
     unacknowledged: u32,
+    /// Whether the page came with no key. It then gets other texts, and frames only while the world is public.
+    is_public: bool,
 }
 
 /// The messages that bring a page up to a frame. All their bytes are shared with the other pages.
@@ -41,7 +44,11 @@ pub struct FrameUpdate {
 
 impl BinaryCursor {
     pub fn new(wanted: Tiles) -> Self {
-        Self { wanted, held: Tiles::default(), sequence: None, unacknowledged: 0 }
+        Self { wanted, held: Tiles::default(), sequence: None, unacknowledged: 0, is_public: false }
+    }
+
+    pub fn for_public(wanted: Tiles) -> Self {
+        Self { is_public: true, ..Self::new(wanted) }
     }
 
     pub fn look_at(&mut self, tiles: Tiles) {
@@ -64,15 +71,16 @@ impl BinaryCursor {
     pub fn catch_up(&mut self, frame: &Frame) -> Option<FrameUpdate> {
         // The numbers start again after some years, with a new epoch, in which all is new.
         let is_old = self.sequence.is_some_and(|held| frame.sequence.wrapping_sub(held).cast_signed() <= 0);
-        if is_old || self.is_behind() || !frame.covers(self.wanted) {
+        if is_old || self.is_behind() || !frame.covers(self.wanted) || self.is_public && !frame.heading.is_public() {
             return None;
         }
         let held = self.sequence.filter(|&held| held < frame.sequence).unwrap_or(0);
         let held_of = |key| if self.held.contains(key) { held } else { 0 };
-        let texts = frame.heading.texts.iter().zip(frame.text_versions).filter(|&(_, version)| version > held);
+        let texts = if self.is_public { PUBLIC_TEXT..PUBLIC_TEXT + 1 } else { 0..PUBLIC_TEXT };
+        let texts = texts.filter(|&text| frame.text_versions[text] > held);
         let changes = frame.tiles(self.wanted).filter_map(|(key, tile)| tile.update_from(held_of(key)));
         let update = FrameUpdate {
-            texts: texts.map(|(text, _)| text.clone()).collect(),
+            texts: texts.map(|text| frame.heading.texts[text].clone()).collect(),
             parts: [&frame.head].into_iter().chain(changes).cloned().collect(),
         };
         (self.held, self.sequence) = (self.wanted, Some(frame.sequence));

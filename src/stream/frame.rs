@@ -11,6 +11,10 @@ use super::{TileKey, Tiles, binary};
 use crate::protocol::FrameStatus;
 use crate::sim::{Border, ModelName, Name, Shape, Stat, View};
 
+const TEXTS: usize = 4;
+/// The place of the public's message among a heading's texts.
+pub(super) const PUBLIC_TEXT: usize = TEXTS - 1;
+
 /// The part of a frame that seldom changes.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Heading {
@@ -20,11 +24,16 @@ pub struct Heading {
     pub values: Vec<u8>,
     pub things: Vec<Name>,
     pub stats: Vec<Stat>,
-    /// The messages that tell the page about the world, its curve, and who else is there.
-    pub texts: [Bytes; 3],
+    /// The messages that tell the page about the world, its curve, and who else is there. The last is all that the
+    /// public is told, and is empty unless the world is public.
+    pub texts: [Bytes; TEXTS],
 }
 
 impl Heading {
+    pub fn is_public(&self) -> bool {
+        !self.texts[PUBLIC_TEXT].is_empty()
+    }
+
     /// Whether the tiles that were made under one heading are of use under the other.
     fn has_tiles_like(&self, other: &Self) -> bool {
         let outline = |Self { shape, model, values, .. }: &Self| {
@@ -45,7 +54,7 @@ pub struct Frame {
     /// The start of the frame's binary message.
     pub(super) head: Bytes,
     /// The sequence numbers of the frames in which the heading's texts last changed.
-    pub(super) text_versions: [u32; 3],
+    pub(super) text_versions: [u32; TEXTS],
     tiles: BTreeMap<TileKey, Arc<Tile>>,
 }
 
@@ -106,7 +115,7 @@ impl Publisher {
             Some(before) if before.view == view => (key, before.clone()),
             before => (key, Arc::new(Tile::new(key, view, self.sequence, before.map(Arc::as_ref)))),
         }));
-        let text_versions = [0, 1, 2].map(|text| match &last {
+        let text_versions = std::array::from_fn(|text| match &last {
             Some(last) if last.heading.texts[text] == heading.texts[text] => last.text_versions[text],
             _ => self.sequence,
         });

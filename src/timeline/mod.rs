@@ -2,6 +2,7 @@
 //!
 //! Travelling destroys nothing. Playing or editing from the past cuts the future, unless the edit changes nothing.
 
+mod again;
 mod archive;
 mod budget;
 mod entry;

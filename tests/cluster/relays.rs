@@ -350,3 +350,21 @@ fn all_start_before_nats_does_and_the_later_owner_stands_back() {
     twin.until_it_says("serves no relays");
     eventually("only the first answers", || (0..20).all(|_| relay.send("GET", "w", "").status == 200));
 }
+
+#[tokio::test]
+#[ignore = "needs nats-server"]
+async fn the_public_watch_through_a_relay_for_as_long_as_the_world_is_public() {
+    let nats = Nats::start();
+    let (owner, relay) = start(&nats);
+    let url = format!("ws://{}/api/worlds/w/watch", relay.address);
+    owner.create("w", "pasture", json!({}));
+    assert_eq!(Viewer::open(&url, "").await.err(), Some(401));
+    owner.ok("PATCH", "w", json!({"public": true}));
+    let mut viewers = [Viewer::open(&url, "").await.unwrap()];
+    for _ in 0..3 {
+        owner.step("w", 5);
+        all_reach(&mut viewers, &owner).await;
+    }
+    owner.ok("PATCH", "w", json!({"public": false}));
+    assert_eq!(viewers[0].ping_until_closed().await, 4401);
+}

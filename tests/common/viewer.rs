@@ -160,6 +160,18 @@ impl Viewer {
         }
     }
 
+    /// Pings as a page does until the socket is closed, and returns the code.
+    pub async fn ping_until_closed(&mut self) -> u16 {
+        loop {
+            self.say(json!({"ping": true})).await;
+            if let Message::Close(frame) = self.message().await {
+                return frame.unwrap().code.into();
+            }
+            // A socket may send only so many messages a second.
+            tokio::time::sleep(std::time::Duration::from_millis(20)).await;
+        }
+    }
+
     pub async fn next_frame(&mut self) {
         loop {
             match self.message().await {

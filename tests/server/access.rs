@@ -38,7 +38,14 @@ fn every_route_is_the_hosts_unless_it_is_listed_here() {
     let open = ["GET /healthz", "POST /api/join"];
     let for_viewers = "/api/presets /api/worlds /api/access /api/invitations \
         W W/live W/cells/{x}/{y} W/grid W/rule W/agents W/stats W/events W/image.png W/species W/standings /api/patterns /api/examples";
-    let for_players = ["POST W/cells", "POST W/stamp", "POST /api/preview", "POST /api/players"];
+    let for_players = [
+        "POST W/cells",
+        "POST W/stamp",
+        "POST /api/preview",
+        "POST /api/players",
+        "POST /api/returns",
+        "POST /api/returns/claim",
+    ];
     let server = Server::shared(&["--ephemeral"]);
     let description = server.send_as("", "GET", "/api/openapi.json", "").json();
     for (route, item) in description["paths"].as_object().unwrap() {
@@ -185,7 +192,7 @@ fn the_join_code_of_a_world_leads_to_that_world() {
     let join = |code: &Value| server.send_as("", "POST", "/api/join", json!({"code": code}));
     let code = code_in("critters");
     assert_eq!(join(&code).json(), json!({"role": "player", "key": PLAYER, "world": "critters"}));
-    assert_eq!(join(&code_in("pasture")).json()["world"], "pasture");
+    assert_eq!(join(&code_in("life")).json()["world"], "life");
     assert_eq!(join(&json!(format!("{}x", code.as_str().unwrap()))).status, 401);
     server.ok("DELETE", "critters", "");
     assert_eq!(join(&code).json(), json!({"role": "player", "key": PLAYER}));

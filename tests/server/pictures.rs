@@ -67,6 +67,18 @@ fn a_run_is_saved_as_a_picture_or_an_animation_with_its_result_unchanged() {
 }
 
 #[test]
+fn every_presets_film_moves() {
+    let server = Server::start();
+    for preset in preset::Preset::all() {
+        let file = server.send("GET", &format!("/api/presets/{}/image.gif?theme=light", preset.name), "").bytes;
+        let frames = gif::Decoder::new(&file[..]).unwrap().into_iter().map(|frame| frame.unwrap().buffer);
+        let different = std::collections::BTreeSet::from_iter(frames).len();
+        assert!(different >= 8, "{} has {different} different frames", preset.name);
+    }
+    server.refused("GET", "/api/presets/nothing/image.gif", "", 404);
+}
+
+#[test]
 fn the_classic_patterns_do_what_they_are_known_for() {
     let cases = [
         ("glider", 4, 5),

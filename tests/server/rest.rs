@@ -17,7 +17,7 @@ fn a_first_start_has_four_worlds_running() {
     let server = Server::start();
     let worlds = server.ok("GET", "/api/worlds", "");
     let facts = |world: &Value| json!([world["name"], world["running"], world["fps"], world["hash"]]);
-    let wanted = ["life", "nature", "critters", "pasture"].map(|name| json!([name, true, 10, null]));
+    let wanted = ["pasture", "life", "nature", "critters"].map(|name| json!([name, true, 10, null]));
     assert_eq!(Vec::from_iter(worlds.as_array().unwrap().iter().map(facts)), wanted);
     eventually("a tick", || server.tick("critters") > 0);
     assert_eq!(server.text("/healthz"), "ok\n");

@@ -221,6 +221,33 @@ mod process {
         assert!(open.all(|file| ["pipe:", "/dev/null"].iter().any(|kind| format!("{file:?}").contains(kind))));
     }
 
+    /// The model sorts for far longer than the test waits, in so few steps that no budget ends it.
+    #[test]
+    fn it_ends_with_a_killed_server_in_the_middle_of_a_tick() {
+        let source = "export default class Slow extends Model {
+          static board = { width: 1200, height: 1200 };
+          static params = { busy: { value: 0, min: 0, max: 1 } };
+          step() {
+            const cells = new Float64Array(1e6);
+            while (this.params.busy) cells.sort();
+          }
+        }";
+        let server = Server::start();
+        server.ok("POST", "/api/worlds", json!({"name": "w", "source": source}));
+        server.ok("PATCH", "w", json!({"params": {"busy": 1}}));
+        let [child] = server.children()[..] else { panic!("there is one process") };
+        let clock_ticks = || {
+            let stat = std::fs::read_to_string(format!("/proc/{child}/stat")).ok()?;
+            Some(stat.split(' ').nth(13)?.parse::<u32>().unwrap()).filter(|_| !status_of(child).contains("zombie"))
+        };
+        let before = clock_ticks().unwrap();
+        server.ok("PATCH", "w", json!({"running": true}));
+        eventually("it is in its tick", || clock_ticks().unwrap() > before + 20);
+        drop(server);
+        // Its watchdog would let it have 55 s of the processor.
+        eventually("it has ended", || clock_ticks().inspect(|&used| assert!(used < before + 2000)).is_none());
+    }
+
     #[test]
     fn losing_it_changes_nothing() {
         let server = Server::start();

@@ -148,7 +148,7 @@ fn everything_that_was_answered_survives_a_kill() {
     let server = data.serve();
     assert_eq!(
         (names(&server), server.summary("life")),
-        (["life", "critters", "pasture", "w", "W"].map(String::from).into(), paused)
+        (["pasture", "life", "critters", "w", "W"].map(String::from).into(), paused)
     );
 }
 
@@ -198,7 +198,7 @@ fn by_default_worlds_are_kept_in_the_users_data_folder() {
     let home = TempDir::new().unwrap();
     let mut command = Command::new(BINARY);
     let _server = Server::spawn(command.args(["--port", "0", "--log", "error"]).env_clear().env("HOME", home.path()));
-    assert!(home.path().join(".local/share/biotope/worlds/1-life.sqlite").exists());
+    assert!(home.path().join(".local/share/biotope/worlds/1-pasture.sqlite").exists());
 }
 
 #[cfg(target_os = "linux")]
@@ -276,7 +276,7 @@ fn a_damaged_world_is_set_aside_whole_and_the_others_start() {
         });
         harm(&data);
         let bytes = std::fs::read(data.file_of("w")).unwrap();
-        assert_eq!(data.session(names), ["life", "nature", "critters", "pasture"], "harm {earlier}");
+        assert_eq!(data.session(names), ["pasture", "life", "nature", "critters"], "harm {earlier}");
         assert!(
             std::fs::read(data.0.path().join(format!("set-aside/{}-w.sqlite", earlier + 1))).unwrap() == bytes,
             "harm {earlier}"
@@ -290,7 +290,7 @@ fn a_world_from_a_newer_version_is_left_alone() {
     data.session(|_| ());
     data.alter("nature", "PRAGMA user_version = 99");
     let bytes = std::fs::read(data.file_of("nature")).unwrap();
-    assert_eq!(data.session(names), ["life", "critters", "pasture"]);
+    assert_eq!(data.session(names), ["pasture", "life", "critters"]);
     assert!(std::fs::read(data.file_of("nature")).unwrap() == bytes);
 }
 

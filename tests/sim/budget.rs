@@ -92,10 +92,7 @@ fn the_oldest_edits_go_next_and_what_is_said_to_be_held_is() {
 
 #[test]
 fn the_state_before_a_clear_outlives_the_edits_around_it_on_disk_too() {
-    let (root, play) = (
-        tempfile::tempdir().unwrap(),
-        PlaybackRecord { running: false, fps: None, leap: None, locked: None, entries_closed: false },
-    );
+    let (root, play) = (tempfile::tempdir().unwrap(), PlaybackRecord::default());
     let (folder, mut timeline) = (Folder::open(root.path()).unwrap(), small("life"));
     folder.found(&[], play).unwrap();
     let mut file = folder.create(1, "w", &timeline, play).unwrap();
@@ -164,10 +161,7 @@ fn as_guest(timeline: &mut Timeline, number: u32, time: u64) {
 
 #[test]
 fn a_flood_of_guests_edits_leaves_the_hosts_history_on_disk_too() {
-    let (root, play) = (
-        tempfile::tempdir().unwrap(),
-        PlaybackRecord { running: false, fps: None, leap: None, locked: None, entries_closed: false },
-    );
+    let (root, play) = (tempfile::tempdir().unwrap(), PlaybackRecord::default());
     let (folder, mut timeline) = (Folder::open(root.path()).unwrap(), small("life"));
     folder.found(&[], play).unwrap();
     let mut file = folder.create(1, "w", &timeline, play).unwrap();

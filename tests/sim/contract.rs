@@ -14,7 +14,7 @@ use biotope::internal::sim::{
     Attribute, AttributeKind, AttributeValue, Attributes, Border, Edit, Facing, Grid, ModelName, Params, Placement,
     Position, Quadtree, Rng, Viewable,
 };
-use biotope::internal::store::{Folder, PlaybackRecord, WorldFile, WriteScope};
+use biotope::internal::store::{AutoRestart, Folder, PlaybackRecord, WorldFile, WriteScope};
 use biotope::internal::timeline::{Destination, Timeline};
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
@@ -25,8 +25,15 @@ use crate::common::viewer::{Picture, Viewer};
 use crate::common::*;
 
 const BUDGET: usize = 64 << 20;
-const PAUSED: PlaybackRecord =
-    PlaybackRecord { running: false, fps: Some(10.0), leap: None, locked: None, entries_closed: false };
+const PAUSED: PlaybackRecord = PlaybackRecord {
+    running: false,
+    fps: Some(10.0),
+    leap: None,
+    locked: None,
+    entries_closed: false,
+    auto_restart: AutoRestart::Off,
+    public: false,
+};
 
 #[derive(Clone, Copy, Debug)]
 enum Action {

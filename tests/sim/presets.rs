@@ -18,27 +18,11 @@ fn each_preset() -> impl Iterator<Item = (&'static str, World)> {
 /// A change here changes what users' seeds give, so it must come with a new engine version.
 #[test]
 fn hashes_are_pinned() {
-    let pinned = [
-        "life 5f576cfc6a410ff8",
-        "highlife 6efcb54bc03db97c",
-        "multicolor 984bb57a6b8a8a77",
-        "glider-gun f1e4261fde60e0de",
-        "acorn b23422c454260cfb",
-        "wireworld 8bf8e23eb7e53ff2",
-        "langtons-ant 1dd85f1ff6dd8375",
-        "pasture 89ac35c924a08ea1",
-        "meadow f3c7be6b96544c07",
-        "nature 456f7e1edc98c04e",
-        "critters 7d596111806ab040",
-        "critters-classic 0ce2cc337c0364b0",
-        "infection 99890e72deeb54f6",
-        "infection-b 668204c792beff82",
-        "infection-c bc5626e4738d6da3",
-    ];
+    let pinned = Vec::from_iter(include_str!("../data/pinned-hashes.txt").lines().map(String::from));
     for vectors in Vectors::all() {
         vectors.choose();
         let found = Vec::from_iter(each_preset().map(|(name, world)| format!("{name} {}", world.after(300).hash())));
-        assert_eq!((ENGINE_VERSION, found), (1, pinned.map(String::from).to_vec()), "{vectors:?}");
+        assert_eq!((ENGINE_VERSION, found), (1, pinned.clone()), "{vectors:?}");
     }
 }
 

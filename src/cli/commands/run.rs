@@ -305,7 +305,9 @@ fn draft_saves(args: &Args, engine: &Engine, animation: Option<&Animation>) -> R
         let bytes = match grid_format(path) {
             Some(format) => SavedCells::of(engine.world()).write(format)?,
             None if has_extension(path, "png") => engine.scene(USUAL_SIDE).png(USUAL_SIDE, Theme::Dark),
-            None if has_extension(path, "gif") => animation.map(Animation::gif).unwrap_or_default(),
+            None if has_extension(path, "gif") => {
+                animation.map(|film| film.gif(USUAL_SIDE, Theme::Dark)).unwrap_or_default()
+            }
             None => snapshot::write(&engine.save()?)?,
         };
         drafts.push(OutputFile::holding(path, &bytes)?);

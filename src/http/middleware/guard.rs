@@ -64,10 +64,15 @@ pub async fn guard(
 ) -> Result<Response> {
     site::check(&app, &request)?;
     let Policy { access, queue } = policies.of(&request);
-    if access != Access::Anyone {
+    let world = || app.worlds.get(&named.as_ref().ok()?.name).ok();
+    if access == Access::Public {
+        let is_own_class = request.extensions().get::<ClassId>().is_none_or(|&named| named == app.class);
+        // A world that is not there gets the same answer, so that no name can be guessed.
+        world().filter(|world| is_own_class && world.is_public()).ok_or_else(not_public)?;
+    } else if access != Access::Anyone {
         let identity = identify(&app, request.headers())?;
         check_class(&app, &identity, &request)?;
-        check(&identity, access, || app.worlds.get(&named.ok()?.name).ok()?.owner())?;
+        check(&identity, access, || world()?.owner())?;
         request.extensions_mut().insert(identity);
     }
     request.extensions_mut().insert(queue);
@@ -91,6 +96,10 @@ fn check_class(app: &App, identity: &Identity, request: &Request) -> Result<()> 
         Some(&named) if named != app.class => Err(invalid_key()),
         _ => Ok(()),
     }
+}
+
+fn not_public() -> Refusal {
+    Code::Unauthorized.because("There is no public world of this name. Its host can make it public, under Share.")
 }
 
 fn invalid_key() -> Refusal {

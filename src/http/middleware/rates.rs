@@ -67,6 +67,7 @@ pub struct Rates {
     joins_from_all: Buckets<()>,
     sign_ups: Buckets<IpAddr>,
     uploads: Buckets<String>,
+    drafts: Buckets<String>,
 }
 
 impl Rates {
@@ -78,6 +79,7 @@ impl Rates {
             joins_from_all: Buckets::new(LIMITS.joins_from_all),
             sign_ups: Buckets::new(LIMITS.sign_ups),
             uploads: Buckets::new(LIMITS.uploads),
+            drafts: Buckets::new(LIMITS.drafts),
         }
     }
 
@@ -116,6 +118,12 @@ impl Rates {
     pub fn upload(&self, player: &String) -> Result<()> {
         let limit = format!("A player may upload or check {} critter a second.", LIMITS.uploads.per_second);
         self.uploads.take(player, 1).map_err(|wait| Code::RateLimited.because(limit).retry_in(wait))
+    }
+
+    /// Counts a stored draft against the player, or refuses.
+    pub fn draft(&self, player: &String) -> Result<()> {
+        let limit = format!("A player may store {} drafts a second.", LIMITS.drafts.per_second);
+        self.drafts.take(player, 1).map_err(|wait| Code::RateLimited.because(limit).retry_in(wait))
     }
 
     /// Counts a try at the join code against the caller's address and against everyone, or refuses.

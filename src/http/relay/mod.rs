@@ -78,7 +78,10 @@ async fn pass_on(
 }
 
 fn open_socket(relay: &Relay, admission: SocketGrant, request: Request) -> Result<Response> {
-    let lease = relay.imports.lease(&admission.world, offered_key(request.headers()).map(str::to_owned));
+    let mut lease = relay.imports.lease(&admission.world);
+    if admission.role.is_some() {
+        lease.tie_to_key(offered_key(request.headers()).map(str::to_owned));
+    }
     let (key_ended, world_ended) = (lease.key_ended(), lease.world_ended());
     ws::open(
         relay.state.clone(),

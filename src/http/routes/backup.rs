@@ -62,6 +62,7 @@ async fn add_class(mut backup: Backup, app: &App) -> Result<Backup> {
         app.worlds.trash.back_up(&mut backup).map_err(failed)?;
         app.jobs.back_up(&mut backup)?;
         app.hand_ins.back_up(&mut backup).map_err(failed)?;
+        app.drafts.back_up(&mut backup).map_err(failed)?;
         if let Some(keys) = kept_keys(&app)? {
             backup.add(KEYS_FILE, &*serde_json::to_vec_pretty(&keys).map_err(failed)?).map_err(failed)?;
         }

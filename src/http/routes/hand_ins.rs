@@ -19,7 +19,7 @@ use crate::http::middleware::guard::may_read;
 use crate::http::{App, blocking};
 use crate::live::cannot_store;
 use crate::names;
-use crate::refusal::{Code, Result, quoted};
+use crate::refusal::{Code, Refusal, Result, quoted};
 use crate::script::Course;
 use crate::sim::Script;
 use crate::store::{self, HAND_INS_FILE, HandInRecord, HandInStore, HandedIn, unix_time};
@@ -29,16 +29,18 @@ pub async fn with_store<T: Send + 'static>(
     app: &App,
     work: impl FnOnce(&HandInStore) -> store::Result<T> + Send + 'static,
 ) -> Result<T> {
-    let in_words = |why| {
-        match why {
-        store::Error::Damaged(_) | store::Error::Newer => Code::StorageFailed.because(format!(
-            "{HAND_INS_FILE} in the data folder cannot be read: {why}. The host can put a backup's copy in its place, or move it away."
-        )),
-        _ => cannot_store(&why),
-    }
-    };
     let app = app.clone();
-    blocking(move || work(&app.hand_ins).map_err(in_words)).await
+    blocking(move || work(&app.hand_ins).map_err(|why| cannot_use(HAND_INS_FILE, &why))).await
+}
+
+/// Returns the refusal for one of a class's databases that cannot be read or written.
+pub fn cannot_use(file: &str, why: &store::Error) -> Refusal {
+    match why {
+        store::Error::Damaged(_) | store::Error::Newer => Code::StorageFailed.because(format!(
+            "{file} in the data folder cannot be read: {why}. The host can put a backup's copy in its place, or move it away."
+        )),
+        _ => cannot_store(why),
+    }
 }
 
 pub async fn assignment_of(app: &App) -> Result<Assignment> {

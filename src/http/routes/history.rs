@@ -139,6 +139,6 @@ pub async fn fork(
         world.query(|timeline| Ok(timeline.engine().footprint().bytes() + timeline.history().bytes())).await?;
     let _room = app.worlds.make_room_for(&name, bytes)?;
     let (_, timeline) = world.query(Timeline::fork).await?;
-    let playback = Playback { running: false, ..world.latest_summary().playback() };
+    let playback = world.latest_summary().playback().for_copy();
     blocking(move || worlds::add(&app, &name, timeline, playback)).await
 }

@@ -3,6 +3,7 @@
 pub mod actions;
 pub mod backup;
 pub mod classes;
+pub mod drafts;
 pub mod events;
 pub mod exports;
 pub mod files;
@@ -16,6 +17,7 @@ pub mod patterns;
 pub mod pictures;
 pub mod players;
 mod reference;
+pub mod returns;
 pub mod sharing;
 pub mod species;
 pub mod step;
@@ -54,12 +56,13 @@ struct Api;
 
 /// Every route, with who may use it and where a guest's request waits. Its method and path stand at its handler.
 fn table() -> Vec<Route> {
-    use Access::{Anyone, Host, Owner, PersonalKey, Player, Viewer};
+    use Access::{Anyone, Host, Owner, PersonalKey, Player, Public, Viewer};
     use Queue::{File, Free, Look, Replay};
 
     vec![
         Route::new(routes!(worlds::presets), Viewer, Free),
         Route::new(routes!(pictures::of_preset), Host, Free),
+        Route::new(routes!(pictures::film_of_preset), Host, Free),
         Route::new(routes!(worlds::list), Viewer, Free),
         Route::new(routes!(worlds::create), PersonalKey, Free),
         Route::new(routes!(worlds::show), Viewer, Look),
@@ -141,6 +144,7 @@ fn table() -> Vec<Route> {
         Route::new(routes!(exports::feedback), Host, Free),
         Route::new(routes!(exports::delete), Host, Free),
         Route::new(routes!(ws::live), Viewer, Free),
+        Route::new(routes!(ws::watch), Public, Free),
         Route::new(routes!(sharing::access), Viewer, Free),
         Route::new(routes!(sharing::invitations), Viewer, Free),
         Route::new(routes!(sharing::join), Anyone, Free),
@@ -150,6 +154,12 @@ fn table() -> Vec<Route> {
         Route::new(routes!(players::clear), Host, Free),
         Route::new(routes!(players::replace_key), Host, Free),
         Route::new(routes!(players::remove), Host, Free),
+        Route::new(routes!(returns::ask), Player, Free),
+        Route::new(routes!(returns::claim), Player, Free),
+        Route::new(routes!(returns::list), Host, Free),
+        Route::new(routes!(returns::decide), Host, Free),
+        Route::new(routes!(drafts::list), PersonalKey, Free),
+        Route::new(routes!(drafts::keep), PersonalKey, Free),
         Route::new(routes!(classes::list), Host, Free),
         Route::new(routes!(classes::create), Host, Free),
         Route::new(routes!(classes::change), Host, Free),

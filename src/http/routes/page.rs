@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use axum::Router;
 use axum::handler::Handler;
-use axum::http::{HeaderMap, StatusCode, Uri, header};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use headers::{CacheControl, ETag, HeaderMapExt, IfNoneMatch};
@@ -14,7 +14,10 @@ use tower_http::CompressionLevel;
 use tower_http::compression::CompressionLayer;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::http::problem;
+use crate::http::{FRAMED_POLICY, problem};
+
+/// The page of a public world. It has no controls and uses no key, so another site that frames it gains nothing.
+const FRAMED_PAGE: &str = "watch.html";
 
 #[derive(Embed)]
 #[folder = "static"]
@@ -51,6 +54,9 @@ async fn file(uri: Uri, headers: HeaderMap) -> Response {
     } else {
         ([(header::CONTENT_TYPE, kind)], body).into_response()
     };
+    if path == FRAMED_PAGE {
+        response.headers_mut().insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(FRAMED_POLICY));
+    }
     response.headers_mut().typed_insert(tag);
     response.headers_mut().typed_insert(CacheControl::new().with_no_cache());
     response

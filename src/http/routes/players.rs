@@ -7,6 +7,7 @@ use futures_util::future::join_all;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
+use super::drafts;
 use super::sharing::keys_of;
 use crate::access::{Identity, Key, Player};
 use crate::http::extract::{Arguments, InPath, InQuery, Nothing};
@@ -27,7 +28,7 @@ pub struct PlayerName {
     /// 1 to 64 letters, digits, - or _, with spaces, ' or . between them.
     #[schema(example = "Anna")]
     #[param(example = "Anna")]
-    name: String,
+    pub name: String,
 }
 
 /// A player as the host's list shows them.
@@ -57,14 +58,16 @@ pub async fn add(
     Arguments(PlayerName { name }): Arguments<PlayerName>,
 ) -> Result<(StatusCode, Json<PersonalKey>)> {
     let (keys, name) = (keys_of(&app)?, names::tidy(&name));
-    if !may_invite(&identity) {
-        return Err(
-            Code::Forbidden.because("A personal key signs nobody up. That takes the player link or the join code.")
-        );
-    }
+    check_may_sign_up(&identity)?;
     app.rates.sign_up(&caller)?;
     let add = move || Ok(PersonalKey { key: keys.add_player(&name, caller.address)?, name });
     Ok((StatusCode::CREATED, Json(blocking(add).await?)))
+}
+
+pub fn check_may_sign_up(identity: &Identity) -> Result<()> {
+    let refuse =
+        || Code::Forbidden.because("A personal key signs nobody up. That takes the player link or the join code.");
+    may_invite(identity).then_some(()).ok_or_else(refuse)
 }
 
 /// Lists the players
@@ -99,7 +102,9 @@ pub async fn remove(
     _: Arguments<Nothing>,
 ) -> Result<StatusCode> {
     let keys = keys_of(&app)?;
-    blocking(move || keys.remove_players(&[name])).await.map(|_| StatusCode::NO_CONTENT)
+    blocking(move || keys.remove_players(&[name]).inspect(|ids| drafts::erase(&app, ids)))
+        .await
+        .map(|_| StatusCode::NO_CONTENT)
 }
 
 /// A request to remove some players.
@@ -129,7 +134,8 @@ pub async fn clear(
     let keys = keys_of(&app)?;
     let clear = async move {
         // The keys go first, so that nothing new comes in meanwhile.
-        let players = blocking(move || keys.remove_players(&names)).await?;
+        let class = app.clone();
+        let players = blocking(move || keys.remove_players(&names).inspect(|ids| drafts::erase(&class, ids))).await?;
         let mut cleared = Removed { players: players.len(), ..Removed::default() };
         for (_, name, world) in app.worlds.all() {
             if world.owner().is_some_and(|owner| players.contains(&owner)) {

@@ -8,6 +8,7 @@ use axum::{Extension, Json};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
+use super::drafts;
 use crate::access::{Identity, Invitation, JoinCode, Key, Keys, Role};
 use crate::class_id::ClassId;
 use crate::http::extract::{Arguments, InPath, InQuery, Nothing};
@@ -177,12 +178,9 @@ pub async fn replace_key(
     Arguments(KeyReplacement { remove_players }): Arguments<KeyReplacement>,
 ) -> Result<Json<Granted>> {
     let keys = keys_of(&app)?;
-    Ok(Json(Granted {
-        role,
-        key: blocking(move || keys.replace(role, remove_players)).await?,
-        world: None,
-        class: None,
-    }))
+    let removed = Vec::from_iter(keys.players().into_iter().filter(|_| remove_players).map(|player| player.id));
+    let key = blocking(move || keys.replace(role, remove_players).inspect(|_| drafts::erase(&app, &removed))).await?;
+    Ok(Json(Granted { role, key, world: None, class: None }))
 }
 
 /// Returns the class's keys, or refuses if the server has none.

@@ -211,13 +211,17 @@ pub struct WorldPatch {
     locked: Option<bool>,
     /// Players may not enter, change or remove their species.
     entries_closed: Option<bool>,
+    /// While it runs, it starts again once it has died or settled.
+    auto_restart: Option<bool>,
+    /// Anyone may watch it with no key, at `watch.html?world=NAME`.
+    public: Option<bool>,
     /// Only the parameters to change.
     #[serde(default)]
     #[schema(value_type = Object)]
     params: Params,
 }
 
-/// Plays, pauses, locks drawing, closes entries, or sets the tick rate or parameters
+/// Plays, pauses, locks drawing, closes entries, makes it public, or sets the tick rate or parameters
 #[utoipa::path(patch, path = "/api/worlds/{name}", tag = "worlds", operation_id = "change_world", params(WorldPath),
     request_body = WorldPatch, responses((status = OK, description = "The changed world", body = Summary)))]
 pub async fn change(
@@ -226,8 +230,8 @@ pub async fn change(
     Author(origin): Author,
     Arguments(patch): Arguments<WorldPatch>,
 ) -> Result<Json<Summary>> {
-    let WorldPatch { running, fps, leap, locked, entries_closed, mut params } = patch;
-    let control = Control { running, fps, leap, locked, entries_closed };
+    let WorldPatch { running, fps, leap, locked, entries_closed, auto_restart, public, mut params } = patch;
+    let control = Control { running, fps, leap, locked, entries_closed, auto_restart, public };
     if params.is_empty() {
         return world.request(WorldRequest::Control(control)).await.map(Json);
     }

@@ -15,7 +15,7 @@ use session::Session;
 use tokio_util::sync::CancellationToken;
 use utoipa::{IntoParams, ToSchema};
 
-use super::extract::{InPath, InQuery, NamedWorld, Tick, WorldPath, read_view};
+use super::extract::{InPath, InQuery, NamedWorld, Nothing, Tick, WorldPath, read_view};
 use super::relay::owner::Relayed;
 use super::{App, ServerState};
 use crate::access::{Identity, Role};
@@ -33,7 +33,8 @@ pub struct SocketGrant {
     tick: u64,
     pub view: Rectangle,
     pub form: StreamFormat,
-    pub role: Role,
+    /// The viewer's role, or `None` for the public.
+    pub role: Option<Role>,
 }
 
 /// Where a socket's frames come from, and what ends it. The source is kept for as long as the socket is open.
@@ -81,11 +82,37 @@ pub async fn live(
         None => Rectangle::default(),
     };
     let id = WorldId { class: app.class, name };
-    let grant = SocketGrant { world: id, tick: world.tick(), view, form: query.format, role: identity.role };
+    let grant = SocketGrant { world: id, tick: world.tick(), view, form: query.format, role: Some(identity.role) };
+    grant_socket(&app, world, grant, identity.ended, request)
+}
+
+/// Streams a public world to `watch.html`, in the page's own form and without anyone's name
+#[utoipa::path(get, path = "/api/worlds/{name}/watch", tag = "sharing", params(WorldPath),
+    responses((status = SWITCHING_PROTOCOLS, description = "The socket is open")))]
+pub async fn watch(
+    State(app): State<App>,
+    NamedWorld(world): NamedWorld,
+    InPath(WorldPath { name }): InPath<WorldPath>,
+    _: InQuery<Nothing>,
+    request: Request,
+) -> Result<Response> {
+    let (id, view) = (WorldId { class: app.class, name }, Rectangle::default());
+    let grant = SocketGrant { world: id, tick: world.tick(), view, form: StreamFormat::Binary, role: None };
+    grant_socket(&app, world, grant, CancellationToken::new(), request)
+}
+
+/// Opens a socket here, or lets the relay that the request came through open it.
+fn grant_socket(
+    app: &App,
+    world: WorldHandle,
+    grant: SocketGrant,
+    key_ended: CancellationToken,
+    request: Request,
+) -> Result<Response> {
     if request.extensions().get::<Relayed>().is_some() {
         return Ok(Extension(grant).into_response());
     }
-    let source = FrameSource { key_ended: identity.ended, world_ended: world.ended(), source: world };
+    let source = FrameSource { key_ended, world_ended: world.ended(), source: world };
     open(app.state.clone(), grant, request, source, WorldHandle::join)
 }
 

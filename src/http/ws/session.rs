@@ -20,9 +20,9 @@ use crate::http::middleware::guard;
 use crate::http::slots::Slot;
 use crate::http::{ServerState, body};
 use crate::limits::LIMITS;
-use crate::live::{Listener, Viewer};
+use crate::live::{Listener, Person, Viewer};
 use crate::printable::is_unprintable;
-use crate::protocol::ClientMessage;
+use crate::protocol::{ClientMessage, ServerMessage};
 use crate::stream::{BinaryCursor, Frame, JsonCursor, Tiles};
 
 /// A close code and its reason.
@@ -30,6 +30,7 @@ type Reason = (u16, &'static str);
 
 const STOPPING: Reason = (1001, "The server is stopping.");
 const KEY_REPLACED: Reason = (4401, "The key was replaced. Ask the host for a new link.");
+const NOT_PUBLIC: Reason = (4401, "The world is no longer public.");
 const WORLD_DELETED: Reason = (4404, "The world was deleted.");
 const NOT_UNDERSTOOD: Reason = (1008, "The message was not understood.");
 const SILENT: Reason = (1008, "No ping was answered for a minute.");
@@ -49,7 +50,8 @@ pub struct Session {
     viewer: Viewer,
     /// The cursor for the JSON form. A page's frames go from the feed to the writer without waking its session.
     script: Option<Box<JsonCursor>>,
-    role: Role,
+    /// The viewer's role, or `None` for the public.
+    role: Option<Role>,
     /// When the viewer last showed a sign of life.
     last_heard: Instant,
     /// The number of messages since the last ping.
@@ -64,6 +66,7 @@ impl Session {
         join: impl FnOnce(Tiles, Option<Weak<dyn Listener>>) -> Viewer,
     ) -> Box<Self> {
         let (page, script) = match form {
+            _ if role.is_none() => (Some(BinaryCursor::for_public(view.tiles())), None),
             StreamFormat::Binary => (Some(BinaryCursor::new(view.tiles())), None),
             StreamFormat::Json => (None, Some(Box::new(JsonCursor::new(view)))),
         };
@@ -146,28 +149,45 @@ impl Session {
                 self.viewer.watch(tiles);
                 self.check_room()?;
             }
-            ClientMessage::Hello { id, name } => self.viewer.tell(|person| {
-                (person.profile.id, person.profile.role) = (id, self.role.name().to_owned());
+            ClientMessage::Hello { id, name } => self.tell(|person, role| {
+                (person.profile.id, person.profile.role) = (id, role.name().to_owned());
                 person.profile.name =
                     name.replace(is_unprintable, "").trim().chars().take(LIMITS.nickname_chars).collect();
-            }),
-            ClientMessage::Pointer(cell) => self.viewer.tell(|person| {
-                (person.pointer, person.is_guest) =
-                    (cell.filter(|_| guard::may_point(self.role)), self.role != Role::Host);
-            }),
-            ClientMessage::Follow(id) => self.viewer.tell(|person| person.follows = id),
+            })?,
+            ClientMessage::Pointer(cell) => self.tell(|person, role| {
+                (person.pointer, person.is_guest) = (cell.filter(|_| guard::may_point(role)), role != Role::Host);
+            })?,
+            ClientMessage::Follow(id) => self.tell(|person, _| person.follows = id)?,
+            ClientMessage::Ping(_) => {
+                self.check_still_public()?;
+                self.writer.lock().send_text_if_free(ServerMessage::Pong.encode());
+            }
         }
         Ok(())
     }
 
+    /// Changes what the others are told of this viewer. The public can tell them nothing.
+    fn tell(&self, change: impl FnOnce(&mut Person, Role)) -> Result<(), Reason> {
+        let role = self.role.ok_or(NOT_UNDERSTOOD)?;
+        self.viewer.tell(|person| change(person, role));
+        Ok(())
+    }
+
+    /// Turns the public away from a world that is no longer theirs to see. Their frames have stopped already.
+    fn check_still_public(&self) -> Result<(), Reason> {
+        let is_private = self.viewer.newest().is_some_and(|frame| !frame.heading.is_public());
+        if self.role.is_none() && is_private { Err(NOT_PUBLIC) } else { Ok(()) }
+    }
+
     /// Turns away a guest whose view is more than the world has room for.
     fn check_room(&self) -> Result<(), Reason> {
-        if self.role != Role::Host && self.viewer.is_crowded() { Err(CROWDED) } else { Ok(()) }
+        if self.role != Some(Role::Host) && self.viewer.is_crowded() { Err(CROWDED) } else { Ok(()) }
     }
 
     /// Pings the viewer, or fails if it has been silent for too long. Returns when to check again.
     async fn ping(&mut self) -> Result<Instant, Reason> {
         self.messages = 0;
+        self.check_still_public()?;
         // A viewer cannot answer a ping that waits behind a long frame. The writer gives up if that frame does not
         // move.
         if !self.writer.lock().is_free() {

@@ -67,6 +67,13 @@ impl WriterState {
         self.send_message(kind, parts);
     }
 
+    /// Sends a text, unless other bytes are still waiting. Nothing must pile up for someone who reads nothing.
+    pub fn send_text_if_free(&mut self, text: Bytes) {
+        if self.is_free() {
+            self.send_message(Data::Text, &[text]);
+        }
+    }
+
     fn send_message(&mut self, kind: Data, parts: &[Bytes]) {
         let length: usize = parts.iter().map(Bytes::len).sum();
         self.state.metrics.frame_bytes.inc_by(length as u64);

@@ -31,8 +31,11 @@ pub fn check_area(cells: usize, world_cells: u64) -> Result<()> {
     Err(Code::TooLarge.because(format!("In this world a player may place {most} cells at once, not {cells}.")))
 }
 
-/// Refuses a practice world that is too large or too fast. A class has many of them, so each must be small.
+/// Refuses a practice world that is public, too large or too fast. A class has many of them, so each must be small.
 pub fn check_practice(footprint: Footprint, control: Control) -> Result<()> {
+    if control.public == Some(true) {
+        return forbid("A practice world cannot be public. The host can make a fork of it public.".to_owned());
+    }
     let (cells, rate) = (LIMITS.practice_cells, LIMITS.practice_fps);
     let is_slow = control.fps.is_none_or(|fps| matches!(fps, Fps::Rate(fps) if fps <= rate))
         && control.leap.is_none_or(|leap| leap.ticks() == 1);

@@ -2,6 +2,7 @@
 
 pub mod commands;
 pub mod discard;
+pub mod ending;
 pub mod guests;
 pub mod pace;
 pub mod persist;
@@ -12,6 +13,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use ending::EndDetector;
 use pace::Pace;
 use persist::Persister;
 use step::Step;
@@ -25,7 +27,7 @@ use crate::engine::{Goal, Stopped};
 use crate::limits::LIMITS;
 use crate::refusal::Result;
 use crate::sim::Notes;
-use crate::store::Trash;
+use crate::store::{AutoRestart, Trash};
 use crate::timeline::{Destination, Replay, Timeline, edits_in_words};
 
 /// How long a world ticks before it looks at its commands, and lets another world have the core.
@@ -44,6 +46,7 @@ pub struct WorldActor {
     pub(super) operation: Option<(LongOperation, Reply)>,
     /// What the server has to say about this world. Summaries repeat it until the host's next edit.
     pub(super) notes: Notes,
+    ending: EndDetector,
     /// How long a leap took lately.
     leap_cost: Duration,
     /// The tick of the last failure.
@@ -99,6 +102,7 @@ impl WorldActor {
             world_memory,
             operation: None,
             notes,
+            ending: EndDetector::default(),
             leap_cost: Duration::ZERO,
             failed_at: None,
             broadcast: Broadcaster::new(),
@@ -185,6 +189,7 @@ impl WorldActor {
                 return Ok(());
             }
             Some((LongOperation::Step(step), _)) => self.timeline.advance(&mut step.goal, SLICE)?,
+            None if self.ending.has_ended => return self.restart_if_due(started),
             None => self.play_due_ticks(started)?,
         };
         self.measure(self.timeline.engine().tick() - first.tick, started.elapsed(), stopped.is_some());
@@ -192,7 +197,7 @@ impl WorldActor {
         if self.timeline.now() != first {
             self.changed();
         }
-        if matches!(stopped, Some(Stopped::Model | Stopped::Error)) {
+        if !self.notice_end(stopped) && matches!(stopped, Some(Stopped::Model | Stopped::Error)) {
             self.control(Control::PAUSE);
         }
         if stopped.is_some() {
@@ -277,15 +282,27 @@ impl WorldActor {
     }
 
     pub(super) fn control(&mut self, control: Control) {
-        let Playback { running, fps, leap, locked, entries_closed, pause_at } = self.pace.playback();
-        self.play(Playback {
+        let playback = self.controlled(control);
+        self.play(playback);
+    }
+
+    /// Returns the playback after a control. Every edit, step and seek comes with one, so from here on the world counts
+    /// as touched.
+    fn controlled(&mut self, control: Control) -> Playback {
+        let Playback { running, fps, leap, locked, entries_closed, auto_restart, public, pause_at } =
+            self.pace.playback();
+        let restarts = control.auto_restart.unwrap_or(auto_restart == AutoRestart::On);
+        self.ending = EndDetector::default();
+        Playback {
             running: control.running.unwrap_or(running),
             fps: control.fps.unwrap_or(fps),
             leap: control.leap.unwrap_or(leap),
             locked: control.locked.or(locked),
             entries_closed: control.entries_closed.unwrap_or(entries_closed),
+            auto_restart: if restarts { AutoRestart::On } else { AutoRestart::Off },
+            public: control.public.unwrap_or(public),
             pause_at,
-        });
+        }
     }
 
     /// Sets the playback. A world that is to run must have no future left: see [`Self::cut_future`].

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use crate::limits::LIMITS;
 use crate::protocol::{Fps, Leap};
 use crate::sim::Description;
-use crate::store::PlaybackRecord;
+use crate::store::{AutoRestart, PlaybackRecord};
 
 /// How a world is played: whether it runs, how fast, and what players may do in it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -18,6 +18,9 @@ pub struct Playback {
     pub locked: Option<bool>,
     /// Players may not enter, change or remove their species.
     pub entries_closed: bool,
+    pub auto_restart: AutoRestart,
+    /// Anyone may watch, with no key.
+    pub public: bool,
     /// A tick at which the world pauses, once, when it has played up to it. It is not stored.
     pub pause_at: Option<u64>,
 }
@@ -26,21 +29,31 @@ impl Playback {
     pub fn is_locked(self, world: &Description) -> bool {
         self.locked.unwrap_or(world.locked_at_first)
     }
+
+    /// Returns the playback for a fork or a restored world. It is paused, and nobody has made it public yet.
+    pub fn for_copy(self) -> Self {
+        Self { running: false, auto_restart: AutoRestart::Off, public: false, ..self }
+    }
 }
 
 impl From<Playback> for PlaybackRecord {
-    fn from(Playback { running, fps, leap, locked, entries_closed, .. }: Playback) -> Self {
+    fn from(Playback { running, fps, leap, locked, entries_closed, auto_restart, public, .. }: Playback) -> Self {
         let fps = if let Fps::Rate(rate) = fps { Some(rate) } else { None };
-        Self { running, fps, leap: Some(leap.ticks()).filter(|&ticks| ticks > 1), locked, entries_closed }
+        let leap = Some(leap.ticks()).filter(|&ticks| ticks > 1);
+        Self { running, fps, leap, locked, entries_closed, auto_restart, public }
     }
 }
 
 impl From<PlaybackRecord> for Playback {
-    fn from(PlaybackRecord { running, fps, leap, locked, entries_closed }: PlaybackRecord) -> Self {
+    fn from(
+        PlaybackRecord { running, fps, leap, locked, entries_closed, auto_restart, public }: PlaybackRecord,
+    ) -> Self {
         Self {
             running,
             locked,
             entries_closed,
+            auto_restart,
+            public,
             pause_at: None,
             leap: leap.and_then(|ticks| ticks.try_into().ok()).unwrap_or_default(),
             fps: fps.map_or(Fps::Max, |rate| Fps::Rate(rate.clamp(LIMITS.slowest_fps, LIMITS.fastest_fps))),
@@ -94,6 +107,11 @@ impl Pace {
 
     pub fn next_due(&self) -> Option<Instant> {
         self.playback.running.then_some(self.next_due)
+    }
+
+    /// Lets no tick be due before this time. The wait does not count toward the measured rate.
+    pub fn wait_until(&mut self, time: Instant) {
+        (self.next_due, self.leaping, self.measuring) = (time, None, (time, 0));
     }
 
     /// Returns until when no frame should be made, since it would show a tick within a leap.

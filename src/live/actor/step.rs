@@ -9,7 +9,7 @@ use super::{LongOperation, SLICE, WorldActor};
 use crate::engine::{Engine, Goal, Stopped};
 use crate::limits::LIMITS;
 use crate::live::handle::{Change, Reply};
-use crate::live::{Control, Observable, Observation, Playback, StepRequest, Summary};
+use crate::live::{Control, Observable, Observation, StepRequest, Summary};
 use crate::refusal::{Code, Result};
 use crate::sim::{Edit, Notes};
 use crate::timeline::Origin;
@@ -111,7 +111,8 @@ impl WorldActor {
 
     /// Pauses, plays a slice and commits. Returns why the step is over, if it is, and what the store has noticed.
     fn play_and_commit(&mut self, goal: &mut Goal) -> Result<(Option<Stopped>, Notes)> {
-        self.pace.set(Playback { running: false, ..self.pace.playback() }, Instant::now());
+        let paused = self.controlled(Control::PAUSE);
+        self.pace.set(paused, Instant::now());
         let stopped = self.timeline.advance_tentatively(goal, SLICE)?;
         Ok((stopped, self.commit().map_err(|why| cannot_store(&why))?))
     }

@@ -127,13 +127,20 @@ impl Broadcaster {
         let message = self.world_message(timeline, playback, notes);
         let Appearance { palette, legend } = &message.description.appearance;
         let curve = self.curve(timeline, playback.running, legend);
+        let public = playback.public.then(|| message.for_public(&world.roster().unwrap_or_default()));
+        let public = public.map(|message| ServerMessage::World(Box::new(message)).encode()).unwrap_or_default();
         Heading {
             shape: world.shape(),
             model: world.description().model,
             values: palette.iter().map(|entry| entry.value).collect(),
             things: legend.iter().map(|entry| entry.name.clone()).collect(),
             stats: world.stats(),
-            texts: [ServerMessage::World(Box::new(message)).encode(), curve, ServerMessage::People { people }.encode()],
+            texts: [
+                ServerMessage::World(Box::new(message)).encode(),
+                curve,
+                ServerMessage::People { people }.encode(),
+                public,
+            ],
         }
     }
 
@@ -146,6 +153,8 @@ impl Broadcaster {
             leap: playback.leap,
             locked: playback.is_locked(world.description()),
             entries_closed: playback.entries_closed,
+            auto_restart: playback.auto_restart.is_on(),
+            public: playback.public,
             owner: timeline.sources.owner.as_deref().map(|id| names::of_player(id).to_owned()),
             notes: notes.to_vec(),
             mistake: timeline.engine().failure.clone(),

@@ -92,7 +92,7 @@ enum CtlCommand {
         #[arg(long, value_name = "N")]
         every: Option<u64>,
     },
-    /// Set parameters, fps, leap or locked
+    /// Set parameters, fps, leap, locked, auto_restart or public
     Set {
         #[command(flatten)]
         world: WorldArg,
@@ -268,8 +268,8 @@ fn changes(values: &[(String, String)], summary: &Value) -> Value {
             Value::String(_) => text.as_str().into(),
             _ => plain_value(text),
         };
-        let is_control =
-            matches!(name.as_str(), "fps" | "leap" | "locked" | "running") && summary["params"][name].is_null();
+        let is_control = matches!(name.as_str(), "fps" | "leap" | "locked" | "running" | "auto_restart" | "public")
+            && summary["params"][name].is_null();
         if is_control { &mut body } else { &mut params }.insert(name.clone(), value);
     }
     body.insert("params".to_owned(), params.into());
