@@ -24,6 +24,7 @@ import { setUpClassTab } from "./sharing/class-tab.js";
 import { Classes } from "./sharing/classes.js";
 import { setUpPeople } from "./sharing/people.js";
 import { setUpProjector } from "./sharing/projector.js";
+import { setUpReturns } from "./sharing/returns.js";
 import { setUpShare } from "./sharing/share.js";
 import { Inspector } from "./tools/inspector.js";
 import { setUpSelection } from "./tools/selection.js";
@@ -74,6 +75,7 @@ const timeTravel = new TimeTravel(world, stepper);
 setUpTimeline(world, timeTravel);
 setUpShare(world, timeTravel);
 setUpProjector(world);
+setUpReturns();
 new Classes(world);
 
 const switcher = new Switcher(world);

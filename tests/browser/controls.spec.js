@@ -96,7 +96,7 @@ test("worlds are switched, and in the gallery made, forked and deleted", async (
   await expect(page.getByRole("row", { name: "herbivores" })).toBeVisible();
 
   await button(page, "Gallery").click();
-  await expect(page.locator(".card canvas").first()).toHaveAttribute("width", "400");
+  await expect(page.locator(".card img").first()).toHaveJSProperty("naturalWidth", 300);
   await page.getByLabel("Name", { exact: true }).fill("life");
   await page.getByRole("radio", { name: "Glider gun" }).check();
   await button(page, "Create").click();

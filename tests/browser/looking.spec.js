@@ -117,7 +117,7 @@ test("a creature is followed to its end, and Debug lists everything", async ({ s
 test("the projector shows standings and a way in, and no tools", async ({ server, visit }) => {
   await server.share();
   const page = await visit(server.links.host.replace("#", "?world=critters&present#"));
-  await expect(page.locator("#join-code")).toHaveText(`${server.code}-3`);
+  await expect(page.locator("#join-code")).toHaveText(`${server.code}-4`);
   await expect(page.getByRole("row", { name: "Husky" })).toBeVisible();
   for (const name of ["Pause", "erase", "Files"]) await expect(button(page, name)).toBeHidden();
   await page.keyboard.press("Space");

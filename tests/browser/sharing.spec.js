@@ -10,14 +10,16 @@ test.beforeEach(async ({ server }) => {
   await server.call("POST", "/life/clear");
 });
 
+const inLife = (link) => link.replace("#", "?world=life#");
+
 async function cells(server) {
   return (await server.call("GET", "/life")).stats.cells;
 }
 
 test("each of the three links gives its own tools, over plain HTTP", async ({ server, visit }) => {
-  const host = await live(await visit(server.links.host));
-  const player = await live(await visit(server.links.player, PHONE));
-  const viewer = await live(await visit(server.links.viewer));
+  const host = await live(await visit(inLife(server.links.host)));
+  const player = await live(await visit(inLife(server.links.player), PHONE));
+  const viewer = await live(await visit(inLife(server.links.viewer)));
   for (const [page, mayPlay, mayDraw] of [
     [host, true, true],
     [player, false, true],
@@ -72,7 +74,9 @@ test("the host's share dialog shows and copies only the guests' links", async ({
     ["Watch and draw", "player"],
   ]) {
     await button(host, title).click();
-    await expect(host.getByLabel("Link", { exact: true })).toHaveValue(server.links[role].replace("#", "?world=life#"));
+    await expect(host.getByLabel("Link", { exact: true })).toHaveValue(
+      server.links[role].replace("#", "?world=pasture#"),
+    );
   }
   await button(host, "Copy").click();
   await expect(host.getByText("Copied.")).toBeVisible();
@@ -109,7 +113,7 @@ test("the host takes back a burst of scribbles in one step", async ({ server, vi
   for (let x = 1; x <= 12; x++) {
     await server.api("POST", "/worlds/life/cells", { brush: "green", at: [[x, 5]] }, server.keyOf("player"));
   }
-  const host = await live(await visit(server.links.host));
+  const host = await live(await visit(inLife(server.links.host)));
   await button(host, "Share").click();
   await button(host, "Take back guests' scribbles").click();
   await expect(host.locator("#toasts p")).toHaveText([/12 edits/]);
@@ -139,7 +143,7 @@ test("a world with a name in any alphabet is made, shared, presented and forked"
 test("a stroke that is faster than the rate loses no cell", async ({ server, visit }) => {
   const size = [200, 100];
   await server.call("PATCH", "/life", { params: { width: size[0], height: size[1] } });
-  const player = await live(await visit(server.links.player));
+  const player = await live(await visit(inLife(server.links.player)));
   for (let row = 0; row < 30; row += 2) {
     await player.mouse.move(...(await middleOf(player, [0, row], size)));
     await player.mouse.down();

@@ -5,7 +5,7 @@ import { expect } from "@playwright/test";
 import { button, expectCanvasToMatch, middleOf, test } from "./fixtures.js";
 
 test("two pages watch one world, one of them draws, and a script loads a file", async ({ server, open }) => {
-  const [teacher, pupil] = [await open(), await open()];
+  const [teacher, pupil] = [await open("life"), await open("life")];
   for (const page of [teacher, pupil]) {
     await expect(page.locator("#viewers")).toHaveText("2");
     await expect(page.locator("#tick")).not.toHaveText("0");
@@ -42,7 +42,7 @@ test("a world of several tiles is drawn right after a run", async ({ server, ope
 });
 
 test("the page dims while the server is away, and comes back by itself", async ({ server, open }) => {
-  const page = await open();
+  const page = await open("life");
   await server.stop();
   await expect(page.getByText("Reconnecting")).toBeVisible();
   await server.start();

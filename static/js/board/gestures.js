@@ -31,7 +31,7 @@ export class Gestures {
 
   /**
    * @param {Board} board
-   * @param {Toolbar} toolbar
+   * @param {Pick<Toolbar, "tool" | "cycle">} toolbar
    */
   constructor(board, toolbar) {
     this.#board = board;

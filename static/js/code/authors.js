@@ -38,6 +38,11 @@ export class Author {
     return new Author(role() === "host" ? HOST : GUEST);
   }
 
+  /** @returns {Author} Whoever writes here before giving a name. */
+  static guest() {
+    return new Author(GUEST);
+  }
+
   /**
    * Makes this the latest author of a name in this browser.
    * @param {string} name
@@ -61,6 +66,16 @@ export class Author {
     store(`draft ${HERE} ${this.id}`, code && [code.name, code.source]);
   }
 
+  /** Whether the draft is the one that the server was last known to have. */
+  get isDraftSent() {
+    return recall("localStorage", `sent ${HERE} ${this.id}`) === fingerprintOf(this.draft);
+  }
+
+  /** @param {Code | undefined} code The draft that the server has. */
+  noteSent(code) {
+    remember("localStorage", `sent ${HERE} ${this.id}`, fingerprintOf(code));
+  }
+
   /** @returns {Version[]} Newest first. */
   get versions() {
     return allVersions().filter(({ author }) => author === this.id);
@@ -74,6 +89,16 @@ export class Author {
   addVersion({ name, source }, occasion) {
     const others = allVersions().filter((other) => other.author !== this.id || other.source !== source);
     storeVersions([{ author: this.id, name, source, occasion, time: Date.now() }, ...others]);
+  }
+
+  /**
+   * Adds the versions that this browser lacks, each in its place in time.
+   * @param {Omit<Version, "author">[]} versions
+   */
+  mergeVersions(versions) {
+    const known = new Set(this.versions.map(({ source }) => source));
+    const added = versions.filter(({ source }) => !known.has(source)).map((one) => ({ ...one, author: this.id }));
+    if (added.length) storeVersions([...allVersions(), ...added].sort((one, other) => other.time - one.time));
   }
 
   /**
@@ -136,12 +161,20 @@ function store(name, list) {
 }
 
 /**
- * A 32-bit FNV-1a hash. It tells keys apart, and is too short to give one away after its owner has signed out.
- * @param {string} key
+ * @param {Code | undefined} code
  * @returns {string}
  */
-function fingerprint(key) {
+function fingerprintOf(code) {
+  return code ? fingerprint(JSON.stringify([code.name, code.source])) : "";
+}
+
+/**
+ * A 32-bit FNV-1a hash. It tells texts apart, and is too short to give a key away after its owner has signed out.
+ * @param {string} text
+ * @returns {string}
+ */
+function fingerprint(text) {
   let hash = 0x811c9dc5;
-  for (const character of key) hash = Math.imul(hash ^ character.charCodeAt(0), 0x01000193);
+  for (const character of text) hash = Math.imul(hash ^ character.charCodeAt(0), 0x01000193);
   return (hash >>> 0).toString(36);
 }

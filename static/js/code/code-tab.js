@@ -56,6 +56,7 @@ export class CodeTab {
     byId("check", HTMLButtonElement).onclick = () => this.#attempt("Checked", (source) => check(source, course.value));
     byId("hand-in", HTMLButtonElement).onclick = () => this.#attempt("Handed in", handIn);
     byId("withdraw", HTMLButtonElement).onclick = unlessBusy(() => this.#withdraw().catch(showError));
+    byId("sign-in", HTMLButtonElement).onclick = () => this.#whileBusy(() => this.#isSignedIn().catch(showError));
     byId("sign-out", HTMLButtonElement).onclick = () => signOut(() => this.draft.erase(), world.sharedName);
     byId("code-pane", HTMLElement).onkeydown = (event) => {
       if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
@@ -95,18 +96,24 @@ export class CodeTab {
    * @param {Occasion} occasion
    * @param {(source: string) => Promise<Outcome | void>} act It returns what the world will not tell.
    */
-  async #attempt(occasion, act) {
+  #attempt(occasion, act) {
+    return this.#whileBusy(async () => {
+      const source = this.draft.editor.text;
+      this.draft.addVersion(occasion);
+      const attempt = async () => ((await this.#isSignedIn()) ? act(source) : undefined);
+      const answer = await attempt().catch((error) => this.#refusal(error, source));
+      await this.#refresh();
+      this.#answer = answer ? { ...answer, situation: this.#situation } : undefined;
+      this.#show();
+      byId("outcome", HTMLElement).scrollIntoView({ block: "nearest" });
+    });
+  }
+
+  /** @param {() => Promise<unknown>} work Nothing else is done meanwhile, and it is dropped if something is. */
+  async #whileBusy(work) {
     if (this.#isBusy) return;
     this.#isBusy = true;
-    const source = this.draft.editor.text;
-    this.draft.addVersion(occasion);
-    const attempt = async () => ((await this.#isSignedIn()) ? act(source) : undefined);
-    const answer = await attempt().catch((error) => this.#refusal(error, source));
-    await this.#refresh();
-    this.#answer = answer ? { ...answer, situation: this.#situation } : undefined;
-    this.#isBusy = false;
-    this.#show();
-    byId("outcome", HTMLElement).scrollIntoView({ block: "nearest" });
+    await work().finally(() => (this.#isBusy = false));
   }
 
   /**
@@ -120,14 +127,16 @@ export class CodeTab {
     return { line: "That did not work.", isBad: false, report: { errors: [{ line, message }] }, source };
   }
 
-  /** @returns {Promise<boolean>} */
+  /** @returns {Promise<boolean>} False also for one who has just come back, since the editor then has other code. */
   async #isSignedIn() {
     if (role() === "host" || player()) return true;
-    if (!(await signUp())) return false;
+    const outcome = await signUp();
+    if (!outcome) return false;
     // The socket has the class's key, and so would stay open if the host removed this player.
     await this.#world.open(this.#world.name);
-    await this.draft.adopt();
-    return true;
+    await (outcome === "new" ? this.draft.adopt() : this.draft.resume(this.#world));
+    if (outcome === "back") toast(`Welcome back, ${player()}. Your code is in the editor, and under Versions.`);
+    return outcome === "new";
   }
 
   /** @returns {Promise<string>} It is made at the first try of each game, and each try starts it afresh. */

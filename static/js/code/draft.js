@@ -8,6 +8,7 @@ import { ask, toast } from "../ui/messages.js";
 import { Author, labelOf } from "./authors.js";
 import { Editor } from "./editor.js";
 import { languageOf, LANGUAGES } from "./language.js";
+import { ServerCopy } from "./server-copy.js";
 
 /** @import { Species } from "../core/types.js" */
 /** @import { World } from "../core/world.js" */
@@ -33,6 +34,8 @@ export class Draft {
   #model;
   /** @type {Author | undefined} Those who share a computer each have their own code. */
   #author;
+  /** @type {ServerCopy | undefined} Only a player with a name has one. */
+  #serverCopy;
   /** @type {Promise<void> | undefined} */
   #loading;
   /** @type {Map<string, string>} The species' name for each text that came or went with one, for Ctrl+Z. */
@@ -65,6 +68,7 @@ export class Draft {
 
   #save() {
     if (this.#author) this.#author.draft = this.#code;
+    void this.#serverCopy?.sync();
     this.onChange();
   }
 
@@ -85,11 +89,10 @@ export class Draft {
    * @param {World} world
    */
   async #load(author, world) {
-    const { draft } = author;
-    this.#show(draft ?? { name: "", source: "" });
+    this.#show(author.draft ?? { name: "", source: "" });
     await this.#become(author);
-    await this.#fetchExamples(world);
-    if (draft) return;
+    await Promise.all([this.#fetchExamples(world), this.#serverCopy?.fetched]);
+    if (author.draft) return;
     const first = author.versions[0] ?? (await this.#firstCode(world));
     if (!this.editor.text) this.#show(first);
   }
@@ -165,12 +168,36 @@ export class Draft {
   /** @param {Author} author */
   async #become(author) {
     this.#author = author;
+    this.#serverCopy = player() ? new ServerCopy(author, () => this.#showStored(author)) : undefined;
     this.#name.placeholder = player() || "Mine";
     this.#listVersions();
     const namesake = player() ? author.claim(player()) : undefined;
     if (!namesake) return;
     const text = `This browser has code that someone called ${player()} wrote under another key.`;
-    if (await ask("Is it yours?", text, ["It is mine"], "It is not mine")) author.takeOver(namesake);
+    if (!(await ask("Is it yours?", text, ["It is mine"], "It is not mine"))) return;
+    const unsent = namesake.isDraftSent ? undefined : namesake.draft;
+    await this.#serverCopy?.fetched;
+    author.takeOver(namesake);
+    // The server's draft is older than one that never reached it.
+    if (unsent) this.#write(unsent);
+    this.#listVersions();
+  }
+
+  /** @param {Author} author Their stored code may have changed, but not by their typing. */
+  #showStored(author) {
+    const { draft } = author;
+    if (author !== this.#author) return;
+    if (draft && (draft.source !== this.editor.text || draft.name !== this.#name.value)) this.#show(draft);
+    this.#listVersions();
+  }
+
+  /**
+   * Shows the code of a player who has just come back. What they wrote before that goes among their versions.
+   * @param {World} world
+   */
+  async resume(world) {
+    Author.current().takeOver(Author.guest());
+    await this.open(world);
     this.#listVersions();
   }
 
@@ -198,6 +225,7 @@ export class Draft {
   addVersion(occasion) {
     if (!this.#isOwnWork()) return;
     this.#author?.addVersion(this.#code, occasion);
+    void this.#serverCopy?.sync();
     this.#listVersions();
   }
 

@@ -5,6 +5,12 @@ import { currentKey } from "./access-key.js";
 /** A class shares a key and an address, so each page names itself. Over plain HTTP there is no randomUUID. */
 const VIEWER = crypto.getRandomValues(new Uint32Array(3)).join("-");
 
+/** An upload of more than this may itself be why the link seems dead. */
+const LARGE_UPLOAD_BYTES = 256 * 1024;
+
+/** @type {Set<AbortController>} One for each request that waits for its answer. */
+const unanswered = new Set();
+
 /** A Problem is a request that failed. It carries the server's own words, which are written to be shown to the user. */
 export class Problem extends Error {
   /**
@@ -59,13 +65,23 @@ export function speciesRoute(name) {
 export async function send(method, url, body) {
   const headers = { "Biotope-Viewer": VIEWER, ...(currentKey() && { Authorization: `Bearer ${currentKey()}` }) };
   const sent = body instanceof Blob ? body : JSON.stringify(body);
-  const response = await fetch(url, { method, headers, body: sent }).catch(() => {
-    throw new Problem("The server cannot be reached.");
-  });
+  const waiting = new AbortController();
+  if (!(body instanceof Blob && body.size > LARGE_UPLOAD_BYTES)) unanswered.add(waiting);
+  const response = await fetch(url, { method, headers, body: sent, signal: waiting.signal }).catch(() => undefined);
+  unanswered.delete(waiting);
+  if (!response) throw new Problem("The server cannot be reached.", { code: "unreachable" });
   if (response.ok) return response;
   // A proxy's own refusal is not JSON.
   const answer = await response.json().catch(() => ({}));
   throw new Problem(answer.detail ?? `The server answered ${response.status}.`, answer);
+}
+
+/**
+ * Makes the requests fail that are still unanswered. On a dead link a browser would wait for minutes, and they would take
+ * up its few connections.
+ */
+export function giveUpWaiting() {
+  for (const waiting of unanswered) waiting.abort();
 }
 
 /**

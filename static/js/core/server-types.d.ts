@@ -82,6 +82,9 @@ export type ClientMessage =
     }
   | {
       follow: number | null;
+    }
+  | {
+      ping: boolean;
     };
 
 export type Color = string;
@@ -407,6 +410,12 @@ export interface ListedPlayer {
   address: string | null;
 }
 
+export interface ListedReturn {
+  number: number;
+  name: string;
+  address: string;
+}
+
 export type ListedSpecies = Partial<ScriptReport> & {
   name: string;
   owner: string | null;
@@ -618,6 +627,24 @@ export interface Resume {
   seeds?: ParamValue | null;
 }
 
+export interface ReturnClaim {
+  ticket: string;
+}
+
+export interface ReturnDecision {
+  approve?: number[];
+  refuse?: number[];
+}
+
+export interface ReturnOutcome {
+  key: string | null;
+}
+
+export interface ReturnTicket {
+  number: number;
+  ticket: string;
+}
+
 export type Role = "viewer" | "player" | "host";
 
 export type Sampling = "lhs" | "sobol";
@@ -642,6 +669,9 @@ export type ServerMessage =
   | {
       people: Profile[];
       type: "people";
+    }
+  | {
+      type: "pong";
     };
 
 export interface ShownStandings {
@@ -710,6 +740,13 @@ export interface StepEdit {
 
 export type Stopped = "ticks" | "until" | "interrupted" | "model" | "error";
 
+export interface StoredDraft {
+  name: string;
+  occasion: string | null;
+  time: number;
+  source: string;
+}
+
 export interface StudentGrades {
   student: string;
   id: string | null;
@@ -740,6 +777,8 @@ export interface Summary {
   reached_fps: number | null;
   locked: boolean;
   entries_closed: boolean;
+  auto_restart: boolean;
+  public: boolean;
   owner: string | null;
   seed: number;
   engine_version: number;
@@ -805,6 +844,8 @@ export interface WorldMessage {
   leap: Leap;
   locked: boolean;
   entries_closed: boolean;
+  auto_restart: boolean;
+  public: boolean;
   owner: string | null;
   notes: string[];
   mistake: ModelFailure | null;
@@ -826,6 +867,8 @@ export interface WorldPatch {
   leap?: Leap | null;
   locked?: boolean | null;
   entries_closed?: boolean | null;
+  auto_restart?: boolean | null;
+  public?: boolean | null;
   params?: {
     [k: string]: unknown;
   };

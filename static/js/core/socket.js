@@ -1,7 +1,8 @@
 // This file is the page's end of the live socket.
 
 import { currentKey } from "./access-key.js";
-import { worldUrl } from "./api.js";
+import { giveUpWaiting, worldUrl } from "./api.js";
+import { Heartbeat } from "./heartbeat.js";
 import { ProtocolMismatch, TileCache } from "./tile-cache.js";
 
 /** @import { News, Status } from "./types.js" */
@@ -32,26 +33,42 @@ export class WorldSocket {
   #queue = Promise.resolve();
   #unacknowledged = 0;
   #abandoned = false;
+  #wasOpen = false;
+  #heartbeat = new Heartbeat(
+    () => this.send({ ping: true }),
+    () => {
+      giveUpWaiting();
+      this.#end();
+    },
+  );
 
   /**
    * @param {string} name
    * @param {Listener} listener
+   * @param {boolean} isPublic Whether it watches as the public does, with no key.
    */
-  constructor(name, listener) {
-    const url = new URL(worldUrl(name, "live"), location.href);
+  constructor(name, listener, isPublic) {
+    const url = new URL(worldUrl(name, isPublic ? "watch" : "live"), location.href);
     url.protocol = url.protocol.replace("http", "ws");
     this.#listener = listener;
-    this.#socket = new WebSocket(url, currentKey() ? ["biotope", `key.${currentKey()}`] : "biotope");
+    this.#socket = new WebSocket(url, currentKey() && !isPublic ? ["biotope", `key.${currentKey()}`] : "biotope");
     this.#socket.binaryType = "arraybuffer";
     this.#socket.onmessage = ({ data }) => {
+      this.#heartbeat.hear();
       this.#queue = this.#queue.then(() => this.#receive(data)).catch((error) => this.#fail(error));
     };
-    let wasOpen = false;
-    this.#socket.onopen = () => (wasOpen = true);
-    this.#socket.onclose = ({ code }) => {
-      if (!this.#abandoned) listener.onClose(wasOpen, code === DELETED);
-      this.#abandoned = true;
+    this.#socket.onopen = () => {
+      this.#wasOpen = true;
+      this.#heartbeat.hear();
     };
+    this.#socket.onclose = ({ code }) => this.#end(code === DELETED);
+  }
+
+  /** @param {boolean} isDeleted */
+  #end(isDeleted = false) {
+    if (this.#abandoned) return;
+    this.abandon();
+    this.#listener.onClose(this.#wasOpen, isDeleted);
   }
 
   /**
@@ -67,6 +84,7 @@ export class WorldSocket {
   /** Closes it without telling the listener. */
   abandon() {
     this.#abandoned = true;
+    this.#heartbeat.stop();
     this.#socket.close();
   }
 
@@ -104,6 +122,6 @@ export class WorldSocket {
     if (error instanceof ProtocolMismatch) return location.reload();
     // A new socket starts from keyframes, which mends whatever went wrong.
     console.error(error);
-    this.#socket.close();
+    this.#end();
   }
 }

@@ -63,6 +63,12 @@ export class World {
   #lastSetting = Promise.resolve();
   /** Ends the wait for a first frame. */
   #onSettled = () => {};
+  #isPublic;
+
+  /** @param {boolean} isPublic Whether it is watched as the public does, with no key. */
+  constructor(isPublic = false) {
+    this.#isPublic = isPublic;
+  }
 
   /**
    * @template {keyof Events} Name
@@ -89,16 +95,8 @@ export class World {
   open(name) {
     if (name !== this.name) this.close(name);
     this.#disconnect();
-    this.#socket = new WorldSocket(name, {
-      onFrame: (tileCache, status, news) => this.#show(tileCache, status, news),
-      onClose: (wasOpen, isDeleted) => {
-        this.#disconnect();
-        if (isDeleted) this.close(name);
-        this.#emit("online", false);
-        if (isDeleted) this.#emit("deleted", undefined);
-        if (!wasOpen) this.#emit("refused", undefined);
-      },
-    });
+    const listener = { onFrame: this.#show.bind(this), onClose: this.#onClose.bind(this) };
+    this.#socket = new WorldSocket(name, listener, this.#isPublic);
     return new Promise((resolve) => (this.#onSettled = resolve));
   }
 
@@ -112,6 +110,18 @@ export class World {
     this.#cuts = undefined;
     this.#emit("switch", name);
     this.#beginEra();
+  }
+
+  /**
+   * @param {boolean} wasOpen
+   * @param {boolean} isDeleted
+   */
+  #onClose(wasOpen, isDeleted) {
+    this.#disconnect();
+    if (isDeleted) this.close(this.name);
+    this.#emit("online", false);
+    if (isDeleted) this.#emit("deleted", undefined);
+    if (!wasOpen) this.#emit("refused", undefined);
   }
 
   #disconnect() {

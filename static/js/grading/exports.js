@@ -6,7 +6,8 @@ import { throttled } from "../core/throttle.js";
 import { byId, counted, formatCount, make, setText } from "../ui/dom.js";
 import { ask, showError } from "../ui/messages.js";
 import { unlessBusy } from "../ui/presses.js";
-import { download, pickFiles } from "../worlds/files.js";
+import { download } from "../worlds/download.js";
+import { pickFiles } from "../worlds/files.js";
 import { GradeTable } from "./table.js";
 
 /** @import { ExportReport, HeldClass } from "../core/server-types.js" */

@@ -7,7 +7,7 @@ import { byId, counted, formatTime, make, setText } from "../ui/dom.js";
 import { ask, messageOf, showError } from "../ui/messages.js";
 import { unlessBusy } from "../ui/presses.js";
 import { RowList } from "../ui/rows.js";
-import { download } from "../worlds/files.js";
+import { download } from "../worlds/download.js";
 import { AssignmentForm } from "./assignment.js";
 import { GradeTable } from "./table.js";
 

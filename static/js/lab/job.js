@@ -4,7 +4,7 @@ import { request, send } from "../core/api.js";
 import { throttled } from "../core/throttle.js";
 import { byId, copy, formatCount, make, press, setText, syncChildren } from "../ui/dom.js";
 import { ask, messageOf } from "../ui/messages.js";
-import { download } from "../worlds/files.js";
+import { download } from "../worlds/download.js";
 import { drawMeans, isScattered, nameOf } from "./means.js";
 import { standingsTable } from "./standings.js";
 

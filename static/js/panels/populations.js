@@ -4,7 +4,7 @@ import { swatch } from "../board/sprites.js";
 import { player } from "../sharing/access.js";
 import { byId, icon, make, press, setText } from "../ui/dom.js";
 import { onThemeChange } from "../ui/theme.js";
-import { formatStat, seriesOf } from "./series.js";
+import { formatStat, isScored, labelOf, seriesOf } from "./series.js";
 
 /** @import { Board } from "../board/board.js" */
 /** @import { World } from "../core/world.js" */
@@ -34,11 +34,11 @@ export function setUpPopulations(world, board, onHighlight) {
     for (const { thing, element } of rows)
       element.onclick = () => highlight(board.highlighted === thing.name ? "" : thing.name);
     highlight(rows.some(({ thing }) => thing.name === board.highlighted) ? board.highlighted : "");
-    const scored = rows.filter(isScored);
+    const scored = rows.filter(({ thing }) => isScored(thing));
     ranked.replaceChildren();
     byId("standings", HTMLElement).classList.toggle("crowded", scored.length >= MANY_SPECIES);
     byId("scoreboard", HTMLElement).replaceChildren(...(scored.length ? [headOf(scored[0].thing), ranked] : []));
-    const counted = rows.filter((row) => !isScored(row)).map((row) => row.element);
+    const counted = rows.filter((row) => !isScored(row.thing)).map((row) => row.element);
     byId("populations", HTMLElement).replaceChildren(make("tbody", {}, ...counted));
     update();
   }
@@ -62,7 +62,7 @@ export function setUpPopulations(world, board, onHighlight) {
       counts.forEach((count, column) => setText(cells[column], formatStat(count)));
     }
     const score = (/** @type {Row} */ { thing }) => world.count(thing.stats[thing.stats.length - 1]) ?? 0;
-    const order = rows.filter(isScored).sort((one, other) => score(other) - score(one));
+    const order = rows.filter(({ thing }) => isScored(thing)).sort((one, other) => score(other) - score(one));
     if (order.some((row, place) => ranked.children[place] !== row.element)) {
       ranked.replaceChildren(...order.map((row) => row.element));
     }
@@ -81,26 +81,12 @@ export function setUpPopulations(world, board, onHighlight) {
 }
 
 /**
- * Tells whether a row is a competing species. Those have stats such as "Ant.alive".
- * @param {{thing: Series}} row
- * @returns {boolean}
- */
-function isScored(row) {
-  return row.thing.value === null && row.thing.stats[0].startsWith(`${row.thing.name}.`);
-}
-
-/**
  * @param {Series} thing
  * @returns {Row}
  */
 function rowOf(thing) {
   const cells = thing.stats.map(() => make("td"));
-  // A state's stat has its layer's name in front. That of a rule file's state is only numbered, if it has one.
-  const [stat = thing.name] = thing.stats;
-  const label =
-    isScored({ thing }) || stat.endsWith(`.${thing.name}`) || (/^state_\d$/.test(stat) && thing.value)
-      ? thing.name
-      : stat;
+  const label = labelOf(thing);
   const [verb, title, picture] = thing.isMeasure
     ? ["Chart", "Show it in the chart", icon("chart")]
     : ["Highlight", "Dim the others", swatch(thing)];

@@ -40,6 +40,27 @@ function measureOf(stat) {
 }
 
 /**
+ * Tells whether a series is a competing species. Those have stats such as "Ant.alive".
+ * @param {Series} thing
+ * @returns {boolean}
+ */
+export function isScored({ name, value, stats }) {
+  return value === null && stats[0].startsWith(`${name}.`);
+}
+
+/**
+ * Gives what a series is called in a list.
+ * @param {Series} thing
+ * @returns {string}
+ */
+export function labelOf(thing) {
+  // A state's stat has its layer's name in front. That of a rule file's state is only numbered, if it has one.
+  const [stat = thing.name] = thing.stats;
+  const isNamed = isScored(thing) || stat.endsWith(`.${thing.name}`) || (/^state_\d$/.test(stat) && thing.value);
+  return isNamed ? thing.name : stat;
+}
+
+/**
  * Writes a stat's value: a whole or large one in full, a fraction with three digits, and a missing one as a dash.
  * @param {number | null} value
  * @returns {string}

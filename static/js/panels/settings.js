@@ -2,6 +2,7 @@
 
 import { byId } from "../ui/dom.js";
 import { unlessBusy } from "../ui/presses.js";
+import { bindSwitch } from "../ui/switches.js";
 import { Field } from "./fields.js";
 
 /** @import { Heading, Param } from "../core/types.js" */
@@ -74,6 +75,7 @@ export function setUpSettings(world) {
       if (!(await world.setParams({ border: wanted ? toggle.value : "closed" }))) toggle.checked = !wanted;
     };
   }
+  bindSwitch(world, "auto-restart", "auto_restart");
   for (const route of ["randomize", "clear", "restart"]) {
     byId(route, HTMLButtonElement).onclick = unlessBusy(() => world.change("POST", route));
   }

@@ -55,8 +55,9 @@ async function askAccess() {
   const [access, brought] = [await request("GET", "api/access"), currentKey()];
   if (access.role !== "player" || access.player || !personalKey()) return access;
   useKey(personalKey());
-  return request("GET", "api/access").catch(() => {
+  return request("GET", "api/access").catch((why) => {
     useKey(brought);
+    if (!isProblem(why, "unauthorized")) throw why;
     return access;
   });
 }

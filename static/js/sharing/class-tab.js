@@ -5,7 +5,8 @@ import { throttled } from "../core/throttle.js";
 import { isShown, onTab } from "../panels/tabs.js";
 import { byId } from "../ui/dom.js";
 import { showError } from "../ui/messages.js";
-import { download } from "../worlds/files.js";
+import { bindSwitch } from "../ui/switches.js";
+import { download } from "../worlds/download.js";
 import { Entries } from "./entries.js";
 import { Players } from "./players.js";
 
@@ -22,7 +23,6 @@ const REFRESH_MS = 1500;
  * @param {Trash} trash
  */
 export function setUpClassTab(world, codeTab, trash) {
-  const closed = byId("entries-closed", HTMLInputElement);
   const refresh = throttled(async () => {
     if (isShown("class") && world.heading) await Promise.allSettled([entries.refresh(), players.refresh()]);
   }, 0);
@@ -30,10 +30,7 @@ export function setUpClassTab(world, codeTab, trash) {
   const entries = new Entries(world, codeTab, run);
   const players = new Players(world, trash, run);
 
-  world.on("heading", (heading) => (closed.checked = heading.entries_closed));
-  closed.onchange = async () => {
-    if (!(await world.command("PATCH", "", { entries_closed: closed.checked }))) closed.checked = !closed.checked;
-  };
+  bindSwitch(world, "entries-closed", "entries_closed");
   byId("save-sources", HTMLButtonElement).onclick = () =>
     send("GET", "api/sources.zip").then((answer) => download(answer, "sources.zip"), showError);
   onTab(refresh);

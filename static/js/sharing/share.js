@@ -5,6 +5,7 @@ import { request } from "../core/api.js";
 import { byId, contextOf, copy, counted, make } from "../ui/dom.js";
 import { ask, messageOf, showError } from "../ui/messages.js";
 import { unlessBusy } from "../ui/presses.js";
+import { bindSwitch } from "../ui/switches.js";
 import { player } from "./access.js";
 
 /** @import { Invitation, Role } from "../core/server-types.js" */
@@ -25,7 +26,6 @@ const MARGIN = 4;
 export function setUpShare(world, timeTravel) {
   const dialog = byId("share", HTMLDialogElement);
   const status = byId("share-status", HTMLElement);
-  const lock = byId("lock", HTMLInputElement);
   /** @type {Invitation[]} */
   let invitations = [];
   let chosen = 0;
@@ -47,6 +47,7 @@ export function setUpShare(world, timeTravel) {
     const at = new URLSearchParams(location.search).get("at");
     const place = new URLSearchParams({ ...(world.name && { world: world.name }), ...(at && { at }) });
     invitations = await request("GET", `api/invitations?${place}`);
+    if (invitations.length) showEmbedding(world.name, `${invitations[0].page}watch.html?${place}`);
     choose(Math.max(0, Math.min(chosen, invitations.length - 1)));
     if (!dialog.open) dialog.showModal();
   }
@@ -64,17 +65,30 @@ export function setUpShare(world, timeTravel) {
   byId("replace-key", HTMLButtonElement).onclick = unlessBusy(() =>
     replace().catch((why) => (status.textContent = messageOf(why))),
   );
-  byId("copy-link", HTMLButtonElement).onclick = async () => {
-    status.textContent = (await copy(byId("share-link", HTMLInputElement))) ? "Copied." : "Copy the selected link.";
+  const copyFrom = (/** @type {string} */ id) => async () => {
+    status.textContent = (await copy(byId(id, HTMLInputElement))) ? "Copied." : "Copy the selected text.";
   };
+  byId("copy-link", HTMLButtonElement).onclick = copyFrom("share-link");
+  byId("copy-embed", HTMLButtonElement).onclick = copyFrom("embed-code");
   byId("undo-burst", HTMLButtonElement).onclick = () => {
     dialog.close();
     timeTravel.undoBurst();
   };
-  world.on("heading", ({ locked }) => (lock.checked = locked));
-  lock.onchange = async () => {
-    if (!(await world.command("PATCH", "", { locked: lock.checked }))) lock.checked = !lock.checked;
-  };
+  bindSwitch(world, "lock", "locked");
+  bindSwitch(world, "public", "public");
+  world.on("heading", (heading) => (byId("embedding", HTMLElement).hidden = !heading.public));
+}
+
+/**
+ * Fills in the address of a world's public page, and the HTML that frames it.
+ * @param {string} name
+ * @param {string} address
+ */
+function showEmbedding(name, address) {
+  byId("public-page", HTMLAnchorElement).href = address;
+  // A name has neither quotes nor brackets.
+  const attributes = `src="${address.replaceAll("&", "&amp;")}" title="${name}" width="640" height="480"`;
+  byId("embed-code", HTMLInputElement).value = `<iframe ${attributes}></iframe>`;
 }
 
 /**

@@ -1,6 +1,6 @@
 // These functions tell the user something in a toast, or ask a question in a dialog.
 
-import { byId, make } from "./dom.js";
+import { byId, make, setText } from "./dom.js";
 
 const MOST_TOASTS = 3;
 
@@ -48,6 +48,15 @@ export function expireErrors() {
     place?.querySelectorAll(".error[role=alert]").forEach((error) => error.replaceChildren());
   addEventListener("input", ({ target }) => target instanceof Element && clear(target.closest("form, .field")));
   for (const dialog of document.querySelectorAll("dialog")) dialog.addEventListener("close", () => clear(dialog));
+}
+
+/**
+ * Says why the board does not move. While there is a notice, the last frame is dimmed.
+ * @param {string} text
+ */
+export function showNotice(text) {
+  setText(byId("notice", HTMLElement), text);
+  document.body.classList.toggle("offline", text !== "");
 }
 
 /** Removes all toasts. */

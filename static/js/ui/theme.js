@@ -25,12 +25,23 @@ export function onThemeChange(listener) {
   listeners.push(listener);
 }
 
+function announce() {
+  listeners.forEach((listener) => listener());
+}
+
+/**
+ * Applies the system's theme, and follows its changes.
+ * @param {string} chosen If it is "dark" or "light", that holds instead.
+ */
+export function followSystemTheme(chosen) {
+  document.documentElement.dataset.theme = chosen;
+  prefersDark.addEventListener("change", announce);
+}
+
 /** Applies the stored theme, and connects the button that switches it. */
 export function setUpTheme() {
-  const announce = () => listeners.forEach((listener) => listener());
   const root = document.documentElement;
-  root.dataset.theme = recall("localStorage", "theme");
-  prefersDark.addEventListener("change", announce);
+  followSystemTheme(recall("localStorage", "theme"));
   byId("theme", HTMLButtonElement).onclick = () => {
     root.dataset.theme = theme() === "dark" ? "light" : "dark";
     remember("localStorage", "theme", root.dataset.theme);

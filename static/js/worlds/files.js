@@ -1,11 +1,12 @@
 // This file has the ways in which files enter and leave the page.
 
 import { send, worldUrl } from "../core/api.js";
-import { byId, make } from "../ui/dom.js";
+import { byId } from "../ui/dom.js";
 import { isDialogOpen, isTyping } from "../ui/focus.js";
 import { closeMenu } from "../ui/menus.js";
 import { showError, toast } from "../ui/messages.js";
 import { theme } from "../ui/theme.js";
+import { download, offer } from "./download.js";
 import { javaFilesAmong, javaFilesIn } from "./dropped.js";
 import { PASTED } from "./loader.js";
 
@@ -13,9 +14,6 @@ import { PASTED } from "./loader.js";
 /** @import { ModelTab } from "../code/model-tab.js" */
 /** @import { World } from "../core/world.js" */
 /** @import { Loader } from "./loader.js" */
-
-/** Time for the browser to start saving, even if it asks where. */
-const DOWNLOAD_MS = 60_000;
 
 /**
  * Connects the Files menu, and hands dropped and pasted files to the loader.
@@ -98,22 +96,6 @@ async function save(name, route, format) {
   await download(answer, ruleName ? `${ruleName}.rule` : extension ? `${name}.${extension}` : `${name}-${route}.csv`);
   const note = answer.headers.get("Biotope-Note");
   if (note) toast(note);
-}
-
-/**
- * Saves an answer as a file. A plain link would not do, since it cannot carry the key.
- * @param {Response} answer
- * @param {string} name
- */
-export async function download(answer, name) {
-  offer(new File([await answer.blob()], name, { type: answer.headers.get("Content-Type") ?? "" }));
-}
-
-/** @param {File} file The browser saves it. */
-function offer(file) {
-  const href = URL.createObjectURL(file);
-  make("a", { href, download: file.name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
 }
 
 /**

@@ -3,10 +3,10 @@
 import { request, send, worldUrl } from "../core/api.js";
 import { forkName, freeName, tidyName } from "../core/names.js";
 import { throttled } from "../core/throttle.js";
-import { byId, contextOf, formatCount, icon, make, setText, syncChildren } from "../ui/dom.js";
+import { byId, formatCount, icon, make, setText, syncChildren } from "../ui/dom.js";
 import { ask, messageOf, showError, toast } from "../ui/messages.js";
 import { unlessBusy } from "../ui/presses.js";
-import { theme } from "../ui/theme.js";
+import { presetPicture, worldPicture } from "./pictures.js";
 
 /** @import { ModelTab } from "../code/model-tab.js" */
 /** @import { PresetInfo } from "../core/server-types.js" */
@@ -14,10 +14,7 @@ import { theme } from "../ui/theme.js";
 /** @import { Switcher } from "./switcher.js" */
 /** @import { Trash } from "./trash.js" */
 
-const PICTURE_PX = 400;
 const REFRESH_MS = 2000;
-
-let lastPicture = Promise.resolve();
 
 /**
  * Connects the gallery, which makes a world from a preset or a new model, and opens, forks or deletes those that exist.
@@ -48,7 +45,7 @@ export function setUpGallery(switcher, trash, modelTab) {
       checked: preset === chosen,
       onchange: () => choose(preset),
     });
-    return make("label", { className: "card" }, presetPicture(preset), choice, make("span", {}, preset.title));
+    return make("label", { className: "card" }, presetPicture(preset.name), choice, make("span", {}, preset.title));
   }
 
   /** @param {Summary} world */
@@ -144,46 +141,4 @@ export function setUpGallery(switcher, trash, modelTab) {
   };
   const refresh = throttled(async () => void (dialog.open && (await listWorlds().catch(() => {}))), 0);
   setInterval(refresh, REFRESH_MS);
-}
-
-/**
- * Presets' pictures are fetched one after another, while their cards are in the open gallery. The server plays each
- * preset first, and all at once would take up the browser's few connections, so that Create would have to wait.
- * @param {PresetInfo} preset
- * @returns {HTMLCanvasElement}
- */
-function presetPicture({ name }) {
-  const canvas = make("canvas", { "aria-hidden": "true" });
-  lastPicture = lastPicture.then(async () => {
-    if (canvas.closest("dialog[open]")) await drawPicture(canvas, `api/presets/${name}/image.png`);
-  });
-  return canvas;
-}
-
-/**
- * A world's picture is fetched once it scrolls into view.
- * @param {string} name
- * @returns {HTMLCanvasElement}
- */
-function worldPicture(name) {
-  const canvas = make("canvas", { "aria-hidden": "true" });
-  const watcher = new IntersectionObserver((entries) => {
-    if (!entries.some((entry) => entry.isIntersecting)) return;
-    watcher.disconnect();
-    void drawPicture(canvas, worldUrl(name, "image.png"));
-  });
-  watcher.observe(canvas);
-  return canvas;
-}
-
-/**
- * Fetches a picture into a canvas, which stays empty if that fails. An image element could not send the key.
- * @param {HTMLCanvasElement} canvas
- * @param {string} url
- */
-async function drawPicture(canvas, url) {
-  const image = await send("GET", `${url}?size=${PICTURE_PX}&theme=${theme()}`)
-    .then(async (answer) => createImageBitmap(await answer.blob()))
-    .catch(() => undefined);
-  if (image) contextOf(Object.assign(canvas, { width: image.width, height: image.height })).drawImage(image, 0, 0);
 }

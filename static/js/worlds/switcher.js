@@ -1,14 +1,16 @@
 // This file decides which world the page shows.
 
-import { isProblem, request, worldUrl } from "../core/api.js";
+import { giveUpWaiting, isProblem, request, worldUrl } from "../core/api.js";
 import { identify, role, setUpJoinDialog } from "../sharing/access.js";
-import { byId, make, setText } from "../ui/dom.js";
-import { clearToasts, toast } from "../ui/messages.js";
+import { byId, make } from "../ui/dom.js";
+import { clearToasts, showNotice, toast } from "../ui/messages.js";
 
 /** @import { Summary } from "../core/types.js" */
 /** @import { World } from "../core/world.js" */
 
 const REFRESH_MS = 5000;
+/** How long the server may take to answer, before connecting starts over. */
+const PATIENCE_MS = 5000;
 const RECONNECTING = "Reconnecting…";
 const NO_CLASS = "There is no class at this address. It may have been deleted: open the host link.";
 
@@ -77,11 +79,14 @@ export class Switcher {
   /** Opens the world that the address names, or the first if it names none. No other ever takes a missing one's place. */
   async #connect() {
     clearTimeout(this.#retry);
+    const deadline = setTimeout(giveUpWaiting, PATIENCE_MS);
     try {
       if (!(await identify())) return showNotice("");
       await this.refresh();
     } catch (error) {
       return this.#tryAgain(isProblem(error, "not_found") ? NO_CLASS : RECONNECTING);
+    } finally {
+      clearTimeout(deadline);
     }
     const name = new URLSearchParams(location.search).get("world") || this.names[0] || "";
     if (!this.names.includes(name)) return this.#waitFor(name);
@@ -149,10 +154,4 @@ function addressOf(name) {
   if (query.get("world") !== name) query.delete("at");
   query.set("world", name);
   return `?${String(query).replaceAll("%2C", ",")}`;
-}
-
-/** @param {string} text While there is one, the last frame is dimmed. */
-function showNotice(text) {
-  setText(byId("notice", HTMLElement), text);
-  document.body.classList.toggle("offline", text !== "");
 }

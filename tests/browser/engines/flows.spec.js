@@ -95,7 +95,7 @@ test("a guest joins by the code, and passes the link on as a QR code", async ({ 
   await tab.expectInSight(`#brushes ${named("green")}`).toBe(true);
   await tab.expectInSight("#play").toBe(false);
   await tab.click("#open-share");
-  await expect.poll(async () => readQr(await tab.screenshot())).toBe(linkTo(server, "life", "player"));
+  await expect.poll(async () => readQr(await tab.screenshot())).toBe(linkTo(server, "pasture", "player"));
 });
 
 test("a student joins by the link, is shown a mistake, and enters a critter", async ({ tab, server }) => {
