@@ -11,7 +11,7 @@ const chromium =
 export const SHARED_NAME = "classroom.test";
 
 export default defineConfig({
-  testMatch: "*.{spec,bench}.js",
+  testMatch: "*.{spec,bench,film}.js",
   workers: 2,
   forbidOnly: true,
   reporter: "list",
