@@ -19,6 +19,9 @@ use crate::lab::{LeftOut, Selection, Standing, Standings, Tournament, Tournament
 use crate::limits::LIMITS;
 use crate::sim::Notes;
 
+/// How many species are shown under the progress bar.
+const LEADERS: usize = 10;
+
 // The arguments of `biotope tournament`.
 #[derive(clap::Args)]
 #[group(id = "tournament")]
@@ -63,13 +66,17 @@ pub fn main(args: &Args) -> Result<()> {
 
     let (execution, mut progress) = (args.executor.begin(threads)?, Progress::new(args.games, "games"));
     write_rows(args.out.as_deref(), io::sink(), |out| {
-        let tell = move |state: &TournamentState| progress.show(state.games());
+        let tournament = &tournament;
+        let tell = move |state: &TournamentState| {
+            progress.show(state.games());
+            progress.show_below(|| leaders(&tournament.standings(state)));
+        };
         let played = tournament.play(&mut state, &*execution.executor, &execution.interrupt.stop, tell);
         let left_out = tournament.standings(&state).left_out.into_iter();
         tell_notes(left_out.map(|one| format!("{} is left out. {}", one.species, one.why)).chain(state.notes()));
         let games = state.games();
         if games > 0 {
-            report(args, &tournament, &state, out)?;
+            report(args, tournament, &state, out)?;
         }
         played?;
         ensure!(games > 0, "stopped before the first game had ended");
@@ -98,6 +105,11 @@ fn hand_ins(args: &Args) -> Result<Vec<HandIn>> {
     }
     let mut notes = Notes::new();
     hand_ins::read(&args.paths, &mut notes).inspect(|_| tell_notes(notes))
+}
+
+/// Returns the top of the table.
+fn leaders(standings: &Standings) -> String {
+    Vec::from_iter(table(standings).lines().take(1 + standings.ranking.len().min(LEADERS))).join("\n")
 }
 
 fn table(standings: &Standings) -> String {
