@@ -286,8 +286,9 @@ pub struct Limits {
     /// The different tiles that guests can watch in one world, on one server or relay. Each may take 64 KiB.
     pub watched_tiles: usize,
     pub frames_per_second: u32,
-    /// Frames are spaced out so that the changes of one world stay under this.
-    pub stream_bytes_per_second: usize,
+    /// Frames are spaced out so that the changes of one world stay under this: the first on slow links, and up to the
+    /// second on fast ones.
+    pub stream_bytes_per_second: (usize, usize),
     pub unacknowledged_weight: u32,
     pub incoming_message_bytes: usize,
     pub incoming_messages_per_second: u32,
@@ -471,7 +472,7 @@ pub const LIMITS: Limits = Limits {
     binary_view_side: 2048,
     watched_tiles: 4096,
     frames_per_second: 30,
-    stream_bytes_per_second: 4 * MIB,
+    stream_bytes_per_second: (4 * MIB, 32 * MIB),
     unacknowledged_weight: 32,
     incoming_message_bytes: 4 * KIB,
     incoming_messages_per_second: 200,

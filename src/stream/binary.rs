@@ -63,7 +63,7 @@ impl BinaryCursor {
     }
 
     /// Whether too much is unacknowledged. Such a page is skipped: nothing queues for it, and it gets keyframes later.
-    fn is_behind(&self) -> bool {
+    pub fn is_behind(&self) -> bool {
         self.unacknowledged >= LIMITS.unacknowledged_weight
     }
 

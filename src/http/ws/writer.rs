@@ -46,13 +46,16 @@ impl SocketWriter {
 }
 
 impl Listener for SocketWriter {
-    fn offer(&self, frame: &Frame) {
+    fn offer(&self, frame: &Frame) -> bool {
         let mut open = self.lock();
-        let is_free = open.is_free();
-        let page = open.page.as_mut().filter(|_| is_free);
-        let Some(update) = page.and_then(|page| page.catch_up(frame)) else { return };
-        update.texts.into_iter().for_each(|text| open.send_message(Data::Text, &[text]));
-        open.send_frame(Data::Binary, &update.parts);
+        if !open.is_free() || open.page.as_ref().is_some_and(BinaryCursor::is_behind) {
+            return false;
+        }
+        if let Some(update) = open.page.as_mut().and_then(|page| page.catch_up(frame)) {
+            update.texts.into_iter().for_each(|text| open.send_message(Data::Text, &[text]));
+            open.send_frame(Data::Binary, &update.parts);
+        }
+        true
     }
 }
 

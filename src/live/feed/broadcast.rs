@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use bytes::Bytes;
 use tokio::sync::watch;
 
+use super::budget::ByteBudget;
 use super::presence::Presence;
 use super::{Feed, LatestFrame};
 use crate::limits::LIMITS;
@@ -36,6 +37,7 @@ pub struct Broadcaster {
     /// The moment of the last frame.
     shown: Option<Moment>,
     not_before: Instant,
+    budget: ByteBudget,
     travels: Travels,
     last_cut: Option<Cut>,
     /// The curve's last message, when it was made, and the history's last tick then.
@@ -53,6 +55,7 @@ impl Broadcaster {
             stale: false,
             shown: None,
             not_before,
+            budget: ByteBudget::new(),
             travels: Travels::default(),
             last_cut: None,
             curve: None,
@@ -114,7 +117,8 @@ impl Broadcaster {
     /// Spaces frames out: by the frame limit, the byte budget, and so that most time goes to ticks.
     fn schedule_next(&mut self, started: Instant, bytes: usize, pace: &Pace) {
         let shortest = Duration::from_secs_f64(1.0 / f64::from(LIMITS.frames_per_second));
-        let to_send = Duration::from_secs_f64(bytes as f64 / LIMITS.stream_bytes_per_second as f64);
+        self.budget.adjust(self.feed.did_all_keep_up());
+        let to_send = self.budget.time_to_send(bytes);
         // A late frame does not push the next one back.
         let slot = started - (started - self.not_before).min(shortest / 2);
         // Where each tick can have a frame, frames keep in step with the ticks, or they would lag and merge two.

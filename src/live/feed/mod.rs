@@ -1,6 +1,7 @@
 //! The feed: all that sockets know of a world. Viewers say what they watch, and get the newest frame.
 
 pub mod broadcast;
+mod budget;
 pub mod fanout;
 pub mod presence;
 pub mod relayed;
@@ -104,6 +105,13 @@ impl Feed {
     pub fn viewers(&self) -> usize {
         let audience = self.audience();
         audience.viewers + audience.relays.values().map(|relayed| relayed.viewers).sum::<usize>()
+    }
+
+    /// Whether no page has skipped a frame since this was last asked. That is not known of those behind a relay.
+    fn did_all_keep_up(&self) -> bool {
+        let audience = self.audience();
+        let lagging = audience.groups.iter().filter_map(Weak::upgrade).filter(|group| group.take_lag()).count();
+        lagging == 0 && audience.relays.is_empty()
     }
 
     /// Returns every tile that someone watches, here or behind a relay.
