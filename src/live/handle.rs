@@ -1,6 +1,7 @@
 //! The way to talk to a world's actor.
 
 use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
 
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::sync::CancellationToken;
@@ -13,6 +14,10 @@ use crate::refusal::{Code, Refusal, Result};
 use crate::sim::Edit;
 use crate::stream::Tiles;
 use crate::timeline::{Destination, Origin, Timeline};
+
+/// For so long an answer is polled for, between other requests. A thread that has gone to sleep takes longer to wake
+/// than most answers take to make.
+const QUICK_ANSWER: Duration = Duration::from_micros(200);
 
 /// A change of how a world is played, not of the world. A field that is `None` stays as it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -174,6 +179,10 @@ impl WorldHandle {
     async fn ask<T>(&self, command: impl FnOnce(oneshot::Sender<Result<T>>) -> ActorMessage) -> Result<T> {
         let (reply, answer) = oneshot::channel();
         self.commands.send(command(reply)).await.map_err(|_| self.no_answer())?;
+        let asked = Instant::now();
+        while answer.is_empty() && asked.elapsed() < QUICK_ANSWER {
+            tokio::task::yield_now().await;
+        }
         answer.await.map_err(|_| self.no_answer())?
     }
 
