@@ -181,14 +181,26 @@ impl Window {
         Point { x: (at.x - self.corner.x) >> self.level, y: (at.y - self.corner.y) >> self.level }
     }
 
-    /// Draws the ground cell by cell. A block shows its highest index, so nothing alone vanishes.
+    /// Draws the ground cell by cell.
     pub fn draw(self, index_at: impl Fn(Point) -> u8) -> Grid {
-        let mut ground = Grid::new(self.blocks());
-        for y in self.corner.y..self.corner.y + self.height {
-            for x in self.corner.x..self.corner.x + self.width {
-                let at = Point { x, y };
-                let block: &mut u8 = &mut ground[self.block_of(at)];
-                *block = index_at(at).max(*block);
+        self.draw_rows(|Point { x, y }, row| (x..).zip(row).for_each(|(x, index)| *index = index_at(Point { x, y })))
+    }
+
+    /// Draws the ground row by row. `fill` is given a row's first cell, and writes the indexes from there to the east.
+    /// A block shows its highest index, so nothing alone vanishes.
+    pub fn draw_rows(self, fill: impl Fn(Point, &mut [u8])) -> Grid {
+        let (mut ground, mut cells) = (Grid::new(self.blocks()), vec![0; self.width as usize]);
+        for (row, blocks) in (0..).zip(ground.rows_mut()) {
+            for y in row << self.level..((row + 1) << self.level).min(self.height) {
+                let start = Point { y: self.corner.y + y, ..self.corner };
+                if self.level == 0 {
+                    fill(start, blocks);
+                    continue;
+                }
+                fill(start, &mut cells);
+                for (block, cells) in blocks.iter_mut().zip(cells.chunks(1 << self.level)) {
+                    *block = cells.iter().copied().fold(*block, u8::max);
+                }
             }
         }
         ground

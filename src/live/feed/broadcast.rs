@@ -123,7 +123,9 @@ impl Broadcaster {
         let slot = started - (started - self.not_before).min(shortest / 2);
         // Where each tick can have a frame, frames keep in step with the ticks, or they would lag and merge two.
         let next_tick = pace.next_due().filter(|&due| pace.period() >= shortest && due < slot + shortest * 19 / 10);
-        self.not_before = next_tick.unwrap_or(slot + shortest).max(slot + to_send.max(started.elapsed() * 4));
+        // Frames get a quarter of the time while ticks are waiting, and otherwise half.
+        let to_make = started.elapsed() * if pace.next_due().is_some_and(|due| due <= started) { 4 } else { 2 };
+        self.not_before = next_tick.unwrap_or(slot + shortest).max(slot + to_send.max(to_make));
     }
 
     fn heading(&mut self, timeline: &Timeline, pace: &Pace, notes: &[String], people: Vec<Profile>) -> Heading {

@@ -1,9 +1,9 @@
 //! Where Nature's creatures are, and how their actions are carried out.
 
-use super::behavior::{Action, Species, herbivore_chooses, plant_chooses};
+use super::behavior::{Action, EMPTY, Species, herbivore_chooses, plant_chooses};
 use super::creatures::{Creatures, GROUP};
 use super::land::{Cell, Land};
-use super::settings::Settings;
+use super::settings::{Settings, shade_index};
 use crate::sim::agent::Ids;
 use crate::sim::event::{EventKind, Observer, Subject, bearing};
 use crate::sim::neighbors::set_bits;
@@ -56,6 +56,22 @@ impl Field {
     pub fn at(&self, at: Point) -> Option<(Species, f64)> {
         let cell = self.land.cell(at);
         Some((self.land.species(cell)?, self.creatures.health[self.land.place(cell)]))
+    }
+
+    /// Writes each cell's place in the palette, from `start` to the east. The health of a group of cells is read first,
+    /// with no branch, so that they all wait for memory at once.
+    pub fn shade_row(&self, start: Point, shades: &mut [u8]) {
+        for (first, shades) in (self.land.cell(start)..).step_by(GROUP).zip(shades.chunks_mut(GROUP)) {
+            let (mut healths, (values, places)) = ([0.0; GROUP], self.land.run(first, shades.len()));
+            for ((health, &value), &place) in healths.iter_mut().zip(values).zip(places) {
+                let place = usize::from(value != EMPTY) * place as usize;
+                *health = self.creatures.health.get(place).copied().unwrap_or(0.0);
+            }
+            for ((shade, &value), health) in shades.iter_mut().zip(values).zip(healths) {
+                let species = if value == Species::Herbivore as u8 { Species::Herbivore } else { Species::Plant };
+                *shade = u8::from(value != EMPTY) * shade_index(species, health);
+            }
+        }
     }
 
     /// Every creature acts once, oldest first. Newborns wait for the next tick.

@@ -44,6 +44,11 @@ impl Land {
         Point { x: cell % self.stride() - 1, y: cell / self.stride() - 1 }
     }
 
+    /// Returns the values and the places of some cells in a row.
+    pub fn run(&self, first: Cell, length: usize) -> (&[u8], &[u32]) {
+        (&self.values[first as usize..][..length], &self.places[first as usize..][..length])
+    }
+
     #[inline(always)]
     pub fn species(&self, cell: Cell) -> Option<Species> {
         Species::ALL.get(usize::from(self.values[cell as usize]).wrapping_sub(1)).copied()

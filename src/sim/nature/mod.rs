@@ -81,8 +81,7 @@ impl Viewable for Nature {
 
     /// The creatures are the ground here, since there are too many to send one by one as figures.
     fn ground(&self, window: Window) -> Grid {
-        let field = &self.field;
-        window.draw(|at| field.at(at).map_or(0, |(species, health)| settings::shade_index(species, health)))
+        window.draw_rows(|start, shades| self.field.shade_row(start, shades))
     }
 
     fn each_agent(&self) -> Box<dyn ExactSizeIterator<Item = Agent> + '_> {
