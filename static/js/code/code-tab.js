@@ -112,8 +112,15 @@ export class CodeTab {
   /** @param {() => Promise<unknown>} work Nothing else is done meanwhile, and it is dropped if something is. */
   async #whileBusy(work) {
     if (this.#isBusy) return;
-    this.#isBusy = true;
-    await work().finally(() => (this.#isBusy = false));
+    this.#setBusy(true);
+    await work().finally(() => this.#setBusy(false));
+  }
+
+  /** @param {boolean} isBusy The buttons show it, but are not disabled, which would cost them the focus. */
+  #setBusy(isBusy) {
+    this.#isBusy = isBusy;
+    for (const id of ["enter", "try", "hand-in", "check"])
+      byId(id, HTMLElement).setAttribute("aria-disabled", String(isBusy));
   }
 
   /**
