@@ -10,6 +10,17 @@ const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 /** The server plays a preset first, and all at once would take up the browser's few connections. */
 let lastPreset = Promise.resolve();
 
+/** @type {WeakMap<Element, () => void>} What loads each frame's picture. */
+const loaders = new WeakMap();
+/** One observer watches all frames, since it then reports them in their order. Several would take turns at random. */
+const watcher = new IntersectionObserver((entries) => {
+  for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
+    watcher.unobserve(target);
+    loaders.get(target)?.();
+    loaders.delete(target);
+  }
+});
+
 /**
  * Makes a preset's film, or its still for those who want less motion. They are fetched one after another.
  * @param {string} name
@@ -38,11 +49,7 @@ export function worldPicture(name) {
  */
 function frameWhenSeen(load) {
   const frame = make("i", { className: "picture" });
-  const watcher = new IntersectionObserver((entries) => {
-    if (!entries.some((entry) => entry.isIntersecting)) return;
-    watcher.disconnect();
-    load(frame);
-  });
+  loaders.set(frame, () => load(frame));
   watcher.observe(frame);
   return frame;
 }
