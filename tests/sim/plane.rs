@@ -88,6 +88,22 @@ fn every_family_plays_as_on_a_board_without_walls_in_tiles_and_in_hashlife() {
 }
 
 #[test]
+fn a_soup_with_inner_tiles_plays_as_on_a_board_while_it_comes_to_rest() {
+    // The second rule is nearly at rest within a few surveys, and the third has letters.
+    for rule in ["B3/S23", "B5678/S45678", "B3/S2-i34q"] {
+        let cells = || world("life", json!({"width": 330, "height": 270, "density": 0.5}), 7).grid();
+        let empty = || world("life", json!({"width": 930, "height": 870, "density": 0, "rule": rule}), 1);
+        let board = || empty().with(Edit::Stamp { cells: cells(), at: at(300, 300).into() });
+        let wanted = board().after(290).grid();
+        for vectors in Vectors::all() {
+            vectors.choose();
+            let endless = board().with(set(json!({"border": "endless"}))).after(290);
+            assert!(endless.part(Position::default(), wanted.size()).unwrap() == wanted, "{rule} with {vectors:?}");
+        }
+    }
+}
+
+#[test]
 fn no_way_to_a_tick_changes_its_hash() {
     let start = || soup(json!({}), 0, 5).with(set(json!({"border": "endless"})));
     let wanted = start().after(3000).hash();

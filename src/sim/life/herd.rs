@@ -124,9 +124,9 @@ impl Herd {
     /// Every animal acts once, in a fresh random order. Newborns wait for the next tick.
     pub fn step(&mut self, cells: &mut impl Pasture, settings: &Settings, rng: &mut Rng, observer: &mut impl Observer) {
         // This is not for vectors, but for the instruction that counts bits.
-        Vectors::chosen().run(
+        Vectors::chosen().widen(
             #[inline(always)]
-            |_| self.take_turns(cells, settings, rng, observer),
+            || self.take_turns(cells, settings, rng, observer),
         );
     }
 

@@ -77,9 +77,9 @@ impl Field {
     /// Every creature acts once, oldest first. Newborns wait for the next tick.
     pub fn step<O: Observer>(&mut self, settings: &Settings, rng: &mut Rng, observer: &mut O) {
         self.creatures.close_gaps(&mut self.land);
-        Vectors::chosen().run(
+        Vectors::chosen().widen(
             #[inline(always)]
-            |_| {
+            || {
                 let adults = self.creatures.ids.len();
                 self.creatures.grow(settings.plant_growth);
                 for first in (0..adults).step_by(GROUP) {

@@ -15,16 +15,21 @@ impl Census {
     /// Counts cells, and the first `states` states among them one by one.
     pub fn of(cells: &[u8], states: usize) -> Self {
         let mut census = Self::default();
-        Vectors::chosen().run(
+        Vectors::chosen().widen(
             #[inline(always)]
-            |_| {
-                census.total = cells.len() as u64 - count(cells, 0);
-                for state in 0..if census.total > 0 { states } else { 0 } {
-                    census.by_state[state] = count(cells, state as u8 + 1);
-                }
-            },
+            || census.count(cells, states, u64::wrapping_add),
         );
         census
+    }
+
+    /// Counts cells in or out, by the operation that is given.
+    #[inline(always)]
+    pub fn count(&mut self, cells: &[u8], states: usize, in_or_out: impl Fn(u64, u64) -> u64) {
+        let total = cells.len() as u64 - count(cells, 0);
+        self.total = in_or_out(self.total, total);
+        for state in 0..if total > 0 { states } else { 0 } {
+            self.by_state[state] = in_or_out(self.by_state[state], count(cells, state as u8 + 1));
+        }
     }
 
     /// Takes some cells out of the count, and others in.

@@ -64,17 +64,17 @@ impl Stepper {
         assert_eq!((cells.len(), next.len()), (width * height, (width - 2 * self.reach) * (height - 2 * self.reach)));
         let Self { kernel, scratch, .. } = self;
         match kernel {
-            Kernel::Counted(counted) => Vectors::chosen().run(
+            Kernel::Counted(counted) => Vectors::chosen().widen(
                 #[inline(always)]
-                |_| counted.step(cells, width, next, scratch),
+                || counted.step(cells, width, next, scratch),
             ),
-            Kernel::Larger(larger) => Vectors::chosen().run(
+            Kernel::Larger(larger) => Vectors::chosen().widen(
                 #[inline(always)]
-                |_| larger.step(cells, width, next),
+                || larger.step(cells, width, next),
             ),
-            Kernel::Tabled(tabled) => Vectors::chosen().run(
+            Kernel::Tabled(tabled) => Vectors::chosen().widen(
                 #[inline(always)]
-                |_| tabled.step(cells, width, next, scratch),
+                || tabled.step(cells, width, next, scratch),
             ),
         }
     }

@@ -51,23 +51,23 @@ impl Patches {
     /// what changed.
     pub fn lay(&mut self, patch: Patch, (whole, cells): (Rect, &mut [u8]), census: &mut Census, states: usize) -> Rect {
         let (rect, own) = (patch.rect, &mut self.cells[patch.start..][..patch.rect.area()]);
-        let new = Census::of(own, states);
         self.columns.clear();
         self.columns.resize(rect.width(), 0);
         let (mut top, mut bottom) = (rect.bottom, rect.top);
-        Vectors::chosen().run(
+        Vectors::chosen().widen(
             #[inline(always)]
-            |_| {
+            || {
+                census.count(own, states, u64::wrapping_add);
                 for ((y, row), own) in (rect.top..).zip(rect.rows_in(whole)).zip(own.chunks_exact_mut(rect.width())) {
                     if swap(&mut cells[row], own, &mut self.columns) {
                         (top, bottom) = (top.min(y), y + 1);
                     }
                 }
+                census.count(own, states, u64::wrapping_sub);
             },
         );
         let Some(first) = self.columns.iter().position(|&change| change != 0) else { return Rect::EMPTY };
         let last = self.columns.iter().rposition(|&change| change != 0).unwrap_or(first);
-        census.replace(Census::of(own, states), new);
         Rect { left: rect.left + first as i64, top, right: rect.left + last as i64 + 1, bottom }
     }
 }
@@ -75,11 +75,16 @@ impl Patches {
 /// Swaps two rows, marks the columns in which they differ, and returns whether there are any.
 #[inline(always)]
 fn swap(one: &mut [u8], other: &mut [u8], columns: &mut [u8]) -> bool {
+    let (one, other, columns) = (one.as_chunks_mut::<8>(), other.as_chunks_mut(), columns.as_chunks_mut());
     let mut any = 0;
-    for ((one, other), column) in one.iter_mut().zip(other).zip(columns) {
+    for ((one, other), column) in one.0.iter_mut().zip(other.0).zip(columns.0) {
         std::mem::swap(one, other);
-        *column |= *one ^ *other;
-        any |= *one ^ *other;
+        let change = u64::from_ne_bytes(*one) ^ u64::from_ne_bytes(*other);
+        (*column, any) = ((u64::from_ne_bytes(*column) | change).to_ne_bytes(), any | change);
+    }
+    for ((one, other), column) in one.1.iter_mut().zip(other.1).zip(columns.1) {
+        std::mem::swap(one, other);
+        (*column, any) = (*column | (*one ^ *other), any | u64::from(*one ^ *other));
     }
     any != 0
 }

@@ -40,6 +40,14 @@ impl Rect {
         Self { left: left - by, top: top - by, right: right + by, bottom: bottom + by }
     }
 
+    /// The rectangle made wider within `whole`, to a multiple of eight cells unless that is more than twice as wide.
+    /// Short rows are then handled as words.
+    pub fn in_whole_words(self, whole: Self) -> Self {
+        let width = if self.width() < 4 { self.width() } else { self.width().next_multiple_of(8) } as i64;
+        let left = self.left.min(whole.right - width);
+        Self { left, right: left + width, ..self }.within(whole)
+    }
+
     pub fn moved(self, east: i64, south: i64) -> Self {
         Self { left: self.left + east, top: self.top + south, right: self.right + east, bottom: self.bottom + south }
     }
@@ -72,11 +80,12 @@ impl Rect {
     /// Copies this part of one rectangle of cells to another. Both must hold it.
     pub fn copy(self, (from, source): (Self, &[u8]), (to, target): (Self, &mut [u8])) {
         for (from, to) in self.rows_in(from).zip(self.rows_in(to)) {
-            target[to].copy_from_slice(&source[from]);
+            copy_row(&source[from], &mut target[to]);
         }
     }
 
     /// The least part of it that holds all that is not 0, among the cells of `whole`.
+    #[inline(always)]
     pub fn trimmed(mut self, whole: Self, cells: &[u8]) -> Self {
         let is_blank = |row: Range<usize>| cells[row].iter().fold(0, |any, cell| any | cell) == 0;
         let is_clear = |edge: Self| !edge.is_empty() && edge.rows_in(whole).all(is_blank);
@@ -93,5 +102,17 @@ impl Rect {
             self.right -= 1;
         }
         self
+    }
+}
+
+/// Copies a row. A short one is two words that may overlap, which is quicker than a call.
+#[inline(always)]
+pub fn copy_row(from: &[u8], to: &mut [u8]) {
+    let length = from.len();
+    if (8..=16).contains(&length) {
+        to[..8].copy_from_slice(&from[..8]);
+        to[length - 8..length].copy_from_slice(&from[length - 8..]);
+    } else {
+        to.copy_from_slice(from);
     }
 }

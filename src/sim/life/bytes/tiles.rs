@@ -1,6 +1,7 @@
 //! An endless plane of bytes, in square tiles that exist only where there are live cells.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use super::patch::{Patch, Patches};
 use super::rect::Rect;
@@ -26,6 +27,9 @@ pub struct ByteTiles {
     changes: Vec<Rect>,
     population: Census,
     patches: Patches,
+    /// Scratch space, kept so that a tick allocates nothing: what is stirred in each tile, and what was made of that.
+    stirred: Vec<(Place, Rect)>,
+    made: Vec<(Place, Patch)>,
 }
 
 struct Tile {
@@ -44,8 +48,8 @@ impl ByteTiles {
     /// Makes an empty plane. Tiles grow with the rule's reach, so that their margins stay a small part of the work.
     pub fn new(reach: u32) -> Self {
         let side = (16 * reach).next_power_of_two().clamp(64, 2048).into();
-        let (tiles, changes, population, patches) = Default::default();
-        Self { side, tiles, changes, population, patches }
+        let (tiles, changes, population, patches, stirred, made) = Default::default();
+        Self { side, tiles, changes, population, patches, stirred, made }
     }
 
     /// Replaces a block of 32 x 32 cells, which is addressed in blocks.
@@ -59,8 +63,11 @@ impl ByteTiles {
         tile.live = tile.live.joined(rect.trimmed(rect, cells));
         self.population.replace(Census::of(&old, 0), Census::of(cells, 0));
         self.changes.push(rect);
-        if old != [0; 1024] || tile.live.is_empty() {
-            self.trim(place);
+        if old != [0; 1024] {
+            tile.live = tile.live.trimmed(square, &tile.cells);
+        }
+        if tile.live.is_empty() {
+            self.tiles.remove(&place);
         }
     }
 
@@ -101,79 +108,88 @@ impl ByteTiles {
 
     /// Plays one tick. Returns the work that it took, in about nanoseconds.
     pub fn step(&mut self, stepper: &mut Stepper) -> u64 {
-        let (mut made, mut work) = (Vec::new(), 0);
+        let mut work = 0;
         self.patches.clear();
-        for (place, stirred) in self.take_stirred(stepper.reach) {
-            let patch = self.make_patch(stirred, stepper);
+        self.list_stirred(stepper.reach);
+        while let Some((place, stirred)) = self.stirred.pop() {
+            let patch = self.make_patch(place, stirred, stepper);
             let cells = patch.map_or(0, |patch| patch.rect.grown(stepper.reach).area());
             work += TILE_COST + stepper.cost(cells) + cells as u64 * MOVING_COST / 1000;
-            made.extend(patch.map(|patch| (place, patch)));
+            self.made.extend(patch.map(|patch| (place, patch)));
         }
-        made.into_iter().for_each(|(place, patch)| self.lay(place, patch));
+        while let Some((place, patch)) = self.made.pop() {
+            self.lay(place, patch);
+        }
         work
     }
 
-    /// For each tile, the box of its cells that can see a change.
-    fn take_stirred(&mut self, reach: usize) -> BTreeMap<Place, Rect> {
-        let mut stirred = BTreeMap::<Place, Rect>::new();
-        for seen in std::mem::take(&mut self.changes).into_iter().map(|change| change.grown(reach)) {
+    /// Lists for each tile the box of its cells that can see a change.
+    fn list_stirred(&mut self, reach: usize) {
+        while let Some(seen) = self.changes.pop().map(|change| change.grown(reach)) {
             for place in places(seen, self.side) {
-                let rect = stirred.entry(place).or_default();
-                *rect = rect.joined(seen.within(self.square(place)));
+                self.stirred.push((place, seen.within(self.square(place))));
             }
         }
-        stirred
+        self.stirred.sort_unstable_by_key(|&(place, _)| place);
+        self.stirred.dedup_by(|(place, rect), (kept_place, kept)| {
+            if place == kept_place {
+                *kept = kept.joined(*rect);
+            }
+            place == kept_place
+        });
     }
 
     /// Works out those of a tile's stirred cells that are near enough to live ones, if there are any.
-    fn make_patch(&mut self, stirred: Rect, stepper: &mut Stepper) -> Option<Patch> {
-        let spread = stepper.spread.expect("empty space stays empty");
-        let mut near = smallvec::SmallVec::<[(Rect, &Tile); 9]>::new();
-        for place in places(stirred.grown(stepper.reach), self.side) {
-            near.extend(self.tiles.get(&place).map(|tile| (self.square(place), tile)));
-        }
+    fn make_patch(&mut self, place: Place, stirred: Rect, stepper: &mut Stepper) -> Option<Patch> {
+        let (spread, reach) = (stepper.spread.expect("empty space stays empty"), stepper.reach);
+        let (square, side, tiles) = (self.square(place), self.side, &self.tiles);
         // Cells of several tiles may bring about a birth together, so it is their common box that spreads.
-        let in_sight = near.iter().map(|(_, tile)| tile.live.within(stirred.grown(stepper.reach)));
-        let rect = in_sight.fold(Rect::EMPTY, Rect::joined).grown(spread).within(stirred);
+        let (sight, mut in_sight) = (stirred.grown(reach), Rect::EMPTY);
+        for tile in places(sight, side).filter_map(|place| tiles.get(&place)) {
+            in_sight = in_sight.joined(tile.live.within(sight));
+        }
+        let rect = in_sight.grown(spread).within(stirred);
         let gather = |around: Rect, block: &mut [u8]| {
-            for &(square, tile) in &near {
-                tile.live.within(around).copy((square, &tile.cells), (around, block));
+            for (place, tile) in places(around, side).filter_map(|place| Some((place, tiles.get(&place)?))) {
+                tile.live.within(around).copy((square_at(place, side), &tile.cells), (around, block));
             }
         };
-        (!rect.is_empty()).then(|| self.patches.make(rect, stepper, gather))
+        (!rect.is_empty()).then(|| self.patches.make(rect.in_whole_words(square), stepper, gather))
     }
 
     fn lay(&mut self, place: Place, patch: Patch) {
-        if !self.tiles.contains_key(&place) && self.patches.is_blank(patch) {
-            return;
-        }
         let square = self.square(place);
-        let tile = self.tiles.entry(place).or_insert_with(|| Tile::new(square));
+        let tile = match self.tiles.entry(place) {
+            Entry::Vacant(_) if self.patches.is_blank(patch) => return,
+            entry => entry.or_insert_with(|| Tile::new(square)),
+        };
         let change = self.patches.lay(patch, (square, &mut tile.cells), &mut self.population, 0);
         if !change.is_empty() {
-            tile.live = tile.live.joined(change);
             self.changes.push(change);
-            self.trim(place);
-        }
-    }
-
-    /// Fits a tile's box to its live cells, and frees it if it has none.
-    fn trim(&mut self, place: Place) {
-        let square = self.square(place);
-        let tile = self.tiles.get_mut(&place).expect("it has just been written to");
-        tile.live = tile.live.trimmed(square, &tile.cells);
-        if tile.live.is_empty() {
-            self.tiles.remove(&place);
+            tile.live = tile.live.joined(change).trimmed(square, &tile.cells);
+            if tile.live.is_empty() {
+                self.tiles.remove(&place);
+            }
         }
     }
 
     fn square(&self, place: Place) -> Rect {
-        Rect::new((place.0 * self.side, place.1 * self.side), (self.side, self.side))
+        square_at(place, self.side)
     }
 }
 
+fn square_at((column, row): Place, side: i64) -> Rect {
+    Rect::new((column * side, row * side), (side, side))
+}
+
 /// The squares with this side that a rectangle touches. It must not be empty, and the side is a power of two.
+#[inline(always)]
 fn places(rect: Rect, side: i64) -> impl Iterator<Item = Place> {
-    let span = move |first: i64, end: i64| first >> side.ilog2()..((end - 1) >> side.ilog2()) + 1;
-    span(rect.top, rect.bottom).flat_map(move |row| span(rect.left, rect.right).map(move |column| (column, row)))
+    let [left, top, right, bottom] =
+        [rect.left, rect.top, rect.right - 1, rect.bottom - 1].map(|at| at >> side.ilog2());
+    let next = move |&(column, row): &Place| match column < right {
+        true => Some((column + 1, row)),
+        false => (row < bottom).then_some((left, row + 1)),
+    };
+    std::iter::successors(Some((left, top)), next)
 }

@@ -73,9 +73,9 @@ impl Ages {
     pub fn step(&mut self, alive: &mut Plane) {
         let (mut digits, (alive, before)) =
             (Vec::from_iter(self.digits.iter_mut().map(Plane::words_mut)), alive.words_and_past());
-        self.population = Vectors::chosen().run(
+        self.population = Vectors::chosen().widen(
             #[inline(always)]
-            |_| grow_older(&mut digits, self.states - 1, before, alive),
+            || grow_older(&mut digits, self.states - 1, before, alive),
         );
     }
 

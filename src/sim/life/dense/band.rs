@@ -5,12 +5,13 @@
 
 use std::cell::Cell;
 
-use super::kernel::{Conway, Kernel, WordRun};
-use super::line::Carry;
+use super::kernel::{Kernel, WordRun};
+use super::logic::Conway;
 use super::plane::Layout;
 use super::strip::Strips;
+use crate::sim::Border;
 use crate::sim::life::rule::Neighbors;
-use crate::sim::{Border, Vectors};
+use crate::sim::simd::{Simd, Vector, VectorWork};
 
 pub const ROWS: usize = 32;
 /// A column by itself costs about as much as this many in a whole band.
@@ -60,16 +61,50 @@ pub struct Generation<'a> {
     pub is_survey: bool,
 }
 
+/// Some bands that follow one another, with the words that their next generation goes to.
+pub struct Bands<'a> {
+    pub generation: &'a Generation<'a>,
+    /// How many bands are above them.
+    pub first: usize,
+    pub bands: &'a mut [Band],
+    pub next: &'a mut [u64],
+}
+
+thread_local! {
+    /// Space for a copy of a band, which is kept so that a tick allocates nothing.
+    static SCRATCH: Cell<Vec<u64>> = const { Cell::new(Vec::new()) };
+}
+
+impl VectorWork for Bands<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd, V: Vector<S>>(self, simd: S) {
+        let (mut scratch, next) = (SCRATCH.take(), self.next.chunks_mut(ROWS * self.generation.layout.stride));
+        for (place, (band, next)) in (self.first..).zip(self.bands.iter_mut().zip(next)) {
+            self.generation.step::<S, V>(simd, band, place * ROWS, next, &mut scratch);
+        }
+        SCRATCH.set(scratch);
+    }
+}
+
 impl Generation<'_> {
     /// Writes the rows from `top` on into `next`. `scratch` is space for a copy of the band.
     #[inline(always)]
-    pub fn step(&self, band: &mut Band, top: usize, next: &mut [u64], vectors: Vectors, scratch: &mut Vec<u64>) {
+    fn step<S: Simd, V: Vector<S>>(
+        &self,
+        simd: S,
+        band: &mut Band,
+        top: usize,
+        next: &mut [u64],
+        scratch: &mut Vec<u64>,
+    ) {
         let columns = self.layout.columns();
         let (mut awake, edges) = (band.awake & (!0 >> (128 - columns)), 1 | 1 << (columns - 1));
         let is_at_seam = self.border == Border::Open && awake & edges != 0;
         band.stirred = [0; 3];
         if is_at_seam || awake.count_ones() as usize * COLUMN_COST > columns {
-            return self.step_whole(band, top, next, vectors, scratch);
+            return self.step_whole::<S, V>(simd, band, top, next, scratch);
         }
         while awake != 0 {
             self.step_column(band, top, awake.trailing_zeros() as usize, next);
@@ -87,25 +122,25 @@ impl Generation<'_> {
     }
 
     #[inline(always)]
-    fn step_whole(&self, band: &mut Band, top: usize, next: &mut [u64], vectors: Vectors, scratch: &mut Vec<u64>) {
+    fn step_whole<S: Simd, V: Vector<S>>(
+        &self,
+        simd: S,
+        band: &mut Band,
+        top: usize,
+        next: &mut [u64],
+        scratch: &mut Vec<u64>,
+    ) {
         let (start, [above, below]) =
             (self.layout.row_start(top), self.rows_around(top, next.len() / self.layout.stride));
         let strips = Strips {
             layout: self.layout,
             cells: self.cells,
             is_open: self.border == Border::Open,
-            carry: Carry::new(vectors),
             rows: [above, start, below],
         };
-        match (&self.kernel, vectors, self.layout.columns()) {
-            (Kernel::Conway, Vectors::Avx512, 8..) => strips.sweep::<8>(next, &Conway),
-            (Kernel::Conway, Vectors::Avx512 | Vectors::Avx2, 4..) => strips.sweep::<4>(next, &Conway),
-            (Kernel::Counts(Neighbors::Eight, rule), Vectors::Avx512, 8..) => strips.sweep::<8>(next, rule),
-            (Kernel::Counts(Neighbors::Eight, rule), Vectors::Avx512 | Vectors::Avx2, 4..) => {
-                strips.sweep::<4>(next, rule)
-            }
-            (Kernel::Conway, Vectors::Plain, 2..) => strips.sweep::<2>(next, &Conway),
-            (Kernel::Counts(Neighbors::Eight, rule), Vectors::Plain, 2..) => strips.sweep::<2>(next, rule),
+        match (&self.kernel, self.layout.columns() >= V::WORDS) {
+            (Kernel::Conway, true) => strips.sweep::<S, V>(simd, next, Conway),
+            (Kernel::Counts(Neighbors::Eight, rule), true) => strips.sweep::<S, V>(simd, next, *rule),
             _ => self.step_flat(top, next, scratch),
         }
         band.population.set(None);
@@ -203,17 +238,4 @@ pub fn wake(bands: &mut [Band]) {
         let (above, below) = (place.checked_sub(1).unwrap_or(count - 1), if place + 1 < count { place + 1 } else { 0 });
         bands[place].awake = bands[above].stirred[2] | bands[place].stirred[1] | bands[below].stirred[0];
     }
-}
-
-thread_local! {
-    static SCRATCH: Cell<Vec<u64>> = const { Cell::new(Vec::new()) };
-}
-
-/// Takes this thread's scratch space for a band, which is kept so that a tick allocates nothing.
-pub fn borrow_scratch() -> Vec<u64> {
-    SCRATCH.take()
-}
-
-pub fn return_scratch(scratch: Vec<u64>) {
-    SCRATCH.set(scratch);
 }

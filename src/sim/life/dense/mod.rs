@@ -4,7 +4,7 @@ pub mod ages;
 pub mod band;
 mod isotropic;
 pub mod kernel;
-pub mod line;
+pub mod logic;
 pub mod plane;
 mod strip;
 mod words;

@@ -7,7 +7,7 @@
 
 use rayon::prelude::*;
 
-use super::band::{self, Band, Generation, ROWS};
+use super::band::{self, Band, Bands, Generation, ROWS};
 use super::kernel::Kernel;
 use super::words::Words;
 use crate::sim::life::rule::Rule;
@@ -188,9 +188,9 @@ impl Plane {
     /// Counts the live cells. Only bands that have changed since the last time are counted again.
     pub fn population(&self) -> u64 {
         let words = self.words[self.layout.rows()].chunks(ROWS * self.layout.stride);
-        Vectors::chosen().run(
+        Vectors::chosen().widen(
             #[inline(always)]
-            |_| {
+            || {
                 let mut population = 0;
                 for (band, words) in self.bands.iter().zip(words) {
                     if band.population.get().is_none() {
@@ -230,22 +230,16 @@ impl Plane {
 
     /// Plays one generation. On a thread of a rayon pool, a large plane shares its bands with the others.
     pub fn step(&mut self, rule: Rule, border: Border) {
-        let (layout, kernel, vectors) = (self.layout, self.adopt(rule, border), Vectors::chosen());
+        let (layout, kernel) = (self.layout, self.adopt(rule, border));
+        // Rows that fill a narrower vector are quicker in strips of that.
+        let vectors =
+            Vectors::chosen().min(if (4..8).contains(&layout.columns()) { Vectors::Avx2 } else { Vectors::Avx512 });
         self.generations = (self.generations + 1) % SURVEY_INTERVAL;
         band::wake(&mut self.bands);
         let generation = Generation { layout, cells: &self.words, kernel, border, is_survey: self.generations == 0 };
         let band_words = ROWS * layout.stride;
         let step = |first: usize, bands: &mut [Band], next: &mut [u64]| {
-            vectors.run(
-                #[inline(always)]
-                |vectors| {
-                    let mut scratch = band::borrow_scratch();
-                    for (place, (band, next)) in (first..).zip(bands.iter_mut().zip(next.chunks_mut(band_words))) {
-                        generation.step(band, place * ROWS, next, vectors, &mut scratch);
-                    }
-                    band::return_scratch(scratch);
-                },
-            );
+            vectors.run(Bands { generation: &generation, first, bands, next });
         };
         let (next, per_task) = (&mut self.past[layout.rows()], WORDS_PER_TASK.div_ceil(band_words));
         if self.bands.len() >= 4 * per_task && rayon::current_thread_index().is_some() {

@@ -46,9 +46,9 @@ impl LeafRule {
         match self {
             Self::Bits(kernels) => {
                 let four = four.map(|rows| rows.try_into().expect("a leaf of bits has 32 rows"));
-                let middle = Vectors::chosen().run(
+                let middle = Vectors::chosen().widen(
                     #[inline(always)]
-                    |_| play_bits(kernels, four, ticks, is_odd),
+                    || play_bits(kernels, four, ticks, is_odd),
                 );
                 nodes.leaf(&middle)
             }

@@ -5,7 +5,8 @@
 use std::hint::black_box;
 
 use crate::sim::life::Neighbors;
-use crate::sim::life::dense::kernel::{Conway, Kernel, Logic, WordRun, add};
+use crate::sim::life::dense::kernel::{Kernel, WordRun};
+use crate::sim::life::dense::logic::{Conway, Line, Logic, add};
 
 /// The most rows that are played at once.
 pub const ROWS: usize = 64;
@@ -47,8 +48,9 @@ impl RowSums {
         let (above, level, below, mut changed) = (from(0), from(step), from(2 * step), 0);
         for row in 0..rows {
             let alive = run.at(row + STEP)[1];
-            let beside = (level.0[row] ^ alive, level.1[row] & (level.0[row] | !alive));
-            let new = logic.next(alive, [(above.0[row], above.1[row]), beside, (below.0[row], below.1[row])]);
+            let sides = (level.0[row] ^ alive, level.1[row] & (level.0[row] | !alive));
+            let line = |sums: (&[u64], &[u64])| Line { alive, sides, all: (sums.0[row], sums.1[row]) };
+            let new = logic.next([&line(above), &line(level), &line(below)]);
             changed |= std::mem::replace(&mut next[row], new) ^ new;
         }
         changed

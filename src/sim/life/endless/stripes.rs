@@ -1,107 +1,119 @@
-//! A tile's 64 rows as four stripes side by side, and one generation of them.
+//! A tile's 64 rows as eight stripes side by side, and one generation of them.
 //!
-//! A line holds one row of each stripe, and is one vector. The rows above and below are then the lines before and
-//! after it, so every load is of a whole, aligned vector.
+//! A line holds one row of each stripe. The rows above and below are then the lines before and after it, so a load is
+//! of a whole, aligned vector. Above the first line is the last one moved by a stripe, and the reverse. Those two lie
+//! on either side of the copies of the neighbors' rows, which the moved loads then take in.
 
-use crate::sim::life::Neighbors;
-use crate::sim::life::dense::kernel::{Conway, Kernel, Logic, WordRun};
-use crate::sim::life::dense::line::{Carry, Line};
+use crate::sim::life::dense::kernel::{Kernel, WordRun};
+use crate::sim::life::dense::logic::{Line, Logic, around};
+use crate::sim::simd::{Simd, Vector};
 
 const ROWS: usize = 64;
-const STRIPES: usize = 4;
+const STRIPES: usize = 8;
 const LINES: usize = ROWS / STRIPES;
+/// Where the copies of the row below the tile and the row above it are.
+const BELOW: usize = STRIPES;
+const ABOVE: usize = 2 * STRIPES - 1;
+/// Where each line starts, with the one above the first and the one below the last.
+const STARTS: [usize; LINES + 2] = [ABOVE, 0, 64, 56, 48, 40, 32, 24, 16, 1];
 
-/// A tile's words, line by line. A first and a last line hold copies of the row above and the row below each stripe.
+/// A tile's words: its first line, a line for the copies, and then the others from the last one up.
 #[derive(Clone, Copy, PartialEq)]
 #[repr(align(64))]
-pub struct Stripes([u64; ROWS + 2 * STRIPES]);
+pub struct Stripes([u64; ROWS + STRIPES]);
 
 impl Stripes {
     pub const EMPTY: Self = Self([0; _]);
 
     const fn place_of(row: usize) -> usize {
-        STRIPES * (1 + row % LINES) + row / LINES
+        STARTS[1 + row % LINES] + row / LINES
     }
 
     pub fn row(&self, row: usize) -> u64 {
         self.0[Self::place_of(row)]
     }
 
-    /// Makes cells live in a row. [`Self::join`] must follow.
+    /// Makes cells live in a row.
     pub fn add_to_row(&mut self, row: usize, cells: u64) {
         self.0[Self::place_of(row)] |= cells;
     }
 
     /// All the rows, in no useful order.
-    pub fn words(&self) -> &[u64] {
-        &self.0[STRIPES..][..ROWS]
+    #[inline(always)]
+    pub fn words(&self) -> [&[u64]; 2] {
+        [&self.0[..STRIPES], &self.0[2 * STRIPES..]]
     }
 
     /// The first row and the last.
+    #[inline(always)]
     pub fn ends(&self) -> [u64; 2] {
         [self.row(0), self.row(ROWS - 1)]
     }
 
     pub fn set_row_above(&mut self, cells: u64) {
-        self.0[0] = cells;
+        self.0[ABOVE] = cells;
     }
 
     pub fn set_row_below(&mut self, cells: u64) {
-        self.0[ROWS + 2 * STRIPES - 1] = cells;
-    }
-
-    /// Gives each stripe its copies of the rows of the stripes next to it.
-    #[inline(always)]
-    pub fn join(&mut self) {
-        self.0.copy_within(ROWS..ROWS + STRIPES - 1, 1);
-        self.0.copy_within(STRIPES + 1..2 * STRIPES, ROWS + STRIPES);
+        self.0[BELOW] = cells;
     }
 
     /// Becomes the generation after the middle one of three tiles. Returns the bits in which any row has changed.
     #[inline(always)]
-    pub fn follow(&mut self, kernel: &Kernel, tiles: [&Self; 3], carry: Carry) -> u64 {
-        let mut changed = [0; STRIPES];
-        match kernel {
-            Kernel::Conway => self.go_down(tiles, carry, &Conway, &mut changed),
-            Kernel::Counts(Neighbors::Eight, rule) => self.go_down(tiles, carry, rule, &mut changed),
-            _ => {
-                let run =
-                    |line: usize| WordRun::in_columns([&tiles[0].0, &tiles[1].0, &tiles[2].0], line * STRIPES, ROWS);
-                let mut next = [0; ROWS];
-                kernel.sweep(&[run(0), run(1), run(2)], &mut next);
-                (1..).zip(next.as_chunks().0).for_each(|(line, &next)| self.replace(line, next, &mut changed));
+    #[allow(unused_assignments, reason = "nothing follows the last line")]
+    pub fn follow<S: Simd, V: Vector<S>>(&mut self, simd: S, tiles: [&Self; 3], logic: impl Logic) -> u64 {
+        let mut changed = V::splat(simd, 0);
+        for stripe in (0..STRIPES).step_by(V::WORDS) {
+            let (mut above, mut level) =
+                (Self::line(simd, tiles, STARTS[0] + stripe), Self::line(simd, tiles, STARTS[1] + stripe));
+            // The compiler would keep a loop, and read each start from memory.
+            macro_rules! go_down {
+                ($($line:literal)*) => {$(
+                    let below = Self::line(simd, tiles, STARTS[$line + 1] + stripe);
+                    changed = changed | self.replace(simd, STARTS[$line] + stripe, logic.next::<V>([&above, &level, &below]));
+                    (above, level) = (level, below);
+                )*};
+            }
+            go_down!(1 2 3 4 5 6 7 8);
+        }
+        changed.as_slice().iter().fold(0, |all, changed| all | changed)
+    }
+
+    /// Writes a vector, and returns the bits in which it differs from the one that was there.
+    #[inline(always)]
+    fn replace<S: Simd, V: Vector<S>>(&mut self, simd: S, start: usize, new: V) -> V {
+        let words = &mut self.0[start..][..V::WORDS];
+        let old = V::from_slice(simd, words);
+        new.store_slice(words);
+        old ^ new
+    }
+
+    #[inline(always)]
+    fn line<S: Simd, V: Vector<S>>(simd: S, [west, middle, east]: [&Self; 3], start: usize) -> Line<V> {
+        Line::of(around([
+            V::load(simd, &west.0[start..]),
+            V::load(simd, &middle.0[start..]),
+            V::load(simd, &east.0[start..]),
+        ]))
+    }
+
+    /// As [`Self::follow`], with any kernel. That needs a copy whose lines are in order.
+    #[inline(always)]
+    pub fn sweep(&mut self, tiles: [&Self; 3], kernel: &Kernel) -> u64 {
+        let (mut ordered, mut next) = ([[0; ROWS + 2 * STRIPES]; 3], [0; ROWS]);
+        for (ordered, tile) in ordered.iter_mut().zip(tiles) {
+            for (line, start) in ordered.chunks_exact_mut(STRIPES).zip(STARTS) {
+                line.copy_from_slice(&tile.0[start..][..STRIPES]);
             }
         }
-        self.join();
-        changed.into_iter().fold(0, |all, changed| all | changed)
-    }
-
-    #[inline(always)]
-    fn go_down(&mut self, tiles: [&Self; 3], carry: Carry, logic: &impl Logic, changed: &mut [u64; STRIPES]) {
-        let (mut above, mut level) = (Self::line(tiles, 0, carry), Self::line(tiles, 1, carry));
-        for line in 1..=LINES {
-            let below = Self::line(tiles, line + 1, carry);
-            self.replace(line, level.next(&above, &below, logic), changed);
-            (above, level) = (level, below);
+        let run = |line: usize| WordRun::in_columns(ordered.each_ref(), line * STRIPES, ROWS);
+        kernel.sweep(&[run(0), run(1), run(2)], &mut next);
+        let mut changed = 0;
+        for (line, &start) in next.chunks_exact(STRIPES).zip(&STARTS[1..]) {
+            for (old, &new) in self.0[start..].iter_mut().zip(line) {
+                changed |= std::mem::replace(old, new) ^ new;
+            }
         }
-    }
-
-    #[inline(always)]
-    fn line([west, middle, east]: [&Self; 3], line: usize, carry: Carry) -> Line<STRIPES> {
-        Line::of(
-            #[inline(always)]
-            |stripe| {
-                let word = line * STRIPES + stripe;
-                carry.around([west.0[word], middle.0[word], east.0[word]])
-            },
-        )
-    }
-
-    /// Writes a line, and adds the bits in which it differs to `changed`.
-    #[inline(always)]
-    fn replace(&mut self, line: usize, next: [u64; STRIPES], changed: &mut [u64; STRIPES]) {
-        for stripe in 0..STRIPES {
-            changed[stripe] |= std::mem::replace(&mut self.0[line * STRIPES + stripe], next[stripe]) ^ next[stripe];
-        }
+        changed
     }
 }

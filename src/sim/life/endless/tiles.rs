@@ -2,17 +2,22 @@
 //!
 //! Each tile has its cells at the last even tick and at the last odd one. If nothing in or around it differs from two
 //! ticks ago, its next tick is there already. So still lifes and blinkers cost nothing.
+//!
+//! Looking for changes is a quarter of the work. A tile whose neighbors are all awake has nobody to wake, so it looks
+//! only now and then, in a survey.
 
 use std::array::from_fn;
 
 use super::stripes::Stripes;
 use crate::sim::Vectors;
 use crate::sim::grid::EIGHT_NEIGHBORS;
+use crate::sim::life::Neighbors;
 use crate::sim::life::dense::band::count;
 use crate::sim::life::dense::kernel::Kernel;
-use crate::sim::life::dense::line::Carry;
+use crate::sim::life::dense::logic::Conway;
 use crate::sim::neighbors::set_bits;
 use crate::sim::quadtree::{BlockPlace, Id, Memo, Nodes, Quadtree};
+use crate::sim::simd::{Simd, Vector, VectorWork};
 
 /// The tile that stands for all that are missing. It stays empty.
 const NONE: u32 = 0;
@@ -21,6 +26,14 @@ const NORTH: usize = 1;
 const WEST: usize = 3;
 const EAST: usize = 4;
 const SOUTH: usize = 6;
+
+/// The ticks from one survey to the next.
+const SURVEY_INTERVAL: u64 = 16;
+/// The reasons for a tile to be awake, as bits: a change has reached it, it is beside an inner tile, or it is one itself.
+/// An inner tile is played without a look at what changes. The last two reasons hold until the next survey.
+const STIRRED: u8 = 1;
+const BESIDE_INNER: u8 = 2;
+const INNER: u8 = 4;
 
 /// What a tile has beside its cells.
 #[derive(Clone, Copy, Default)]
@@ -39,13 +52,13 @@ pub struct BitTiles {
     cells: Vec<Stripes>,
     past: Vec<Stripes>,
     numbers: Memo<(i64, i64), u32>,
-    /// Whether each tile is to be played in the next tick, and scratch space for the numbers of those that are.
-    is_awake: Vec<bool>,
+    /// Each tile's reasons to be played in the next tick, and scratch space for the numbers of those that have any.
+    reasons: Vec<u8>,
     awake: Vec<u32>,
     /// The tiles whose changes have reached a missing neighbor, each with a bit for the neighbors that they reach.
     spreading: Vec<(u32, u8)>,
-    /// Whether no tick has been played, so that `past` means nothing.
-    is_new: bool,
+    /// How many ticks have been played. Before the first, `past` means nothing.
+    ticks: u64,
     /// How many tiles there may be before the empty ones are dropped.
     most_tiles: usize,
 }
@@ -55,8 +68,8 @@ impl BitTiles {
 
     fn empty() -> Self {
         let (cells, past) = (vec![Stripes::EMPTY], vec![Stripes::EMPTY]);
-        let (tiles, is_awake, (numbers, awake, spreading)) = (vec![Tile::default()], vec![false], Default::default());
-        Self { tiles, cells, past, numbers, is_awake, awake, spreading, is_new: true, most_tiles: 0 }
+        let (tiles, reasons, (numbers, awake, spreading)) = (vec![Tile::default()], vec![0], Default::default());
+        Self { tiles, cells, past, numbers, reasons, awake, spreading, ticks: 0, most_tiles: 0 }
     }
 
     /// Takes the cells of a tree of bits.
@@ -69,9 +82,9 @@ impl BitTiles {
             }
         }
         for number in 1..tiles.tiles.len() as u32 {
-            let cells = &mut tiles.cells[number as usize];
-            cells.join();
-            let ([top, bottom], anywhere) = (cells.ends(), cells.words().iter().fold(0, |all, row| all | row));
+            let cells = &tiles.cells[number as usize];
+            let ([top, bottom], anywhere) =
+                (cells.ends(), cells.words().into_iter().flatten().fold(0, |all, row| all | row));
             tiles.spread(number, reached_by([top, anywhere, bottom]));
         }
         tiles.most_tiles = 2 * tiles.tiles.len();
@@ -95,27 +108,36 @@ impl BitTiles {
     }
 
     pub fn population(&self) -> u64 {
-        Vectors::chosen().run(
+        Vectors::chosen().widen(
             #[inline(always)]
-            |_| self.cells.iter().map(|rows| u64::from(count(rows.words()))).sum(),
+            || {
+                let mut population = 0;
+                for [first, others] in self.cells.iter().map(Stripes::words) {
+                    population += u64::from(count(first) + count(others));
+                }
+                population
+            },
         )
     }
 
     /// Plays one tick, and returns how much work that was.
     pub fn step(&mut self, kernel: &Kernel) -> u64 {
-        let count = self.list_awake_tiles();
-        Vectors::chosen().run(
-            #[inline(always)]
-            |vectors| self.play_tiles(count, kernel, Carry::new(vectors)),
-        );
+        // The first survey comes once a new pattern's still lifes are asleep.
+        let is_survey = self.ticks % SURVEY_INTERVAL == 2;
+        let count = self.list_awake_tiles(if is_survey { 0 } else { !STIRRED });
+        Vectors::chosen().run(Tick { tiles: self, count, kernel });
         std::mem::swap(&mut self.cells, &mut self.past);
-        if std::mem::take(&mut self.is_new) {
-            self.is_awake.fill(true);
+        if self.ticks == 0 {
+            self.reasons.fill(STIRRED);
         }
+        self.ticks += 1;
         // It was written to like any neighbor, which is quicker than asking.
-        (self.cells[NONE as usize], self.is_awake[NONE as usize]) = (Stripes::EMPTY, false);
+        (self.cells[NONE as usize], self.reasons[NONE as usize]) = (Stripes::EMPTY, 0);
         while let Some((number, reached)) = self.spreading.pop() {
             self.spread(number, reached);
+        }
+        if is_survey {
+            self.find_inner_tiles(count);
         }
         if self.tiles.len() > self.most_tiles {
             self.drop_empty_tiles();
@@ -123,40 +145,61 @@ impl BitTiles {
         (1 + count as u64) * kernel.work() + self.tiles.len() as u64 / 16
     }
 
-    /// Puts the tiles that are awake first in `awake`, lets them sleep, and returns how many they are.
-    fn list_awake_tiles(&mut self) -> usize {
+    /// Puts the tiles that are awake first in `awake`, and returns how many they are. They keep only the `lasting` reasons.
+    fn list_awake_tiles(&mut self, lasting: u8) -> usize {
         const GROUP: usize = 32;
         self.awake.resize(self.tiles.len() + 1, NONE);
-        let mut count = 0;
-        for (first, group) in (0..).step_by(GROUP).zip(self.is_awake.chunks_mut(GROUP)) {
-            if group.iter().fold(false, |is_any, &is_awake| is_any | is_awake) {
-                for (number, is_awake) in (first..).zip(group) {
-                    self.awake[count] = number;
-                    count += usize::from(std::mem::take(is_awake));
+        let (awake, mut count) = (&mut self.awake[..], 0);
+        for (first, group) in (0..).step_by(GROUP).zip(self.reasons.chunks_mut(GROUP)) {
+            if group.iter().fold(0, |any, reasons| any | reasons) != 0 {
+                for (number, &reasons) in (first..).zip(&*group) {
+                    awake[count] = number;
+                    count += usize::from(reasons != 0);
                 }
+                group.iter_mut().for_each(|reasons| *reasons &= lasting);
             }
         }
         count
     }
 
-    /// Writes the listed tiles' next tick over the one before the present, and wakes what their changes reach. It has
+    /// Marks those of the listed tiles as inner that stay awake with all their neighbors.
+    fn find_inner_tiles(&mut self, count: usize) {
+        for &number in &self.awake[..count] {
+            let neighbors = self.tiles[number as usize].neighbors;
+            if neighbors.iter().chain([&number]).all(|&tile| self.reasons[tile as usize] != 0) {
+                neighbors.iter().for_each(|&tile| self.reasons[tile as usize] |= BESIDE_INNER);
+                self.reasons[number as usize] |= INNER;
+            }
+        }
+    }
+
+    /// Writes the listed tiles' next tick over the one before the present, and wakes what their changes reach. That has
     /// next to no branch, since chaos makes each a guess.
     #[inline(always)]
-    fn play_tiles(&mut self, count: usize, kernel: &Kernel, carry: Carry) {
-        let (cells, next, is_awake) = (&self.cells[..], &mut self.past[..], &mut self.is_awake[..]);
+    fn play_tiles(&mut self, count: usize, follow: impl Fn(&mut Stripes, [&Stripes; 3]) -> u64) {
+        // With one length for all, an index is checked only once.
+        let (tiles, length) = (&self.tiles[..], self.tiles.len());
+        let (cells, next, reasons) = (&self.cells[..length], &mut self.past[..length], &mut self.reasons[..length]);
         for &number in &self.awake[..count] {
-            let Tile { neighbors, missing, .. } = &self.tiles[number as usize];
+            let Tile { neighbors, missing, .. } = &tiles[number as usize];
             let columns = [&cells[neighbors[WEST] as usize], &cells[number as usize], &cells[neighbors[EAST] as usize]];
             let [old_top, old_bottom] = next[number as usize].ends();
-            let changed = next[number as usize].follow(kernel, columns, carry);
+            let changed = if reasons[number as usize] & INNER == 0 {
+                Some(follow(&mut next[number as usize], columns))
+            } else {
+                // With its result unused, the compiler leaves the comparing out.
+                follow(&mut next[number as usize], columns);
+                None
+            };
             let [top, bottom] = next[number as usize].ends();
             next[neighbors[NORTH] as usize].set_row_below(top);
             next[neighbors[SOUTH] as usize].set_row_above(bottom);
 
+            let Some(changed) = changed else { continue };
             let reached = reached_by([old_top ^ top, changed, old_bottom ^ bottom]);
-            is_awake[number as usize] |= changed != 0;
+            reasons[number as usize] |= STIRRED * u8::from(changed != 0);
             for (direction, &neighbor) in neighbors.iter().enumerate() {
-                is_awake[neighbor as usize] |= reached >> direction & 1 == 1;
+                reasons[neighbor as usize] |= STIRRED * (reached >> direction & 1);
             }
             if reached & missing != 0 {
                 self.spreading.push((number, reached));
@@ -166,7 +209,7 @@ impl BitTiles {
 
     /// Wakes a tile and the neighbors that it reaches. It adds those that are missing, with their copies of its rows.
     fn spread(&mut self, number: u32, reached: u8) {
-        self.is_awake[number as usize] = true;
+        self.reasons[number as usize] |= STIRRED;
         for direction in set_bits(reached.into()) {
             let Tile { place: (x, y), ref neighbors, .. } = self.tiles[number as usize];
             let (east, south) = EIGHT_NEIGHBORS[direction];
@@ -180,7 +223,7 @@ impl BitTiles {
                 SOUTH => self.cells[neighbor as usize].set_row_above(bottom),
                 _ => {}
             }
-            self.is_awake[neighbor as usize] = true;
+            self.reasons[neighbor as usize] |= STIRRED;
         }
     }
 
@@ -198,7 +241,7 @@ impl BitTiles {
                 (neighbor.missing, missing) = (neighbor.missing & !(128 >> direction), missing & !(1 << direction));
             }
             self.tiles.push(Tile { place: (x, y), neighbors, missing });
-            self.is_awake.push(false);
+            self.reasons.push(0);
             self.cells.push(Stripes::EMPTY);
             self.past.push(Stripes::EMPTY);
         }
@@ -206,16 +249,49 @@ impl BitTiles {
     }
 
     fn drop_empty_tiles(&mut self) {
-        let old = std::mem::replace(self, Self { is_new: false, ..Self::empty() });
+        let old = std::mem::replace(self, Self { ticks: self.ticks, ..Self::empty() });
         for (number, tile) in old.tiles.into_iter().enumerate() {
-            let (cells, past, is_awake) = (old.cells[number], old.past[number], old.is_awake[number]);
-            if is_awake || [cells, past] != [Stripes::EMPTY; 2] {
+            let (cells, past, reasons) = (old.cells[number], old.past[number], old.reasons[number]);
+            if reasons != 0 || [cells, past] != [Stripes::EMPTY; 2] {
                 let number = self.at(tile.place);
                 (self.cells[number as usize], self.past[number as usize]) = (cells, past);
-                self.is_awake[number as usize] = is_awake;
+                self.reasons[number as usize] = reasons;
             }
         }
         self.most_tiles = 2 * self.tiles.len() + 64;
+    }
+}
+
+/// One tick of the first `count` tiles that are listed as awake.
+struct Tick<'a> {
+    tiles: &'a mut BitTiles,
+    count: usize,
+    kernel: &'a Kernel,
+}
+
+impl VectorWork for Tick<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd, V: Vector<S>>(self, simd: S) {
+        let Self { tiles, count, kernel } = self;
+        match *kernel {
+            Kernel::Conway => tiles.play_tiles(
+                count,
+                #[inline(always)]
+                |next, now| next.follow::<S, V>(simd, now, Conway),
+            ),
+            Kernel::Counts(Neighbors::Eight, rule) => tiles.play_tiles(
+                count,
+                #[inline(always)]
+                |next, now| next.follow::<S, V>(simd, now, rule),
+            ),
+            _ => tiles.play_tiles(
+                count,
+                #[inline(always)]
+                |next, now| next.sweep(now, kernel),
+            ),
+        }
     }
 }
 

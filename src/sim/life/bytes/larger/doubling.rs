@@ -8,6 +8,7 @@ use std::ops::Add;
 
 use super::Verdict;
 use crate::sim::life::LargerRule;
+use crate::sim::life::bytes::rect::copy_row;
 
 /// A pass is rounded up to so many cells, so that it ends with a whole vector. Every buffer has as many to spare.
 const N: usize = 32;
@@ -42,33 +43,36 @@ where
         for (alive, &cell) in self.down[0].iter_mut().zip(cells) {
             *alive = (cell == 1).into();
         }
-        let length = sum_stretches::<u8>(&mut self.down, cells.len(), side, width);
-        let [_, columns, results] = &mut self.down;
+        let [columns, results] = sum_stretches::<u8>(&mut self.down, cells.len(), side, width);
+        let length = cells.len() - 2 * range * width;
         for start in (0..length - 2 * range).step_by(PIECE) {
             let columns = &columns[start..length.min(start + PIECE + 2 * range)];
             for (term, &column) in self.along[0].iter_mut().zip(columns) {
                 *term = column.into();
             }
-            let count = sum_stretches(&mut self.along, columns.len(), side, 1).next_multiple_of(N);
-            self.verdict.apply(&cells[start + range * width + range..], &self.along[1], &mut results[start..][..count]);
+            let [counts, _] = sum_stretches(&mut self.along, columns.len(), side, 1);
+            let results = &mut results[start..][..(columns.len() - 2 * range).next_multiple_of(N)];
+            self.verdict.apply(&cells[start + range * width + range..], counts, results);
         }
-        for (row, results) in next.chunks_exact_mut(width - 2 * range).zip(results.chunks(width)) {
-            row.copy_from_slice(&results[..row.len()]);
+        let inner = width - 2 * range;
+        for row in 0..length / width {
+            copy_row(&results[row * width..][..inner], &mut next[row * inner..][..inner]);
         }
     }
 }
 
-/// Sums each stretch of `side` terms that stand `stride` apart, from the first buffer into the second. Returns how many
-/// such stretches there are among `length` terms.
+/// Sums each stretch of `side` terms that stand `stride` apart, among the first buffer's `length`. Returns the buffer
+/// that has the sums, and the one that is spare.
 #[inline(always)]
-fn sum_stretches<T>([terms, sums, spare]: &mut [Vec<T>; 3], length: usize, side: usize, stride: usize) -> usize
+fn sum_stretches<T>([terms, sums, spare]: &mut [Vec<T>; 3], length: usize, side: usize, stride: usize) -> [&mut [T]; 2]
 where
     T: Copy,
     Wrapping<T>: Add<Output = Wrapping<T>>,
 {
+    let (terms, mut sums, mut spare) = (&terms[..], &mut sums[..], &mut spare[..]);
     for digit in (0..side.ilog2()).rev() {
         let (half, whole) = (side >> (digit + 1), side >> digit);
-        let (halves, count) = (if half == 1 { &*terms } else { &*sums }, length - (whole - 1) * stride);
+        let (halves, count) = (if half == 1 { terms } else { &*sums }, length - (whole - 1) * stride);
         let wholes = spare[..count.next_multiple_of(N)].as_chunks_mut::<N>().0;
         let pairs = halves.as_chunks::<N>().0.iter().zip(halves[half * stride..].as_chunks::<N>().0);
         if whole == 2 * half {
@@ -81,9 +85,9 @@ where
                 *whole = added(&added(first, second), last);
             }
         }
-        std::mem::swap(sums, spare);
+        (sums, spare) = (spare, sums);
     }
-    length - (side - 1) * stride
+    [sums, spare]
 }
 
 /// Adds two runs. What is beyond a pass's end is left over from others, and may overflow.
