@@ -58,10 +58,11 @@ fn decode_plain(bytes: &[u8]) -> Result<Loaded<Cow<'_, str>>> {
     if let Some(advice) = other_kind(bytes) {
         return Err(bad_file(1, advice));
     }
-    // The detector passes over ASCII at once, and is slow on all that follows.
-    let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + 16 * SAMPLE_BYTES)];
+    // The detector is slow, and ASCII tells it nothing. So it gets a sample from where that ends.
+    let rest = &bytes[Encoding::ascii_valid_up_to(bytes).saturating_sub(SAMPLE_BYTES)..];
+    let sample = &rest[..rest.len().min(17 * SAMPLE_BYTES)];
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(sample, sample.len() == bytes.len());
+    detector.feed(sample, sample.len() == rest.len());
     let (mut text, encoding, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
     // Some editors add a mark of their own, and DOS ended a file with Ctrl+Z.
     let bare = text.trim_start_matches('\u{feff}').trim_end_matches(['\x1a', '\0']);

@@ -19,7 +19,7 @@ pub mod language;
 pub mod life;
 mod model;
 pub mod nature;
-mod neighbors;
+pub(crate) mod neighbors;
 pub mod params;
 mod placement;
 mod plain;

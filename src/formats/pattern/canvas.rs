@@ -43,17 +43,19 @@ impl<'a> Canvas<'a> {
         Ok(())
     }
 
-    /// Draws cells of two states from (x, y) to the right, where nothing is drawn yet.
-    pub fn draw_cells(&mut self, (x, y): (i64, i64), cells: &[u8]) -> Result<()> {
-        if let Some((first, last)) = memchr::memchr(1, cells).zip(memchr::memrchr(1, cells)) {
-            let start = self.admit((x.saturating_add(first as i64), y), (last - first + 1) as i64, 1)?;
-            self.editor.copy_bits(start, &cells[first..=last]);
+    /// Draws a live cell for each bit that is set, from (x, y) to the right.
+    #[inline]
+    pub fn draw_ones(&mut self, (x, y): (i64, i64), cells: u64) -> Result<()> {
+        if cells != 0 {
+            let first = cells.trailing_zeros();
+            let start = self.admit((x.saturating_add(first.into()), y), (cells.ilog2() - first + 1).into(), 1)?;
+            self.editor.set_ones(start, cells >> first);
         }
         Ok(())
     }
 
     /// Notes a run that is about to be drawn, or refuses it. Returns where it starts on the plane.
-    #[inline]
+    #[inline(always)]
     fn admit(&mut self, (x, y): (i64, i64), length: i64, state: u8) -> Result<Position> {
         let (start, end) = (self.origin.moved(x, y), self.origin.moved(x.saturating_add(length - 1), y));
         let is_within = |(first, last): (Position, Position)| {

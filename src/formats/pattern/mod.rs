@@ -7,6 +7,7 @@ mod mcell;
 mod pictures;
 mod rle;
 mod runs;
+mod short_runs;
 mod topology;
 mod viewer;
 mod writing;

@@ -1,6 +1,7 @@
 //! Runs of cells, as RLE and MCell write them: a count, then a state, or `$` for the end of a row.
 
 use super::canvas::{Canvas, too_far};
+use super::short_runs::ShortRuns;
 use crate::formats::bad_file;
 use crate::limits::LIMITS;
 use crate::refusal::{Refusal, Result};
@@ -8,18 +9,6 @@ use crate::sim::life::Marks;
 
 /// The capitals A to X. A small letter before one stands for that many more.
 pub const CAPITALS: u8 = 24;
-
-/// How many letters of short runs are drawn at once.
-const SHORT_LETTERS: usize = 80;
-/// What each letter is in a short run: its count, whether it is a cell, and that cell's value.
-static SHORT: [[u8; 3]; 256] = {
-    let (mut letters, mut digit) = ([[0; 3]; 256], 1);
-    while digit <= 9 {
-        (letters[(b'0' + digit) as usize], digit) = ([digit, 0, 0], digit + 1);
-    }
-    (letters[b'b' as usize], letters[b'o' as usize]) = ([0, 1, 0], [0, 1, 1]);
-    letters
-};
 
 /// A reader of runs, which keeps its place from line to line.
 pub struct Runs {
@@ -30,8 +19,6 @@ pub struct Runs {
     at: (i64, i64),
     count: Option<i64>,
     prefix: Option<u8>,
-    /// Scratch space for short runs.
-    cells: [u8; 5 * SHORT_LETTERS + 16],
     /// The first line on which something else was read as a live cell.
     pub guessed: Option<u64>,
     /// The marks to take off the states, under a rule such as LifeHistory.
@@ -40,7 +27,7 @@ pub struct Runs {
 
 impl Runs {
     pub fn new(first_prefix: u8, highest: u8) -> Self {
-        Self { first_prefix, highest, at: (0, 0), count: None, prefix: None, cells: [0; _], guessed: None, marks: None }
+        Self { first_prefix, highest, at: (0, 0), count: None, prefix: None, guessed: None, marks: None }
     }
 
     /// Reads one line, which may end anywhere. Returns whether it had the closing `!`.
@@ -59,25 +46,18 @@ impl Runs {
         }
     }
 
-    /// Reads runs of `b` and `o` with counts of one digit, and returns how many letters that was. A soup is little
-    /// else, and its runs cannot be foreseen. So this has no branch for them, and draws many cells at once.
+    /// Reads short runs, and returns how many letters that was.
     fn read_short_runs(&mut self, letters: &[u8], canvas: &mut Canvas) -> Result<usize> {
         if self.count.is_some() || self.prefix.is_some() || self.first_prefix <= b'b' {
             return Ok(0);
         }
-        let (mut length, mut count, mut read) = (0, 0, 0);
-        for &letter in letters.iter().take(SHORT_LETTERS) {
-            let [digit, is_cell, value] = SHORT[usize::from(letter)];
-            if (usize::from(digit) * count + usize::from(digit | is_cell == 0)) != 0 {
-                break;
-            }
-            self.cells[length..][..16].fill(value);
-            length += usize::from(is_cell) * count.max(1);
-            (count, read) = (digit.into(), read + 1);
+        let mut read = 0;
+        while let Some(runs) = ShortRuns::at_start_of(&letters[read..]) {
+            canvas.draw_ones(self.at, runs.cells)?;
+            self.at.0 = self.at.0.saturating_add(runs.length as i64);
+            read += runs.letters;
         }
-        canvas.draw_cells(self.at, &self.cells[..length])?;
-        self.at.0 = self.at.0.saturating_add(length as i64);
-        Ok(read - usize::from(count > 0))
+        Ok(read)
     }
 
     fn read_any_runs(&mut self, line: &str, canvas: &mut Canvas) -> Result<bool> {

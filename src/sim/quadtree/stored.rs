@@ -16,13 +16,15 @@ impl Quadtree {
         if tree.level != self.level {
             tree = tree.copied(packing);
         }
-        let mut bytes = vec![if packing == Packing::Bits { 1 } else { 8 }];
+        let mut bytes = Vec::with_capacity(tree.nodes.bytes());
+        bytes.put_u8(if packing == Packing::Bits { 1 } else { 8 });
         bytes.put_u32_le(tree.nodes.leaf_count() as u32 - 1);
         (1..tree.nodes.leaf_count()).for_each(|leaf| bytes.put_slice(tree.nodes.rows(leaf as Id).as_flattened()));
         for node in &tree.nodes.all[1..] {
             bytes.put_u8(node.level);
             node.quadrants.into_iter().for_each(|quadrant| bytes.put_u32_le(quadrant));
         }
+        bytes.shrink_to_fit();
         bytes
     }
 
