@@ -1,5 +1,9 @@
 //! Time and memory at ten times the cells and creatures, for whole `biotope run` commands.
 
+use std::hint::black_box;
+
+use biotope::internal::sim::Rng;
+
 use crate::common::command::command;
 use crate::shared::{folder, median, peak_kib, timed};
 
@@ -12,6 +16,20 @@ pub fn all() {
         grow("nature", nature, &[("plants", 800), ("herbivores", 80)], ticks);
         grow("critters", critters, &[("per_species", 83)], ticks);
     }
+    let ratios = (0..5).map(|_| wander(3162) / wander(1000));
+    println!("A bare loop of random turns at 3162 a side against 1000: {:.1} times the time", median(ratios.collect()));
+}
+
+/// Times what memory alone does to a world: a tenth of the cells each look at three rows, with no rules and no branch.
+fn wander(side: usize) -> f64 {
+    let (mut cells, mut rng) = (vec![1u8; side * (side + 2)], Rng::new(1));
+    timed(|| {
+        for _ in 0..20 * side * side / 10 {
+            let at = side + rng.below(side * side);
+            cells[at] = cells[at] ^ cells[at - side] ^ cells[at + side];
+        }
+        black_box(&cells);
+    })
 }
 
 fn grow(preset: &str, side: u64, counts: &[(&str, u64)], ticks: u64) {

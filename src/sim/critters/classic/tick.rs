@@ -20,16 +20,20 @@ pub struct Tally {
 impl Game {
     pub fn step(&mut self, tick: u64, settings: &Settings, rng: &mut Rng, observer: &mut impl Observer) {
         self.shuffle(rng);
-        for turn in 0..self.order.len() {
-            self.take_turn(self.order[turn] as usize, settings, rng, observer);
+        let mut turns = 0..self.order.len();
+        while let batch @ 1.. = self.board.fetch_batch(turns.clone().map(|turn| self.order[turn] as usize)) {
+            for turn in turns.by_ref().take(batch) {
+                self.take_turn(self.order[turn] as usize, settings, rng, observer);
+            }
         }
         self.bury();
         self.run_timers(rng, observer);
         if tick.is_multiple_of(settings.food_interval) {
             self.drop_food(rng);
         }
-        for who in 0..self.critters.len() {
-            self.ask_looks(who, rng);
+        let mut everybody = 0..self.critters.len();
+        while let batch @ 1.. = self.board.fetch_batch(everybody.clone()) {
+            everybody.by_ref().take(batch).for_each(|who| self.ask_looks(who, rng));
         }
     }
 
