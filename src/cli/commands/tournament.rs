@@ -141,3 +141,34 @@ fn table(standings: &Standings) -> String {
     let lines = String::from_iter(ranked.iter().copied().chain(reasons.lines()).map(|line| format!("{line}\n")));
     lines + "Means of a game, with 95% intervals. In brackets: ranks that these games cannot tell apart."
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lab::Estimate;
+
+    fn standings(species: usize) -> Standings {
+        let standing = |rank: usize| Standing {
+            rank,
+            species: format!("Husky{rank}"),
+            score: Estimate { mean: 100.0 - rank as f64, low: None, high: None },
+            best_rank: rank,
+            worst_rank: rank,
+            wins: 0,
+            alive: 0.0,
+            kills: 0.0,
+            food: 0.0,
+            killed: Default::default(),
+        };
+        let left_out = vec![LeftOut { species: "Late".to_owned(), file: String::new(), why: "No file.".to_owned() }];
+        Standings { ranking: (1..=species).map(standing).collect(), games: Vec::new(), left_out }
+    }
+
+    #[test]
+    fn the_leaders_are_the_heading_and_at_most_ten_who_play() {
+        let second_words =
+            |text: String| Vec::from_iter(text.lines().map(|line| line.split_whitespace().nth(1).unwrap().to_owned()));
+        assert_eq!(second_words(leaders(&standings(2))), ["species", "Husky1", "Husky2"]);
+        assert_eq!(second_words(leaders(&standings(120)))[9..], ["Husky9", "Husky10"]);
+    }
+}
