@@ -14,6 +14,7 @@ mod slots;
 mod state;
 mod ws;
 
+use std::any::Any;
 use std::sync::Arc;
 
 use app::App;
@@ -72,7 +73,10 @@ async fn add_usual_headers(mut response: Response) -> Response {
 
 /// Runs slow work, such as reading a large file, where it does not hold up the sockets.
 async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.unwrap_or_else(|_| Err(problem::panicked()))
+    // Tokio's tasks are compiled again for each type of work and of result, so it gets one of each.
+    let work: Box<dyn FnOnce() -> Box<dyn Any + Send> + Send> = Box::new(|| Box::new(work()));
+    let done = tokio::task::spawn_blocking(work).await.map_err(|_| problem::panicked())?;
+    *done.downcast().expect("it is the work's own result")
 }
 
 /// Runs work in a task of its own, so that a hang-up cannot stop it halfway.
