@@ -19,7 +19,7 @@ pub const STARTER: &str = "starter";
 
 /// A named way to start a world: a built-in model with parameters, from a TOML file in `worlds/`, or a file of
 /// `worlds/models/`.
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Preset {
     /// The file's name in kebab case, without its extension.
@@ -36,7 +36,7 @@ pub struct Preset {
     pub source: Option<Arc<str>>,
 }
 
-static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| {
+static BUILT_IN: LazyLock<Vec<Preset>> = LazyLock::new(|| {
     let read = |path: &str| {
         let name = path.strip_suffix(".toml")?.to_owned();
         let preset: Preset =
@@ -45,8 +45,12 @@ static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| {
     };
     let mut presets: Vec<Preset> = WorldFiles::iter().filter_map(|path| read(&path)).collect();
     presets.sort_by_key(|preset| preset.order);
-    presets.extend(models().filter(|(name, _)| name != STARTER).map(|(name, source)| Preset::of_model(name, source)));
     presets
+});
+
+static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| {
+    let of_models = models().filter(|(name, _)| name != STARTER).map(|(name, source)| Preset::of_model(name, source));
+    BUILT_IN.iter().cloned().chain(of_models).collect()
 });
 
 impl Preset {
@@ -56,7 +60,7 @@ impl Preset {
 
     /// The presets whose models are built in, and so need no script process.
     pub fn built_in() -> impl Iterator<Item = &'static Self> {
-        PRESETS.iter().filter(|preset| preset.source.is_none())
+        BUILT_IN.iter()
     }
 
     /// Takes the title and the description from the model's text, since running each model would take a process.
@@ -72,6 +76,10 @@ impl Preset {
     }
 
     pub fn named(name: &str) -> Result<&'static Self> {
+        // Most commands need no model's file, and reading them all is a good part of a short run.
+        if let Some(preset) = Self::built_in().find(|preset| preset.name == name) {
+            return Ok(preset);
+        }
         let names: Vec<&str> = PRESETS.iter().map(|preset| preset.name.as_str()).collect();
         Ok(&PRESETS[find("preset", name, &names)?])
     }

@@ -48,13 +48,15 @@ pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
 impl SourceArgs {
     pub fn read(&self) -> Result<(Source, Notes)> {
         let (path, mut notes) = (&self.source, Notes::new());
-        let (name, file) = match Preset::named(&path.to_string_lossy()) {
-            Ok(preset) => (preset.name.clone(), None),
-            Err(_) if self.is_apgcode() => {
+        let (name, file) = match self.preset() {
+            Some(Ok(preset)) => (preset.name.clone(), None),
+            _ if self.is_apgcode() => {
                 (shown(path), Some(SourceFile { name: shown(path), bytes: shown(path).into_bytes() }))
             }
-            Err(unknown) if !looks_like_a_file(path) => bail!("{unknown} Or name a model, a snapshot or a grid file."),
-            Err(_) => (path.file_stem().unwrap_or_default().to_string_lossy().into(), Some(file(path)?)),
+            Some(Err(unknown)) if !is_dash(path) && !path.exists() => {
+                bail!("{unknown} Or name a model, a snapshot or a grid file.")
+            }
+            _ => (path.file_stem().unwrap_or_default().to_string_lossy().into(), Some(file(path)?)),
         };
         let folder = self.rules.open()?;
         let rule = self.rule(&folder, &mut notes)?;
@@ -79,13 +81,18 @@ impl SourceArgs {
         Ok(Some(loaded.value))
     }
 
+    /// Looks the source up among the presets, unless it has an extension. Then it is surely a file.
+    fn preset(&self) -> Option<crate::refusal::Result<&'static Preset>> {
+        self.source.extension().is_none().then(|| Preset::named(&self.source.to_string_lossy()))
+    }
+
     fn is_apgcode(&self) -> bool {
         is_apgcode(&self.source.to_string_lossy()) && !self.source.exists()
     }
 
     /// Returns the model, snapshot, grid or pattern file that the world starts from, or `None` for a preset.
     pub fn start_file(&self) -> Option<&Path> {
-        Preset::named(&self.source.to_string_lossy()).is_err().then_some(&self.source)
+        self.preset().is_none_or(|preset| preset.is_err()).then_some(&self.source)
     }
 
     /// Returns every file that the source reads.

@@ -35,7 +35,10 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     // A pipe has no length, so the reading itself is limited too.
     let length = match file.metadata().with_context(cannot)?.len() {
         length if length > most => length,
-        _ => file.take(most + 1).read_to_end(&mut bytes).with_context(cannot)? as u64,
+        length => {
+            bytes.reserve_exact(length as usize);
+            file.take(most + 1).read_to_end(&mut bytes).with_context(cannot)? as u64
+        }
     };
     ensure!(length <= most, "{} is larger than {} MiB, the most that a file may be", path.display(), most >> 20);
     Ok(bytes)

@@ -72,6 +72,10 @@ const OTHER_NAMES: &[(&str, &str)] = &[
 
 /// The rule with this name, whatever its case, spaces and punctuation.
 pub fn rule_called(name: &str) -> Option<&'static str> {
+    // No name has a slash, and most texts that come here are counts.
+    if name.contains('/') {
+        return None;
+    }
     let bare = |name: &str| name.to_lowercase().replace('&', "and").replace([' ', '\'', '’', '-', '_'], "");
     let name = bare(name);
     NAMED_RULES.iter().chain(OTHER_NAMES).find(|(known, _)| bare(known) == name).map(|&(_, rule)| rule)
