@@ -8,6 +8,7 @@ use utoipa::ToSchema;
 
 use super::Rng;
 use super::neighbors::NeighborBits;
+use super::prefetch::prefetch_three_rows;
 use crate::refusal::{Code, Result};
 
 /// A cell's position. (0, 0) is the top-left cell, x grows to the east, and y to the south.
@@ -161,6 +162,13 @@ impl<T: Copy + Default> Grid<T> {
 
     pub fn rows_mut(&mut self) -> impl Iterator<Item = &mut [T]> {
         self.cells.chunks_exact_mut(self.width as usize)
+    }
+
+    /// Starts to fetch a cell and its neighbors into the cache.
+    #[inline(always)]
+    pub fn prefetch_around(&self, at: Point) {
+        let width = self.width as usize;
+        prefetch_three_rows(&self.cells, at.y as usize * width + at.x as usize, width);
     }
 
     /// A grid of another size that keeps this one's top-left part.

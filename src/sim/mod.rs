@@ -23,6 +23,7 @@ pub(crate) mod neighbors;
 pub mod params;
 mod placement;
 mod plain;
+mod prefetch;
 pub mod quadtree;
 mod rng;
 mod script;

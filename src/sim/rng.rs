@@ -3,6 +3,8 @@
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng as _, SeedableRng};
 
+use super::prefetch::prefetch;
+
 /// A world's generator of random numbers. Equal seeds give equal draws on every machine.
 #[derive(Clone, Debug)]
 pub struct Rng(Xoshiro256PlusPlus);
@@ -86,7 +88,22 @@ impl Rng {
     }
 
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        for last in (1..items.len()).rev() {
+        const CACHED_BYTES: usize = 1 << 19;
+        const BATCH: usize = 64;
+        let mut length = items.len();
+        // In a long list a batch is drawn first, so that its items are fetched together.
+        while length * size_of::<T>() > CACHED_BYTES && length > BATCH {
+            let drawn: [_; BATCH] = std::array::from_fn(|done| {
+                let place = self.below(length - done);
+                prefetch(&*items, place);
+                place
+            });
+            for place in drawn {
+                length -= 1;
+                items.swap(length, place);
+            }
+        }
+        for last in (1..length).rev() {
             items.swap(last, self.below(last + 1));
         }
     }
@@ -109,5 +126,20 @@ impl Rng {
             }
         }
         drawn
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_list_is_shuffled_by_the_same_draws_as_a_short_one() {
+        let (mut rng, mut plain_rng) = (Rng::new(1), Rng::new(1));
+        let (mut items, mut wanted) = (Vec::from_iter(0..100_001u64), Vec::from_iter(0..100_001u64));
+        rng.shuffle(&mut items);
+        (1..wanted.len()).rev().for_each(|last| wanted.swap(last, plain_rng.below(last + 1)));
+        assert!(items == wanted);
+        assert_eq!(rng.state(), plain_rng.state());
     }
 }

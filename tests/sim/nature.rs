@@ -1,6 +1,6 @@
 //! Plants and herbivores: each row of the rule table.
 
-use biotope::internal::sim::{Window, World};
+use biotope::internal::sim::{Edit, Params, Rng, Window, World};
 use serde_json::{Value, json};
 
 use crate::common::*;
@@ -79,6 +79,34 @@ fn each_free_neighbor_is_as_likely() {
     let children: Vec<_> = (0..400).map(child).collect();
     for (x, y) in [(5, 4), (5, 6), (4, 5), (6, 5)] {
         assert_chance(children.iter().filter(|&child| *child == place(P, x, y)).count(), 400, 0.25);
+    }
+}
+
+/// A restored world has forgotten which plants were enclosed, and has no gaps in its lists.
+#[test]
+fn an_enclosed_plant_splits_as_soon_as_anything_makes_room() {
+    let rng = &mut Rng::new(1);
+    for costs in [json!({}), json!({"move_cost": 3}), json!({"move_cost": 20, "stay_cost": 2})] {
+        let mut world =
+            world("nature", json!({"width": 30, "height": 20, "plants": 550, "herbivores": 4}), 1).with(set(costs));
+        for tick in 0..300 {
+            let (agents, (x, y)) = (world.agents(), (rng.below(30) as u32, rng.below(20) as u32));
+            let (id, changes) = (
+                agents[rng.below(agents.len())].id,
+                Params::from_iter([("x".into(), x.into()), ("y".into(), y.into())]),
+            );
+            // A creature cannot be moved to a cell that is taken.
+            let _ = match rng.below(30) {
+                0 => world.apply(&paint("erase", &[(x, y)])),
+                1 => world.apply(&paint(H, &[(x, y)])),
+                2 => world.apply(&set(json!({"border": rng.pick(&["open", "closed"])}))),
+                3 | 4 => world.apply(&Edit::ChangeAgent { id, changes }),
+                _ => Ok(Vec::new()),
+            };
+            let wanted = World::restore(&world.save()).unwrap().after(1).hash();
+            world.step();
+            assert_eq!(world.hash(), wanted, "at tick {tick}");
+        }
     }
 }
 

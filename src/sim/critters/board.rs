@@ -1,13 +1,7 @@
 //! Where the critters are.
 
-use std::hint::black_box;
-
 use super::rules::Rules;
 use crate::sim::{Color, Glyph, Grid, Point, Rng, Shape};
-
-/// On a board with more bodies than this, those of a batch are fetched together.
-const CACHED_BODIES: usize = 8192;
-const BATCH: usize = 32;
 
 /// What the world keeps about a critter. What the critter itself remembers is in its `Critter`.
 pub struct Body<R: Rules> {
@@ -54,20 +48,10 @@ impl<R: Rules> Board<R> {
         self.occupants[at] == 0
     }
 
-    /// Returns how many of the coming turns to take next. In a crowd that is a batch, whose bodies and cells are read
-    /// here. So the cache misses overlap, where each would wait for the one before.
-    pub fn fetch_batch(&self, coming: impl ExactSizeIterator<Item = usize>) -> usize {
-        let count = coming.len();
-        if self.bodies.len() <= CACHED_BODIES {
-            return count;
-        }
-        let (mut all, last_row) = (0, self.shape.height - 1);
-        for &Body { at: Point { x, y }, team, .. } in coming.take(BATCH).map(|who| &self.bodies[who]) {
-            let occupant = |y: u32| self.occupants[Point { x, y }];
-            all |= team as u32 | occupant(y.saturating_sub(1)) | occupant(y) | occupant(last_row.min(y + 1));
-        }
-        black_box(all);
-        count.min(BATCH)
+    /// Starts to fetch who stands on and around a cell into the cache.
+    #[inline]
+    pub fn prefetch_around(&self, at: Point) {
+        self.occupants.prefetch_around(at);
     }
 
     /// Adds a body, whose cell must be free, and returns its index.

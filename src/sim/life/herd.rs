@@ -1,13 +1,12 @@
 //! Sheep and wolves, who stand on top of the cells.
 
-use std::hint::black_box;
-
 use super::pasture::Pasture;
 use super::settings::Settings;
 use crate::sim::agent::Ids;
 use crate::sim::event::{EventKind, NoObserver, Observer, Subject, bearing};
 use crate::sim::grid::EIGHT_NEIGHBORS;
 use crate::sim::neighbors::NeighborBits;
+use crate::sim::prefetch::TURNS_AHEAD;
 use crate::sim::{Grid, Point, Rng, Shape, Vectors};
 
 /// The kinds of animal in Life. The numbers are their values in the herd's grid of occupants.
@@ -89,14 +88,14 @@ impl Sight {
 }
 
 const NOBODY: u8 = 0;
-/// In a world with more cells than this, the cells of [`BATCH`] animals are fetched together.
-const CACHED_CELLS: usize = 2048 * 2048;
-const BATCH: usize = 32;
+/// In a world with more cells than this, an animal's cells are fetched ahead of its turn.
+const CACHED_CELLS: usize = 1024 * 1024;
 
 /// All the sheep and wolves of a Life world, with an index of who stands where.
 pub struct Herd {
     animals: Vec<Animal>,
-    /// The species on each cell. Plain zeros cost no memory until they are written to.
+    /// The species on each cell. Plain zeros cost no memory until they are written to. With two bits a cell, huge worlds
+    /// ran a fifth faster, but those of the usual size a tenth slower.
     occupants: Grid,
     populations: [u64; 2],
     pub ids: Ids,
@@ -140,10 +139,11 @@ impl Herd {
     ) {
         rng.shuffle(&mut self.animals);
         let mut survivors = 0;
-        let adults = self.animals.len();
+        let (adults, is_large) = (self.animals.len(), settings.shape.cells() > CACHED_CELLS);
         for turn in 0..adults {
-            if turn % BATCH == 0 && settings.shape.cells() > CACHED_CELLS {
-                self.fetch(&self.animals[turn..adults.min(turn + BATCH)], cells, settings.shape);
+            if is_large && let Some(coming) = self.animals.get(turn + TURNS_AHEAD) {
+                self.occupants.prefetch_around(coming.at);
+                cells.prefetch_around(coming.at);
             }
             let mut animal = self.animals[turn];
             if survives(&self.occupants, &animal, observer) && self.act(&mut animal, cells, settings, rng, observer) {
@@ -153,18 +153,6 @@ impl Herd {
         }
         self.animals.drain(survivors..adults);
         self.forget_the_gone(observer);
-    }
-
-    /// Reads animals' cells ahead of their turns. So the cache misses overlap, where each would wait for the one
-    /// before.
-    fn fetch(&self, animals: &[Animal], cells: &impl Pasture, shape: Shape) {
-        let mut all = 0;
-        for &Animal { at: Point { x, y }, .. } in animals {
-            let (above, below) = (Point { x, y: y.saturating_sub(1) }, Point { x, y: (y + 1).min(shape.height - 1) });
-            all |= self.occupants[above] | self.occupants[Point { x, y }] | self.occupants[below];
-            all |= u8::from(cells.touch(above) | cells.touch(Point { x, y }) | cells.touch(below));
-        }
-        black_box(all);
     }
 
     /// Returns whether the animal is still alive.

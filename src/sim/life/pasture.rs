@@ -12,8 +12,8 @@ pub trait Pasture {
     fn around(&self, at: Point, shape: Shape) -> NeighborBits;
     /// Empties a cell that is alive.
     fn graze(&mut self, at: Point);
-    /// Reads a cell as cheaply as can be, to bring it into the cache.
-    fn touch(&self, at: Point) -> bool;
+    /// Starts to fetch a cell and its neighbors into the cache.
+    fn prefetch_around(&self, at: Point);
 }
 
 impl Pasture for Cells {
@@ -32,9 +32,9 @@ impl Pasture for Cells {
         self.graze(at);
     }
 
-    #[inline]
-    fn touch(&self, at: Point) -> bool {
-        self.is_green(at)
+    #[inline(always)]
+    fn prefetch_around(&self, at: Point) {
+        self.prefetch_around(at);
     }
 }
 
@@ -51,7 +51,7 @@ impl Pasture for ByteBoard {
         self.set(at, 0);
     }
 
-    fn touch(&self, at: Point) -> bool {
-        self.is_alive(at)
+    fn prefetch_around(&self, at: Point) {
+        self.grid().prefetch_around(at);
     }
 }

@@ -1,26 +1,38 @@
 //! Nature's creatures in acting order, in columns.
 //!
-//! Most are young plants, which look at nothing and only grow. So a tick first grows everybody, in one plain loop,
-//! and then gives turns only to those who have a choice. The dead leave gaps, which are closed now and then.
+//! Most are plants that only grow: the young ones, and those that have no room. So each group of creatures first
+//! grows, in one plain loop, and then only those who have a choice get a turn. The dead leave gaps, which are closed
+//! now and then.
+
+use std::ops::Range;
 
 use super::behavior::{RIPE_PLANT_HEALTH, Species};
 use super::land::{Cell, Land};
+use crate::sim::prefetch::prefetch_run;
 
 /// Turns are found for this many places at a time.
 pub const GROUP: usize = u64::BITS as usize;
 
 /// All of Nature's creatures, with a column for each field. A creature's place is its index in these.
-#[derive(Default)]
 pub struct Creatures {
     pub ids: Vec<u64>,
     /// Each creature's species, or `None` in a gap.
     pub species: Vec<Option<Species>>,
     pub cells: Vec<Cell>,
     pub health: Vec<f64>,
-    /// The health that the adults had when this tick began.
-    pub earlier_health: Vec<f64>,
+    /// The health that the acting group had before it grew.
+    earlier_health: [f64; GROUP],
+    /// For each group, a bit for each plant that found no empty neighbor, and has lost no neighbor since.
+    enclosed: Vec<u64>,
     /// The number of plants, then of herbivores.
     pub populations: [u64; 2],
+}
+
+impl Default for Creatures {
+    fn default() -> Self {
+        let (ids, species, cells, health, enclosed, populations) = Default::default();
+        Self { ids, species, cells, health, earlier_health: [0.0; GROUP], enclosed, populations }
+    }
 }
 
 impl Creatures {
@@ -46,22 +58,26 @@ impl Creatures {
         self.populations.iter().sum::<u64>() as usize
     }
 
-    /// Gives everybody the health of a plant that stays. Whoever gets a turn sets its own.
+    /// Begins a tick, and returns the number of places that act in it.
+    pub fn begin_tick(&mut self) -> usize {
+        self.enclosed.resize(self.ids.len().div_ceil(GROUP), 0);
+        self.ids.len()
+    }
+
+    /// Gives the group at these places the health of a plant that stays. Whoever gets a turn sets its own.
     #[inline(always)]
-    pub fn grow(&mut self, growth: f64) {
-        std::mem::swap(&mut self.health, &mut self.earlier_health);
-        self.health.resize(self.earlier_health.len(), 0.0);
-        for (health, earlier) in self.health.iter_mut().zip(&self.earlier_health) {
-            *health = Species::Plant.constants().capped(earlier + growth);
+    pub fn grow(&mut self, group: Range<usize>, growth: f64) {
+        for (health, earlier) in self.health[group].iter_mut().zip(&mut self.earlier_health) {
+            (*earlier, *health) = (*health, Species::Plant.constants().capped(*health + growth));
         }
     }
 
-    /// A bit for each adult of the group from `first` on that may do anything but grow.
+    /// A bit for each herbivore and each ripe plant of a group that has not grown yet.
     #[inline(always)]
-    pub fn choosers(&self, first: usize) -> u64 {
+    pub fn choosers(&self, group: Range<usize>) -> u64 {
         let mut chooses = [0; GROUP];
         for ((chooses, &health), &species) in
-            chooses.iter_mut().zip(&self.earlier_health[first..]).zip(&self.species[first..])
+            chooses.iter_mut().zip(&self.health[group.clone()]).zip(&self.species[group])
         {
             let (is_herbivore, is_plant) = (species == Some(Species::Herbivore), species == Some(Species::Plant));
             *chooses = u8::from(is_herbivore | is_plant & (health >= RIPE_PLANT_HEALTH));
@@ -71,12 +87,47 @@ impl Creatures {
         chooses.as_chunks().0.iter().rev().fold(0, |all, bytes| all << 8 | bits(bytes))
     }
 
-    /// Returns the health of the creature at `place` during the turn of the one at `acting`. A later one has not grown
-    /// yet.
+    /// Starts to fetch what the turns of a group need to know of it.
     #[inline(always)]
-    pub fn health_during(&self, acting: usize, place: usize) -> f64 {
-        let is_waiting = (acting < place) & (place < self.earlier_health.len());
-        (if is_waiting { &self.earlier_health } else { &self.health })[place]
+    pub fn prefetch_group(&self, first: usize) {
+        prefetch_run(&self.cells, first, GROUP);
+        prefetch_run(&self.health, first, GROUP);
+    }
+
+    /// The health that a member of the acting group has as its turn begins.
+    #[inline(always)]
+    pub fn health_at_turn(&self, place: usize) -> f64 {
+        self.earlier_health[place % GROUP]
+    }
+
+    /// Returns the health of the creature at `place` during a turn, when `waiting` is the rest of the acting group.
+    #[inline(always)]
+    pub fn health_during(&self, waiting: Range<usize>, place: usize) -> f64 {
+        *if waiting.contains(&place) { &self.earlier_health[place % GROUP] } else { &self.health[place] }
+    }
+
+    /// A bit for each plant that is known to have no room, in the group from `first` on.
+    #[inline(always)]
+    pub fn enclosed(&self, first: usize) -> u64 {
+        self.enclosed.get(first / GROUP).copied().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    pub fn enclose(&mut self, place: usize) {
+        self.enclosed[place / GROUP] |= 1 << (place % GROUP);
+    }
+
+    /// Makes whoever has this place look around again. It may be any number.
+    #[inline(always)]
+    pub fn release(&mut self, place: usize) {
+        if let Some(group) = self.enclosed.get_mut(place / GROUP) {
+            *group &= !(1 << (place % GROUP));
+        }
+    }
+
+    /// Makes everybody look around again.
+    pub fn release_all(&mut self) {
+        self.enclosed.clear();
     }
 
     /// Closes the gaps, once they are half of the places.
@@ -96,6 +147,7 @@ impl Creatures {
                 (ids[place], species[place], cells[place], health[place]);
             kept += usize::from(species[place].is_some());
         }
+        self.release_all();
         self.ids.truncate(kept);
         self.species.truncate(kept);
         self.cells.truncate(kept);

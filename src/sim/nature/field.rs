@@ -1,5 +1,7 @@
 //! Where Nature's creatures are, and how their actions are carried out.
 
+use std::ops::Range;
+
 use super::behavior::{Action, EMPTY, Species, herbivore_chooses, plant_chooses};
 use super::creatures::{Creatures, GROUP};
 use super::land::{Cell, Land};
@@ -8,6 +10,11 @@ use crate::sim::agent::Ids;
 use crate::sim::event::{EventKind, Observer, Subject, bearing};
 use crate::sim::neighbors::set_bits;
 use crate::sim::{Point, Rng, Shape, Vectors};
+
+/// With more creatures than this, their cells are fetched ahead of their turns.
+const CACHED_CREATURES: usize = 1 << 19;
+/// How far ahead that is. In a full world, few of a group have a turn.
+const PLACES_AHEAD: usize = 8 * GROUP;
 
 /// One plant or herbivore, as a copy of its row in [`Creatures`].
 #[derive(Clone, Copy, Debug)]
@@ -80,33 +87,62 @@ impl Field {
         Vectors::chosen().widen(
             #[inline(always)]
             || {
-                let adults = self.creatures.ids.len();
-                self.creatures.grow(settings.plant_growth);
+                let adults = self.creatures.begin_tick();
+                let group = |first: usize| first.min(adults)..adults.min(first + GROUP);
                 for first in (0..adults).step_by(GROUP) {
-                    let everybody = !0 >> (first + GROUP).saturating_sub(adults);
-                    let turns = if O::IS_WATCHING { everybody } else { self.creatures.choosers(first) };
-                    for turn in set_bits(turns) {
-                        self.act(first + turn, settings, rng, observer);
+                    if adults > CACHED_CREATURES {
+                        self.creatures.prefetch_group(first + 2 * PLACES_AHEAD);
+                        self.prefetch_turns(group(first + PLACES_AHEAD));
                     }
+                    self.play_group(group(first), settings, rng, observer);
                 }
             },
         );
     }
 
+    /// Starts to fetch the cells that the choosers of a group will look at.
     #[inline(always)]
-    fn act(&mut self, place: usize, settings: &Settings, rng: &mut Rng, observer: &mut impl Observer) {
+    fn prefetch_turns(&self, group: Range<usize>) {
+        for turn in set_bits(self.creatures.choosers(group.clone()) & !self.creatures.enclosed(group.start)) {
+            self.land.prefetch_around(self.creatures.cells[group.start + turn]);
+        }
+    }
+
+    /// Grows a group, and gives a turn to each chooser that is not enclosed by then. An observer sees everybody's turn.
+    #[inline(always)]
+    fn play_group<O: Observer>(&mut self, group: Range<usize>, settings: &Settings, rng: &mut Rng, observer: &mut O) {
+        let mut waiting =
+            if O::IS_WATCHING { !0 >> (GROUP - group.len()) } else { self.creatures.choosers(group.clone()) };
+        self.creatures.grow(group.clone(), settings.plant_growth);
+        let skipped = |creatures: &Creatures| if O::IS_WATCHING { 0 } else { creatures.enclosed(group.start) };
+        while let Some(turn) = set_bits(waiting & !skipped(&self.creatures)).next() {
+            waiting &= !1 << turn;
+            self.act(group.start + turn..group.end, settings, rng, observer);
+        }
+    }
+
+    /// Gives the first of the `waiting` its turn. They are what is left of the acting group.
+    #[inline(always)]
+    fn act(&mut self, waiting: Range<usize>, settings: &Settings, rng: &mut Rng, observer: &mut impl Observer) {
+        let place = waiting.start;
         // It may have been eaten in this tick.
         let Some(species) = self.creatures.species[place] else { return };
-        let (from, health) = (self.creatures.cells[place], self.creatures.earlier_health[place]);
+        let (from, health) = (self.creatures.cells[place], self.creatures.health_at_turn(place));
         let sight = self.land.look(from, settings.shape.border);
         // Each species has an arm, so that its numbers are constants there.
         match species {
             Species::Plant => {
-                self.carry_out(place, Species::Plant, plant_chooses(health, &sight, rng), settings, observer)
+                let action = plant_chooses(health, &sight, rng);
+                if sight.is_enclosed() {
+                    self.creatures.enclose(place);
+                }
+                self.carry_out(waiting, Species::Plant, action, settings, observer);
             }
             Species::Herbivore => {
+                // It may leave its cell.
+                self.release_around(from, settings);
                 let action = herbivore_chooses(health, settings.move_cost, &sight, rng);
-                self.carry_out(place, Species::Herbivore, action, settings, observer);
+                self.carry_out(waiting, Species::Herbivore, action, settings, observer);
             }
         }
     }
@@ -114,14 +150,14 @@ impl Field {
     #[inline(always)]
     fn carry_out(
         &mut self,
-        place: usize,
+        waiting: Range<usize>,
         species: Species,
         action: Action,
         settings: &Settings,
         observer: &mut impl Observer,
     ) {
-        let (from, health, constants) =
-            (self.creatures.cells[place], self.creatures.earlier_health[place], species.constants());
+        let (place, constants) = (waiting.start, species.constants());
+        let (from, health) = (self.creatures.cells[place], self.creatures.health_at_turn(place));
         let health = match (action, species) {
             (Action::Reproduce(cell), _) => {
                 let id = self.ids.fresh();
@@ -133,7 +169,7 @@ impl Field {
                 observer.see(EventKind::DEATH, || self.who(plant), || "was eaten by a herbivore".to_owned());
                 self.creatures.remove(plant, Species::Plant);
                 self.walk(place, from, cell);
-                health + self.creatures.health_during(place, plant)
+                health + self.creatures.health_during(waiting, plant)
             }
             (Action::Move(cell), _) => {
                 self.walk(place, from, cell);
@@ -147,6 +183,15 @@ impl Field {
         if health <= 0.0 {
             observer.see(EventKind::DEATH, || self.who(place), || "died, with no health left".to_owned());
             self.vacate(self.creatures.cells[place]);
+            self.release_around(self.creatures.cells[place], settings);
+        }
+    }
+
+    /// Makes the neighbors of a cell that may have become empty look around again.
+    #[inline(always)]
+    fn release_around(&mut self, cell: Cell, settings: &Settings) {
+        for neighbor in self.land.look(cell, settings.shape.border).cells {
+            self.creatures.release(self.land.place(neighbor));
         }
     }
 
@@ -205,6 +250,7 @@ impl Field {
         self.land.vacate(from);
         self.land.occupy(to, species, place);
         self.creatures.cells[place] = to;
+        self.creatures.release_all();
         if let Some(health) = health {
             self.creatures.health[place] = health;
         }
@@ -212,10 +258,13 @@ impl Field {
 
     pub fn remove(&mut self, cells: &[Point]) {
         cells.iter().for_each(|&at| self.vacate(self.land.cell(at)));
+        self.creatures.release_all();
         self.creatures.close_gaps(&mut self.land);
     }
 
+    /// Takes on a size and a border.
     pub fn resize(&mut self, shape: Shape) {
+        self.creatures.release_all();
         if shape.size() != self.land.size() {
             let old = std::mem::replace(self, Self::new(shape.size(), self.ids));
             old.creatures().filter(|creature| shape.contains(creature.at)).for_each(|creature| self.put(creature));

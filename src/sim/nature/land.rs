@@ -2,6 +2,7 @@
 
 use super::behavior::{EMPTY, Species};
 use crate::sim::neighbors::NeighborBits;
+use crate::sim::prefetch::prefetch_three_rows;
 use crate::sim::{Border, Point, Rng};
 
 const WALL: u8 = 3;
@@ -76,6 +77,13 @@ impl Land {
         self.values[cell as usize] = EMPTY;
     }
 
+    /// Starts to fetch a cell and its neighbors into the cache.
+    #[inline(always)]
+    pub fn prefetch_around(&self, cell: Cell) {
+        prefetch_three_rows(&self.values, cell as usize, self.stride() as usize);
+        prefetch_three_rows(&self.places, cell as usize, self.stride() as usize);
+    }
+
     #[inline(always)]
     pub fn look(&self, from: Cell, border: Border) -> Sight {
         let (stride, (width, height)) = (self.stride(), self.size);
@@ -100,7 +108,7 @@ impl Land {
 
 /// A creature's four neighbors: north, south, west and east. Where several qualify, one is picked at random.
 pub struct Sight {
-    cells: [Cell; 4],
+    pub cells: [Cell; 4],
     /// The neighbors' values, with a byte for each.
     values: u32,
 }
@@ -109,6 +117,11 @@ impl Sight {
     #[inline(always)]
     pub fn empty(&self, rng: &mut Rng) -> Option<Cell> {
         Some(self.cells[self.all(EMPTY).pick(rng)? % 4])
+    }
+
+    #[inline(always)]
+    pub fn is_enclosed(&self) -> bool {
+        self.all(EMPTY).0 == 0
     }
 
     #[inline(always)]

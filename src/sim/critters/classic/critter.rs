@@ -87,6 +87,11 @@ pub trait Critter: Send {
         Color::BLACK
     }
 
+    /// Asks for the glyph and then the color. That is one dynamic call, where the caller would need two.
+    fn looks(&mut self, me: &mut Senses) -> (Glyph, Color) {
+        (self.glyph(me), self.color(me))
+    }
+
     fn hear(&mut self, news: News, me: &mut Senses) {}
 
     /// Returns the attributes that an agents file keeps of it.
@@ -115,7 +120,7 @@ impl Critter for Dormant {}
 
 impl Behavior<Classic> for dyn Critter {
     fn looks(&mut self, me: &mut Senses) -> (Glyph, Color) {
-        (self.glyph(me), self.color(me))
+        Critter::looks(self, me)
     }
 
     fn attributes(&self) -> Attributes {

@@ -8,7 +8,11 @@ use super::{Body, Game};
 use crate::sim::critters::events::ANSWER;
 use crate::sim::event::{EventKind, Observer, bearing};
 use crate::sim::grid::EIGHT_NEIGHBORS;
+use crate::sim::prefetch::{TURNS_AHEAD, prefetch};
 use crate::sim::{Glyph, Point, Rng};
+
+/// With more critters than this, their memory is fetched ahead of their turns.
+const CACHED_CRITTERS: usize = 4096;
 
 /// What a team has scored, besides its living critters.
 #[derive(Default)]
@@ -20,21 +24,41 @@ pub struct Tally {
 impl Game {
     pub fn step(&mut self, tick: u64, settings: &Settings, rng: &mut Rng, observer: &mut impl Observer) {
         self.shuffle(rng);
-        let mut turns = 0..self.order.len();
-        while let batch @ 1.. = self.board.fetch_batch(turns.clone().map(|turn| self.order[turn] as usize)) {
-            for turn in turns.by_ref().take(batch) {
-                self.take_turn(self.order[turn] as usize, settings, rng, observer);
+        let is_crowd = self.order.len() > CACHED_CRITTERS;
+        for turn in 0..self.order.len() {
+            if is_crowd {
+                self.prefetch_turns(&self.order[turn..]);
             }
+            self.take_turn(self.order[turn] as usize, settings, rng, observer);
         }
         self.bury();
         self.run_timers(rng, observer);
         if tick.is_multiple_of(settings.food_interval) {
             self.drop_food(rng);
         }
-        let mut everybody = 0..self.critters.len();
-        while let batch @ 1.. = self.board.fetch_batch(everybody.clone()) {
-            everybody.by_ref().take(batch).for_each(|who| self.ask_looks(who, rng));
+        for who in 0..self.critters.len() {
+            if is_crowd && who + TURNS_AHEAD < self.critters.len() {
+                self.prefetch_surroundings(who + TURNS_AHEAD);
+            }
+            self.ask_looks(who, rng);
         }
+    }
+
+    /// Starts to fetch what two of the coming turns will need. A body comes first, since it says where its cells are.
+    #[inline]
+    fn prefetch_turns(&self, coming: &[u32]) {
+        if let Some(&who) = coming.get(2 * TURNS_AHEAD) {
+            prefetch(&self.board.bodies, who as usize);
+            prefetch(&self.critters, who as usize);
+            self.prefetch_surroundings(coming[TURNS_AHEAD] as usize);
+        }
+    }
+
+    #[inline]
+    fn prefetch_surroundings(&self, who: usize) {
+        let at = self.board.bodies[who].at;
+        self.board.prefetch_around(at);
+        self.board.ground.grid().prefetch_around(at);
     }
 
     fn take_turn(&mut self, who: usize, settings: &Settings, rng: &mut Rng, observer: &mut impl Observer) {

@@ -103,9 +103,9 @@ impl Cells {
         self.planes.iter().any(Plane::has_reached_the_edge)
     }
 
-    #[inline]
-    pub fn is_green(&self, at: Point) -> bool {
-        self.planes[0].get(at)
+    #[inline(always)]
+    pub fn prefetch_around(&self, at: Point) {
+        self.planes.iter().for_each(|plane| plane.prefetch_around(at));
     }
 
     /// The live ones of the eight neighbors, as under a closed border.

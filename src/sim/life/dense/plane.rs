@@ -12,6 +12,7 @@ use super::kernel::Kernel;
 use super::words::Words;
 use crate::sim::life::rule::Rule;
 use crate::sim::neighbors::{NeighborBits, set_bits};
+use crate::sim::prefetch::prefetch_three_rows;
 use crate::sim::{Border, Grid, Point, Vectors, Window};
 
 /// The generations between two surveys, in which whole bands look for columns at rest.
@@ -159,6 +160,11 @@ impl Plane {
     #[inline]
     pub fn get(&self, at: Point) -> bool {
         self.words[self.place(at) / 64] >> (at.x % 64) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn prefetch_around(&self, at: Point) {
+        prefetch_three_rows(&self.words, self.place(at) / 64, self.layout.stride);
     }
 
     /// The live ones of the eight neighbors, as under a closed border.
