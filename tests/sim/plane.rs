@@ -88,7 +88,7 @@ fn every_family_plays_as_on_a_board_without_walls_in_tiles_and_in_hashlife() {
 }
 
 #[test]
-fn a_soup_with_inner_tiles_plays_as_on_a_board_while_it_comes_to_rest() {
+fn a_soup_of_many_tiles_plays_as_on_a_board_while_it_comes_to_rest() {
     // The second rule is nearly at rest within a few surveys, and the third has letters.
     for rule in ["B3/S23", "B5678/S45678", "B3/S2-i34q"] {
         let cells = || world("life", json!({"width": 330, "height": 270, "density": 0.5}), 7).grid();
@@ -99,6 +99,20 @@ fn a_soup_with_inner_tiles_plays_as_on_a_board_while_it_comes_to_rest() {
             vectors.choose();
             let endless = board().with(set(json!({"border": "endless"}))).after(290);
             assert!(endless.part(Position::default(), wanted.size()).unwrap() == wanted, "{rule} with {vectors:?}");
+        }
+    }
+}
+
+#[test]
+fn what_moves_a_cell_a_tick_finds_the_next_tile_awake_wherever_it_starts() {
+    // A cell under the first rule spreads to all eight sides, and a pair under the second sends out lone ships.
+    for (rule, cells) in [("B1/S1", drawn(&["1"])), ("B2/S", drawn(&["1..1", ".11.", "....", ".11.", "1..1"]))] {
+        for shift in 0..16 {
+            let empty = || world("life", json!({"width": 260, "height": 260, "density": 0, "rule": rule}), 1);
+            let board = || empty().with(Edit::Stamp { cells: cells.clone(), at: at(120 + shift, 135 - shift).into() });
+            let (wanted, endless) =
+                (board().after(100).grid(), board().with(set(json!({"border": "endless"}))).after(100));
+            assert!(endless.part(Position::default(), wanted.size()).unwrap() == wanted, "{rule} from {shift}");
         }
     }
 }

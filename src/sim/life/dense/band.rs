@@ -5,8 +5,8 @@
 
 use std::cell::Cell;
 
+use super::conway::Conway;
 use super::kernel::{Kernel, WordRun};
-use super::logic::Conway;
 use super::plane::Layout;
 use super::strip::Strips;
 use crate::sim::Border;

@@ -2,8 +2,9 @@
 //!
 //! The loops are flat and have no branches, so the compiler widens them to whatever vectors there are.
 
+use super::conway::Conway;
 use super::isotropic::{self, IsotropicTable};
-use super::logic::{AnyRule, Conway, Line, Logic, around};
+use super::logic::{AnyRule, Line, Logic, around};
 use crate::sim::life::rule::{Neighbors, Rule};
 
 /// A rule, in the form that its loop wants.

@@ -43,39 +43,16 @@ impl<B: Bits> Line<B> {
 
 /// A rule as bit operations.
 pub trait Logic: Copy {
+    /// Whether two lines together take fewer operations. If not, they only take more registers.
+    const SHARES_WORK: bool = false;
+
     /// Returns the next generation of the middle line.
     fn next<B: Bits>(&self, lines: [&Line<B>; 3]) -> B;
-}
 
-/// The [`Logic`] of B3/S23, which takes fewer operations than [`AnyRule`].
-#[derive(Clone, Copy)]
-pub struct Conway;
-
-impl Logic for Conway {
-    /// A count of two or three has exactly one two. With a one more, or with the cell itself, the cell lives.
+    /// Returns the next generation of the two middle lines.
     #[inline(always)]
-    fn next<B: Bits>(&self, lines @ [above, level, below]: [&Line<B>; 3]) -> B {
-        if let Some(next) = Self::by_tables(lines) {
-            return next;
-        }
-        let (above, beside, below) = (above.all, level.sides, below.all);
-        let (ones, carried) = add([above.0, below.0, beside.0]);
-        let is_odd = above.1 ^ below.1 ^ beside.1 ^ carried;
-        let is_in_one_pair = (above.1 | below.1) ^ (beside.1 | carried);
-        is_odd & is_in_one_pair & (ones | level.alive)
-    }
-}
-
-impl Conway {
-    /// Counts all nine cells, of which three give life and four keep it. A search found no shorter way from the digits
-    /// to that than these three tables.
-    #[inline(always)]
-    fn by_tables<B: Bits>([above, level, below]: [&Line<B>; 3]) -> Option<B> {
-        let (ones, carried) = add([above.all.0, level.all.0, below.all.0]);
-        let (twos, fours) = add([above.all.1, level.all.1, below.all.1]);
-        let has_one_pair_or_four = B::by_table::<0b1000_0110>([fours, twos, carried])?;
-        let lives_with_even_pairs = B::by_table::<0b1001_0000>([level.alive, twos, carried])?;
-        B::by_table::<0b0001_1000>([lives_with_even_pairs, has_one_pair_or_four, ones])
+    fn next_two<B: Bits>(&self, [above, upper, lower, below]: [&Line<B>; 4]) -> [B; 2] {
+        [self.next([above, upper, lower]), self.next([upper, lower, below])]
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod ages;
 pub mod band;
+pub mod conway;
 mod isotropic;
 pub mod kernel;
 pub mod logic;

@@ -57,26 +57,30 @@ impl Strips<'_> {
 
     /// Steps one strip from top to bottom.
     #[inline(always)]
-    fn go_down<S: Simd, V: Vector<S>, const WEST: bool, const LAST: bool>(
+    fn go_down<S: Simd, V: Vector<S>, L: Logic, const WEST: bool, const LAST: bool>(
         &self,
         strip: &Strip<S, V, WEST, LAST>,
         next: &mut [u64],
-        logic: impl Logic,
+        logic: L,
     ) {
         let (stride, [first, start, last]) = (self.layout.stride, self.rows);
-        // Rows have a word more at each end. All have one length, so the bounds are checked once and not in every row.
-        let length = strip.last_word + 3;
-        let row_at = |start: usize| &self.cells[start - 1..][..length];
-        let (mut above, mut level) = (strip.row(row_at(first)), strip.row(row_at(start)));
+        let (mut above, mut level) = (strip.row(&self.cells[first - 1..]), strip.row(&self.cells[start - 1..]));
         let (upper, lowest) = next.split_at_mut(next.len() - stride);
-        let mut rest = &self.cells[start - 1..];
-        for next in upper.chunks_exact_mut(stride) {
-            rest = &rest[stride..];
-            let below = strip.row(&rest[..length]);
+        let paired_rows = if L::SHARES_WORK { upper.len() / stride / 2 * 2 } else { 0 };
+        let ((pairs, singles), mut rest) = (upper.split_at_mut(paired_rows * stride), &self.cells[start - 1..]);
+        for next in pairs.chunks_exact_mut(2 * stride) {
+            let (lower, below) = (strip.next_row(&mut rest, stride), strip.next_row(&mut rest, stride));
+            let stepped = logic.next_two([&above, &level, &lower, &below]);
+            strip.write(stepped[0], &mut next[..stride]);
+            strip.write(stepped[1], &mut next[stride..]);
+            (above, level) = (lower, below);
+        }
+        for next in singles.chunks_exact_mut(stride) {
+            let below = strip.next_row(&mut rest, stride);
             strip.write(logic.next([&above, &level, &below]), next);
             (above, level) = (level, below);
         }
-        strip.write(logic.next([&above, &level, &strip.row(row_at(last))]), lowest);
+        strip.write(logic.next([&above, &level, &strip.row(&self.cells[last - 1..])]), lowest);
     }
 }
 
@@ -91,9 +95,11 @@ impl<S: Simd, V: Vector<S>, const WEST: bool, const LAST: bool> Strip<S, V, WEST
         Self { simd, column, last_word, last_bit, cells, beside_first, beside_last }
     }
 
-    /// Makes the strip's line of a whole row, which has a word more at each end.
+    /// Makes the strip's line of the first of some rows, which start a word early.
     #[inline(always)]
-    fn row(&self, whole: &[u64]) -> Line<V> {
+    fn row(&self, rows: &[u64]) -> Line<V> {
+        // With a word more at each end. All have one length, so the bounds within them are checked only once.
+        let whole = &rows[..self.last_word + 3];
         let (simd, words) = (self.simd, &whole[self.column..][..V::WORDS + 2]);
         let [mut west, alive, mut east] =
             around([V::load(simd, words), V::load(simd, &words[1..]), V::load(simd, &words[2..])]);
@@ -104,6 +110,13 @@ impl<S: Simd, V: Vector<S>, const WEST: bool, const LAST: bool> Strip<S, V, WEST
             east = east | V::splat(simd, whole[1]) << self.last_bit & self.beside_first;
         }
         Line::of([west, alive, east])
+    }
+
+    /// Moves on by a row, and makes its line.
+    #[inline(always)]
+    fn next_row(&self, rows: &mut &[u64], stride: usize) -> Line<V> {
+        *rows = &rows[stride..];
+        self.row(rows)
     }
 
     #[inline(always)]

@@ -5,8 +5,9 @@
 use std::hint::black_box;
 
 use crate::sim::life::Neighbors;
+use crate::sim::life::dense::conway::Conway;
 use crate::sim::life::dense::kernel::{Kernel, WordRun};
-use crate::sim::life::dense::logic::{Conway, Line, Logic, add};
+use crate::sim::life::dense::logic::{Line, Logic, add};
 
 /// The most rows that are played at once.
 pub const ROWS: usize = 64;

@@ -10,12 +10,16 @@ use crate::sim::simd::{Simd, Vector};
 
 const ROWS: usize = 64;
 const STRIPES: usize = 8;
-const LINES: usize = ROWS / STRIPES;
+/// The number of lines, which is also that of the rows in a stripe.
+pub const LINES: usize = ROWS / STRIPES;
 /// Where the copies of the row below the tile and the row above it are.
 const BELOW: usize = STRIPES;
 const ABOVE: usize = 2 * STRIPES - 1;
 /// Where each line starts, with the one above the first and the one below the last.
 const STARTS: [usize; LINES + 2] = [ABOVE, 0, 64, 56, 48, 40, 32, 24, 16, 1];
+
+/// For each stripe from the top down, a bit for each of some columns.
+pub type ByStripe = [u64; STRIPES];
 
 /// A tile's words: its first line, a line for the copies, and then the others from the last one up.
 #[derive(Clone, Copy, PartialEq)]
@@ -44,6 +48,11 @@ impl Stripes {
         [&self.0[..STRIPES], &self.0[2 * STRIPES..]]
     }
 
+    /// The columns that have a live cell.
+    pub fn live_columns(&self) -> ByStripe {
+        std::array::from_fn(|stripe| STARTS[1..=LINES].iter().fold(0, |all, start| all | self.0[start + stripe]))
+    }
+
     /// The first row and the last.
     #[inline(always)]
     pub fn ends(&self) -> [u64; 2] {
@@ -58,25 +67,30 @@ impl Stripes {
         self.0[BELOW] = cells;
     }
 
-    /// Becomes the generation after the middle one of three tiles. Returns the bits in which any row has changed.
+    /// Becomes the generation after the middle one of three tiles. Returns the columns that have changed.
     #[inline(always)]
     #[allow(unused_assignments, reason = "nothing follows the last line")]
-    pub fn follow<S: Simd, V: Vector<S>>(&mut self, simd: S, tiles: [&Self; 3], logic: impl Logic) -> u64 {
-        let mut changed = V::splat(simd, 0);
+    pub fn follow<S: Simd, V: Vector<S>>(&mut self, simd: S, tiles: [&Self; 3], logic: impl Logic) -> ByStripe {
+        let mut by_stripe = [0; STRIPES];
         for stripe in (0..STRIPES).step_by(V::WORDS) {
+            let mut changed = V::splat(simd, 0);
             let (mut above, mut level) =
                 (Self::line(simd, tiles, STARTS[0] + stripe), Self::line(simd, tiles, STARTS[1] + stripe));
             // The compiler would keep a loop, and read each start from memory.
             macro_rules! go_down {
                 ($($line:literal)*) => {$(
-                    let below = Self::line(simd, tiles, STARTS[$line + 1] + stripe);
-                    changed = changed | self.replace(simd, STARTS[$line] + stripe, logic.next::<V>([&above, &level, &below]));
-                    (above, level) = (level, below);
+                    let lower = Self::line(simd, tiles, STARTS[$line + 1] + stripe);
+                    let below = Self::line(simd, tiles, STARTS[$line + 2] + stripe);
+                    let next = logic.next_two::<V>([&above, &level, &lower, &below]);
+                    changed = changed | self.replace(simd, STARTS[$line] + stripe, next[0]);
+                    changed = changed | self.replace(simd, STARTS[$line + 1] + stripe, next[1]);
+                    (above, level) = (lower, below);
                 )*};
             }
-            go_down!(1 2 3 4 5 6 7 8);
+            go_down!(1 3 5 7);
+            changed.store_slice(&mut by_stripe[stripe..][..V::WORDS]);
         }
-        changed.as_slice().iter().fold(0, |all, changed| all | changed)
+        by_stripe
     }
 
     /// Writes a vector, and returns the bits in which it differs from the one that was there.
@@ -99,7 +113,7 @@ impl Stripes {
 
     /// As [`Self::follow`], with any kernel. That needs a copy whose lines are in order.
     #[inline(always)]
-    pub fn sweep(&mut self, tiles: [&Self; 3], kernel: &Kernel) -> u64 {
+    pub fn sweep(&mut self, tiles: [&Self; 3], kernel: &Kernel) -> ByStripe {
         let (mut ordered, mut next) = ([[0; ROWS + 2 * STRIPES]; 3], [0; ROWS]);
         for (ordered, tile) in ordered.iter_mut().zip(tiles) {
             for (line, start) in ordered.chunks_exact_mut(STRIPES).zip(STARTS) {
@@ -108,10 +122,10 @@ impl Stripes {
         }
         let run = |line: usize| WordRun::in_columns(ordered.each_ref(), line * STRIPES, ROWS);
         kernel.sweep(&[run(0), run(1), run(2)], &mut next);
-        let mut changed = 0;
+        let mut changed = [0; STRIPES];
         for (line, &start) in next.chunks_exact(STRIPES).zip(&STARTS[1..]) {
-            for (old, &new) in self.0[start..].iter_mut().zip(line) {
-                changed |= std::mem::replace(old, new) ^ new;
+            for ((old, &new), changed) in self.0[start..].iter_mut().zip(line).zip(&mut changed) {
+                *changed |= std::mem::replace(old, new) ^ new;
             }
         }
         changed
