@@ -55,7 +55,7 @@ impl ByteTiles {
     /// Replaces a block of 32 x 32 cells, which is addressed in blocks.
     pub fn insert(&mut self, block: (i64, i64), cells: &[u8; 1024]) {
         let rect = Rect::new((block.0 * BLOCK, block.1 * BLOCK), (BLOCK, BLOCK));
-        let place = (rect.left.div_euclid(self.side), rect.top.div_euclid(self.side));
+        let place = (tile_along(rect.left, self.side), tile_along(rect.top, self.side));
         let (square, mut old) = (self.square(place), [0; 1024]);
         let tile = self.tiles.entry(place).or_insert_with(|| Tile::new(square));
         rect.copy((square, &tile.cells), (rect, &mut old));
@@ -75,7 +75,7 @@ impl ByteTiles {
     pub fn blocks(&self) -> impl Iterator<Item = ((i64, i64), [u8; 1024])> {
         let blocks = self.tiles.iter().flat_map(|(&place, tile)| {
             let square = self.square(place);
-            places(tile.live, BLOCK).map(move |block| {
+            blocks_touched(tile.live).map(move |block| {
                 let (rect, mut cells) = (Rect::new((block.0 * BLOCK, block.1 * BLOCK), (BLOCK, BLOCK)), [0; 1024]);
                 rect.copy((square, &tile.cells), (rect, &mut cells));
                 (block, cells)
@@ -178,15 +178,31 @@ impl ByteTiles {
     }
 }
 
+/// A tile's cells. The origin is in the middle of a tile, since small patterns start there and would else lie on four.
 fn square_at((column, row): Place, side: i64) -> Rect {
-    Rect::new((column * side, row * side), (side, side))
+    Rect::new((column * side - side / 2, row * side - side / 2), (side, side))
 }
 
-/// The squares with this side that a rectangle touches. It must not be empty, and the side is a power of two.
+/// The column of tiles that has an x, or the row that has a y. The side is a power of two.
+#[inline(always)]
+fn tile_along(at: i64, side: i64) -> i64 {
+    (at + side / 2) >> side.ilog2()
+}
+
+/// The tiles that a rectangle touches. It must not be empty.
 #[inline(always)]
 fn places(rect: Rect, side: i64) -> impl Iterator<Item = Place> {
-    let [left, top, right, bottom] =
-        [rect.left, rect.top, rect.right - 1, rect.bottom - 1].map(|at| at >> side.ilog2());
+    squares_touched(rect, move |at| tile_along(at, side))
+}
+
+fn blocks_touched(rect: Rect) -> impl Iterator<Item = Place> {
+    squares_touched(rect, |at| at.div_euclid(BLOCK))
+}
+
+/// The squares of some grid that a rectangle touches. `along` tells a coordinate's column or row.
+#[inline(always)]
+fn squares_touched(rect: Rect, along: impl Fn(i64) -> i64) -> impl Iterator<Item = Place> {
+    let [left, top, right, bottom] = [rect.left, rect.top, rect.right - 1, rect.bottom - 1].map(along);
     let next = move |&(column, row): &Place| match column < right {
         true => Some((column + 1, row)),
         false => (row < bottom).then_some((left, row + 1)),
