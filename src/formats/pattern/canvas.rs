@@ -45,7 +45,7 @@ impl<'a> Canvas<'a> {
 
     /// Draws a live cell for each bit that is set, from (x, y) to the right.
     #[inline]
-    pub fn draw_ones(&mut self, (x, y): (i64, i64), cells: u64) -> Result<()> {
+    pub fn draw_ones(&mut self, (x, y): (i64, i64), cells: u128) -> Result<()> {
         if cells != 0 {
             let first = cells.trailing_zeros();
             let start = self.admit((x.saturating_add(first.into()), y), (cells.ilog2() - first + 1).into(), 1)?;

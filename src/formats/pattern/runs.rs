@@ -35,12 +35,14 @@ impl Runs {
         let mut rest = line;
         loop {
             rest = &rest[self.read_short_runs(rest.as_bytes(), canvas)?..];
+            if rest.is_empty() {
+                return Ok(false);
+            }
             // The next run is of another kind.
             let end = rest.find(|symbol: char| !symbol.is_ascii_digit()).unwrap_or(rest.len());
             let (run, after) = rest.split_at(end + rest[end..].chars().next().map_or(0, char::len_utf8));
-            let is_closed = self.read_any_runs(run, canvas)?;
-            if is_closed || after.is_empty() {
-                return Ok(is_closed);
+            if self.read_any_runs(run, canvas)? {
+                return Ok(true);
             }
             rest = after;
         }
@@ -51,13 +53,23 @@ impl Runs {
         if self.count.is_some() || self.prefix.is_some() || self.first_prefix <= b'b' {
             return Ok(0);
         }
-        let mut read = 0;
-        while let Some(runs) = ShortRuns::at_start_of(&letters[read..]) {
-            canvas.draw_ones(self.at, runs.cells)?;
-            self.at.0 = self.at.0.saturating_add(runs.length as i64);
-            read += runs.letters;
+        // A usual line's cells fit in one number, and are drawn together.
+        let (mut read, mut cells, mut length) = (0, 0, 0);
+        while let Some(runs) = ShortRuns::at(letters, read) {
+            if length + runs.length > u128::BITS as usize {
+                self.put_ones(std::mem::take(&mut cells), std::mem::take(&mut length), canvas)?;
+            }
+            cells |= u128::from(runs.cells) << length;
+            (read, length) = (read + runs.letters, length + runs.length);
         }
-        Ok(read)
+        self.put_ones(cells, length, canvas).map(|()| read)
+    }
+
+    #[inline]
+    fn put_ones(&mut self, cells: u128, length: usize, canvas: &mut Canvas) -> Result<()> {
+        canvas.draw_ones(self.at, cells)?;
+        self.at.0 = self.at.0.saturating_add(length as i64);
+        Ok(())
     }
 
     fn read_any_runs(&mut self, line: &str, canvas: &mut Canvas) -> Result<bool> {

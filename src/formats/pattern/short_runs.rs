@@ -21,24 +21,26 @@ pub struct ShortRuns {
 }
 
 impl ShortRuns {
-    /// Reads as many runs as fit, unless the text begins with something else.
+    /// Reads as many runs as fit from `start` on, unless something else is there.
     #[inline]
-    pub fn at_start_of(text: &[u8]) -> Option<Self> {
-        let mut padded = [0; LETTERS];
-        let text = match text.first_chunk() {
+    pub fn at(text: &[u8], start: usize) -> Option<Self> {
+        // The end of a line is read with some of the letters before it, which is quicker than a copy.
+        let (first, mut padded) = (start.min(text.len().saturating_sub(LETTERS)), [0; LETTERS]);
+        let window = match text[first..].first_chunk() {
+            _ if start == text.len() => return None,
             Some(whole) => whole,
-            None if text.is_empty() => return None,
             None => {
                 padded[..text.len()].copy_from_slice(text);
                 &padded
             }
         };
-        let [live, dead, twos, higher] = fearless_simd::dispatch!(Level::baseline(), simd => places_in(simd, text));
+        let places = fearless_simd::dispatch!(Level::baseline(), simd => places_in(simd, window));
+        let [live, dead, twos, higher] = places.map(|places| places >> (start - first));
         let counts = (twos | higher) & (live | dead) >> 1;
         let mut letters = (live | dead | counts).trailing_ones() as usize;
         let (mut cells, mut added) = (live | counts & live >> 1, 0);
         for place in set_bits(counts & higher & !(!0 << letters)) {
-            let more = usize::from(text[place % LETTERS] - b'2');
+            let more = usize::from(text[start + place] - b'2');
             if letters + added + more > u64::BITS as usize {
                 letters = place;
                 break;
@@ -67,8 +69,8 @@ fn places_in(simd: impl Simd, text: &[u8; LETTERS]) -> [u64; 4] {
 /// Repeats the bit at a place so many times more, which moves the higher ones up.
 #[inline(always)]
 fn stretched(bits: u64, place: usize, more: usize) -> u64 {
-    let (higher, bit) = (bits >> place, bits >> place & 1);
-    bits & !(!0 << place) | (higher << more | ((bit << more) - bit)) << place
+    let (higher, bit) = (bits & !0 << place, bits & 1 << place);
+    (bits ^ higher).wrapping_add(higher.wrapping_add(bit) << more).wrapping_sub(bit)
 }
 
 #[cfg(test)]
@@ -76,7 +78,7 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> Option<(u64, usize, usize)> {
-        ShortRuns::at_start_of(text.as_bytes()).map(|runs| (runs.cells, runs.length, runs.letters))
+        ShortRuns::at(text.as_bytes(), 0).map(|runs| (runs.cells, runs.length, runs.letters))
     }
 
     #[test]
@@ -85,6 +87,14 @@ mod tests {
         assert_eq!(read("bo23o"), Some((0b10, 2, 2)));
         assert_eq!(read("ob3"), Some((0b01, 2, 2)));
         assert_eq!([read(""), read("12o"), read("1o"), read("3$")], [None; 4]);
+    }
+
+    #[test]
+    fn the_letters_before_the_start_play_no_part() {
+        for before in [0, 1, 25, 26, 27, 40] {
+            let runs = ShortRuns::at(format!("{}b3o4b$", "9".repeat(before)).as_bytes(), before);
+            assert_eq!(runs, Some(ShortRuns { cells: 0b1110, length: 8, letters: 5 }));
+        }
     }
 
     #[test]

@@ -51,17 +51,21 @@ impl<'a> Editor<'a> {
 
     /// Sets a cell to 1 for each bit that is set. The lowest is at `start`, and the others are to its east.
     #[inline]
-    pub fn set_ones(&mut self, start @ Position { x, y }: Position, cells: u64) {
-        if self.tree.nodes.packing == Packing::Bytes {
-            return set_bits(cells).for_each(|bit| self.fill(start.moved(bit as i64, 0), 1, 1));
-        }
-        let cells = u128::from(cells) << within(x);
-        for east in [0, BLOCK_SIDE, 2 * BLOCK_SIDE] {
-            if let ones @ 1.. = (cells >> east) as u32 {
-                let block = self.block_of(x + east as i64, y);
-                let row = &mut self.bits[block][within(y)];
-                *row = (u32::from_le_bytes(*row) | ones).to_le_bytes();
+    pub fn set_ones(&mut self, Position { mut x, y }: Position, mut cells: u128) {
+        while cells != 0 {
+            let (first, count) = (x - within(x) as i64, BLOCK_SIDE - within(x));
+            match ((cells as u32) << within(x), self.tree.nodes.packing) {
+                (0, _) => {}
+                (ones, Packing::Bits) => {
+                    let block = self.block_of(x, y);
+                    let row = &mut self.bits[block][within(y)];
+                    *row = (u32::from_le_bytes(*row) | ones).to_le_bytes();
+                }
+                (ones, Packing::Bytes) => {
+                    set_bits(ones.into()).for_each(|bit| self.fill(Position { x: first + bit as i64, y }, 1, 1));
+                }
             }
+            (x, cells) = (x + count as i64, cells >> count);
         }
     }
 
