@@ -1,6 +1,7 @@
 //! What the binary has of `worlds/`: the presets, the classic patterns and example critters.
 
-use std::sync::{Arc, LazyLock};
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use rust_embed::Embed;
 use serde::Deserialize;
@@ -36,21 +37,14 @@ pub struct Preset {
     pub source: Option<Arc<str>>,
 }
 
-static BUILT_IN: LazyLock<Vec<Preset>> = LazyLock::new(|| {
-    let read = |path: &str| {
-        let name = path.strip_suffix(".toml")?.to_owned();
-        let preset: Preset =
-            toml::from_slice(&WorldFiles::get(path)?.data).unwrap_or_else(|error| panic!("{path}: {error}"));
-        Some(Preset { name, ..preset })
-    };
-    let mut presets: Vec<Preset> = WorldFiles::iter().filter_map(|path| read(&path)).collect();
-    presets.sort_by_key(|preset| preset.order);
-    presets
+/// The presets that are TOML files, by name. Each is read when it is first wanted, since a short run wants only one.
+static BUILT_IN: LazyLock<BTreeMap<String, OnceLock<Preset>>> = LazyLock::new(|| {
+    WorldFiles::iter().filter_map(|path| Some((path.strip_suffix(".toml")?.to_owned(), OnceLock::new()))).collect()
 });
 
 static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| {
     let of_models = models().filter(|(name, _)| name != STARTER).map(|(name, source)| Preset::of_model(name, source));
-    BUILT_IN.iter().cloned().chain(of_models).collect()
+    Preset::built_in().cloned().chain(of_models).collect()
 });
 
 impl Preset {
@@ -60,7 +54,17 @@ impl Preset {
 
     /// The presets whose models are built in, and so need no script process.
     pub fn built_in() -> impl Iterator<Item = &'static Self> {
-        BUILT_IN.iter()
+        let mut presets = Vec::from_iter(BUILT_IN.keys().filter_map(|name| Self::built_in_named(name)));
+        presets.sort_by_key(|preset| preset.order);
+        presets.into_iter()
+    }
+
+    fn built_in_named(name: &str) -> Option<&'static Self> {
+        Some(BUILT_IN.get(name)?.get_or_init(|| {
+            let file = WorldFiles::get(&format!("{name}.toml")).expect("it was listed");
+            let preset = toml::from_slice(&file.data).unwrap_or_else(|error| panic!("{name}: {error}"));
+            Self { name: name.to_owned(), ..preset }
+        }))
     }
 
     /// Takes the title and the description from the model's text, since running each model would take a process.
@@ -77,7 +81,7 @@ impl Preset {
 
     pub fn named(name: &str) -> Result<&'static Self> {
         // Most commands need no model's file, and reading them all is a good part of a short run.
-        if let Some(preset) = Self::built_in().find(|preset| preset.name == name) {
+        if let Some(preset) = Self::built_in_named(name) {
             return Ok(preset);
         }
         let names: Vec<&str> = PRESETS.iter().map(|preset| preset.name.as_str()).collect();

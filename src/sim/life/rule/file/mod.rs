@@ -6,7 +6,7 @@ mod table;
 mod tree;
 
 use std::fmt;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, OnceLock};
 
 pub use looks::StateLooks;
 pub use tree::Tree;
@@ -17,10 +17,9 @@ use crate::refusal::{Code, Refusal, Result, quoted};
 
 const START: &str = "@RULE";
 
-static BUILT_IN: LazyLock<[Arc<RuleFile>; 2]> = LazyLock::new(|| {
-    [include_str!("WireWorld.rule"), include_str!("Langtons-Ant.rule")]
-        .map(|text| Arc::new(RuleFile::read(text).expect("a built-in rule is sound")))
-});
+/// The texts of the built-in rule files. Each is read when it is first named, which most runs never do.
+static BUILT_IN: [(&str, OnceLock<Arc<RuleFile>>); 2] =
+    [(include_str!("WireWorld.rule"), OnceLock::new()), (include_str!("Langtons-Ant.rule"), OnceLock::new())];
 
 /// A rule file that has been read. It keeps its text, which is what worlds store and users get back.
 pub struct RuleFile {
@@ -56,7 +55,8 @@ impl RuleFile {
     }
 
     pub(super) fn built_in(name: &str) -> Option<Arc<Self>> {
-        BUILT_IN.iter().find(|file| file.name == name).cloned()
+        let (text, file) = BUILT_IN.iter().find(|(text, _)| Self::name_in(text) == Some(name))?;
+        Some(file.get_or_init(|| Arc::new(Self::read(text).expect("a built-in rule is sound"))).clone())
     }
 
     pub fn read(text: &str) -> Result<Self> {
