@@ -1,4 +1,4 @@
-//! What sweeps and jobs cost. `cargo bench --bench lab [-- cores memory job]`
+//! What sweeps and jobs cost. `cargo bench --bench lab [-- cores memory job tournament]`
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -10,14 +10,14 @@ use std::time::Duration;
 
 use common::command::{command, output};
 use common::server::Server;
-use common::{Drive, world};
+use common::{Drive, example, world};
 use serde_json::json;
-use shared::{folder, median, only, peak_kib, timed};
+use shared::{ORDINARY, folder, median, only, peak_kib, timed};
 
 const ROUNDS: usize = 9;
 
 fn main() {
-    shared::run(&[("cores", cores), ("memory", memory), ("job", job)]);
+    shared::run(&[("cores", cores), ("memory", memory), ("job", job), ("tournament", tournament)]);
 }
 
 fn cores() {
@@ -64,4 +64,17 @@ fn job() {
         beside / alone
     };
     println!("A world at max beside a job, against alone: {:.2}", median((0..ROUNDS).map(round).collect()));
+}
+
+/// The trials of the entries come before the first game, and are left out by taking a difference.
+fn tournament() {
+    let folder = folder();
+    for (number, name) in ORDINARY.iter().cycle().take(120).enumerate() {
+        std::fs::write(folder.path().join(format!("S{number}.js")), example(name)).unwrap();
+    }
+    let seconds =
+        |games| timed(|| output(folder.path(), &format!("tournament . --games {games} --threads 1"))) / 1000.0;
+    let (one, four) = (seconds(1), seconds(4));
+    let game = (four - one) / 3.0;
+    println!("A tournament of 120 on one thread: {:.1} s before the first game, and {game:.1} s for each", one - game);
 }

@@ -11,10 +11,8 @@ use common::server::{Server, memory_kib};
 use common::viewer::Viewer;
 use common::{example, java_file};
 use serde_json::{Value, json};
-use shared::{folder, median, only, percentile, timed};
+use shared::{ORDINARY, folder, median, only, percentile, timed};
 
-/// What a class hands in: every example, in turn.
-const ORDINARY: &[&str] = &["Scholar", "Ant", "Bird", "Mapper", "Hippo", "Vulture", "Pack", "Stone", "Starter"];
 const CLEVER: &[&str] = &["Scholar", "Mapper", "Pack"];
 
 fn main() {

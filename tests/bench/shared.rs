@@ -9,6 +9,9 @@ use tempfile::TempDir;
 
 use crate::common::server::{Server, memory_kib};
 
+/// What a class hands in: every example, in turn.
+pub const ORDINARY: &[&str] = &["Scholar", "Ant", "Bird", "Mapper", "Hippo", "Vulture", "Pack", "Stone", "Starter"];
+
 /// Runs the parts that the command line names, or else all.
 pub fn run(parts: &[(&str, fn())]) {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();

@@ -32,14 +32,18 @@ fn main() {
 }
 
 /// Both are rates. They take turns, so that a busy machine slows both. Returns the median ratio.
+///
+/// A busy neighbor on the core does not slow both alike, so it also prints the ratio of their best rounds.
 fn compare(title: &str, rounds: usize, mut ours: impl FnMut() -> f64, mut other: impl FnMut() -> f64) -> f64 {
     let pairs = Vec::from_iter((0..rounds).map(|_| (ours(), other())));
     let of = |part: fn(&(f64, f64)) -> f64| median(pairs.iter().map(part).collect());
+    let best = |part: fn(&(f64, f64)) -> f64| pairs.iter().map(part).fold(0.0, f64::max);
     println!(
-        "{title}: {:.2} times ({:.3e} against {:.3e})",
+        "{title}: {:.2} times ({:.3e} against {:.3e}), and {:.2} at their best",
         of(|pair| pair.0 / pair.1),
         of(|pair| pair.0),
-        of(|pair| pair.1)
+        of(|pair| pair.1),
+        best(|pair| pair.0) / best(|pair| pair.1)
     );
     of(|pair| pair.0 / pair.1)
 }

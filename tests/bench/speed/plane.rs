@@ -29,8 +29,10 @@ pub fn all() {
     for (name, ticks, algorithm) in FAR_FUTURES {
         let file = Path::new(GOLLY).join("Patterns").join(name);
         let ours = || rate(|| command(&format!("run {} --rules {GOLLY}/Rules --ticks {ticks}", file.display())));
+        // A run of a few milliseconds needs more rounds.
+        let rounds = if ours() > 10.0 { 31 } else { 5 };
         product *=
-            compare(&format!("{name}, against {algorithm}"), 5, ours, || rate(|| bgolly(&file, algorithm, ticks)));
+            compare(&format!("{name}, against {algorithm}"), rounds, ours, || rate(|| bgolly(&file, algorithm, ticks)));
         if algorithm != "RuleLoader" {
             // lifelib reads only some of the formats.
             command(&format!("run {} --save start.mc", file.display()));
@@ -43,5 +45,5 @@ pub fn all() {
     command("run life --seed 1 --set width=1024 --set height=1024 --set density=0.5 --save soup.csv");
     command("run soup.csv --set border=endless --save soup.rle");
     let (soup, ours) = (folder.path().join("soup.rle"), || rate(|| command("run soup.rle --ticks 1000")));
-    compare("A soup of 1,024, let loose, against QuickLife", 15, ours, || rate(|| bgolly(&soup, "QuickLife", 1000)));
+    compare("A soup of 1,024, let loose, against QuickLife", 31, ours, || rate(|| bgolly(&soup, "QuickLife", 1000)));
 }
