@@ -114,6 +114,10 @@ impl Logic for AnyRule {
         let (alive, choices) = (*alive, &[alive.filled(0), !*alive, *alive, alive.filled(!0)]);
         let low = self.terms(0, ones, alive, choices) ^ twos & self.terms(2, ones, alive, choices);
         let high = self.terms(4, ones, alive, choices) ^ twos & self.terms(6, ones, alive, choices);
-        low ^ fours & high ^ eights & self.factor(8, alive, choices)
+        match self.factors[8] {
+            // Most rules treat eight neighbors like none.
+            Factor::None => low ^ fours & high,
+            _ => low ^ fours & high ^ eights & self.factor(8, alive, choices),
+        }
     }
 }

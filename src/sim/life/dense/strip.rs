@@ -63,43 +63,47 @@ impl Strips<'_> {
         next: &mut [u64],
         logic: L,
     ) {
-        let (stride, [first, start, last]) = (self.layout.stride, self.rows);
+        let (stride, [first, start, last]) = (short(self.layout.stride), self.rows);
         let (mut above, mut level) = (strip.row(&self.cells[first - 1..]), strip.row(&self.cells[start - 1..]));
-        let (upper, lowest) = next.split_at_mut(next.len() - stride);
-        let paired_rows = if L::SHARES_WORK { upper.len() / stride / 2 * 2 } else { 0 };
-        let ((pairs, singles), mut rest) = (upper.split_at_mut(paired_rows * stride), &self.cells[start - 1..]);
-        for next in pairs.chunks_exact_mut(2 * stride) {
-            let (lower, below) = (strip.next_row(&mut rest, stride), strip.next_row(&mut rest, stride));
+        // The rows from the one below the next to be written. Counting them would take a division.
+        let (mut rest, mut next) = (&self.cells[start - 1 + stride..], next);
+        while L::SHARES_WORK && next.len() > 2 * stride && rest.len() >= 2 * stride + strip.row_length() {
+            let (lower, below) = (strip.row(rest), strip.row(&rest[stride..]));
             let stepped = logic.next_two([&above, &level, &lower, &below]);
             strip.write(stepped[0], &mut next[..stride]);
-            strip.write(stepped[1], &mut next[stride..]);
-            (above, level) = (lower, below);
+            strip.write(stepped[1], &mut next[stride..][..stride]);
+            (above, level, rest, next) = (lower, below, &rest[2 * stride..], &mut next[2 * stride..]);
         }
-        for next in singles.chunks_exact_mut(stride) {
-            let below = strip.next_row(&mut rest, stride);
-            strip.write(logic.next([&above, &level, &below]), next);
-            (above, level) = (level, below);
+        while next.len() > stride {
+            let below = strip.row(rest);
+            strip.write(logic.next([&above, &level, &below]), &mut next[..stride]);
+            (above, level, rest, next) = (level, below, &rest[stride..], &mut next[stride..]);
         }
-        strip.write(logic.next([&above, &level, &strip.row(&self.cells[last - 1..])]), lowest);
+        strip.write(logic.next([&above, &level, &strip.row(&self.cells[last - 1..])]), next);
     }
 }
 
 impl<S: Simd, V: Vector<S>, const WEST: bool, const LAST: bool> Strip<S, V, WEST, LAST> {
     #[inline(always)]
     fn new(simd: S, column: usize, &Strips { layout: Layout { width, .. }, is_open, .. }: &Strips) -> Self {
-        let (last_word, last_bit) = ((width - 1) / 64, (width - 1) as u32 % 64);
+        let (last_word, last_bit) = (short((width - 1) / 64), (width - 1) as u32 % 64);
         let (mut cells, mut beside_first, mut beside_last) = (V::splat(simd, !0), V::splat(simd, 0), V::splat(simd, 0));
         cells.as_mut_slice()[V::WORDS - 1] = !0 >> (63 - last_bit);
         beside_first.as_mut_slice()[V::WORDS - 1] = u64::from(is_open) << last_bit;
         beside_last.as_mut_slice()[0] = 1;
-        Self { simd, column, last_word, last_bit, cells, beside_first, beside_last }
+        Self { simd, column: short(column), last_word, last_bit, cells, beside_first, beside_last }
+    }
+
+    /// The words of a whole row, with one more at each end.
+    #[inline(always)]
+    fn row_length(&self) -> usize {
+        self.last_word + 3
     }
 
     /// Makes the strip's line of the first of some rows, which start a word early.
     #[inline(always)]
     fn row(&self, rows: &[u64]) -> Line<V> {
-        // With a word more at each end. All have one length, so the bounds within them are checked only once.
-        let whole = &rows[..self.last_word + 3];
+        let whole = &rows[..self.row_length()];
         let (simd, words) = (self.simd, &whole[self.column..][..V::WORDS + 2]);
         let [mut west, alive, mut east] =
             around([V::load(simd, words), V::load(simd, &words[1..]), V::load(simd, &words[2..])]);
@@ -112,16 +116,15 @@ impl<S: Simd, V: Vector<S>, const WEST: bool, const LAST: bool> Strip<S, V, WEST
         Line::of([west, alive, east])
     }
 
-    /// Moves on by a row, and makes its line.
-    #[inline(always)]
-    fn next_row(&self, rows: &mut &[u64], stride: usize) -> Line<V> {
-        *rows = &rows[stride..];
-        self.row(rows)
-    }
-
     #[inline(always)]
     fn write(&self, stepped: V, next: &mut [u64]) {
         let stepped = if LAST { stepped & self.cells } else { stepped };
         stepped.store_slice(&mut next[self.column..][..V::WORDS]);
     }
+}
+
+/// Returns a number of words in a row. It tells the compiler that sums of these cannot overflow, which saves checks.
+#[inline(always)]
+fn short(words: usize) -> usize {
+    usize::from(words as u16)
 }
