@@ -48,7 +48,9 @@ impl Game {
     #[inline]
     fn prefetch_turns(&self, coming: &[u32]) {
         if let Some(&who) = coming.get(2 * TURNS_AHEAD) {
+            // A body ends in the cache line where the next begins.
             prefetch(&self.board.bodies, who as usize);
+            prefetch(&self.board.bodies, who as usize + 1);
             prefetch(&self.critters, who as usize);
             self.prefetch_surroundings(coming[TURNS_AHEAD] as usize);
         }
