@@ -73,7 +73,9 @@ impl BitTiles {
 
     /// Takes the cells of a tree of bits.
     pub fn of(tree: &Quadtree) -> Self {
-        let (mut tiles, blocks) = (Self::empty(), tree.blocks());
+        let (mut tiles, mut blocks) = (Self::empty(), tree.blocks());
+        // In reading order, a tile's neighbors to the west and the east are in the cache when it is played.
+        blocks.sort_unstable_by_key(|&((x, y), _)| (y, x));
         // Room costs nothing until it is used, while growing copies all the cells.
         tiles.cells.reserve(blocks.len());
         tiles.past.reserve(blocks.len());
