@@ -9,9 +9,9 @@ use serde_json::json;
 
 use crate::common::command::output;
 use crate::common::{Drive, world};
-use crate::compare;
 use crate::rivals::{CONWAY, bgolly, lifelib};
 use crate::shared::{folder, timed};
+use crate::{compare, on_one_core};
 
 fn soup(side: u32, rule: &str) -> World {
     world("life", json!({"width": side, "height": side, "density": 0.5, "border": "open", "rule": rule}), 1)
@@ -28,8 +28,11 @@ fn engine_rate(world: World, ticks: u64, has_stats: bool) -> f64 {
     1000.0 * world.shape().cells() as f64 * ticks as f64 / took
 }
 
-pub fn all() {
-    let conway = |side| soup(side, "B3/S23");
+fn conway(side: u32) -> World {
+    soup(side, "B3/S23")
+}
+
+fn with_each_set_of_vectors() {
     for vectors in Vectors::all() {
         vectors.choose();
         println!("Both sides with {vectors:?} vectors, against lifelib's Conway");
@@ -39,9 +42,13 @@ pub fn all() {
         compare("  Conway, 4,096", 3, || rate(conway(4096), 1000), || lifelib(4096));
         for (rule, spelled) in [("B3/S2-i34q", "b3s2-i34q"), ("B2/S345/4", "g4b2s345")] {
             let (title, lifelib) = (format!("  {rule}, 1,024, against lifelib's own"), self::lifelib(spelled, vectors));
-            compare(&title, 3, || rate(soup(1024, rule), 1000), || lifelib(1024));
+            compare(&title, 7, || rate(soup(1024, rule), 1000), || lifelib(1024));
         }
     }
+}
+
+pub fn all() {
+    on_one_core(with_each_set_of_vectors);
     let lifelib = lifelib(CONWAY, Vectors::chosen());
     compare(
         "Conway, 1,024, with every tick's stats, against lifelib",

@@ -21,14 +21,30 @@ fn main() {
     println!("Vectors: {:?}", Vectors::chosen());
     shared::run(&[
         ("life", life::all),
-        ("plane", plane::all),
-        ("larger", life::larger_than_life),
-        ("agents", agents::all),
+        ("plane", || on_one_core(plane::all)),
+        ("larger", || on_one_core(life::larger_than_life)),
+        ("agents", || on_one_core(agents::all)),
         ("models", models::all),
         ("served", served::all),
         ("steering", served::steering),
         ("growth", growth::all),
     ]);
+}
+
+/// Keeps this thread, and the commands that it starts, on the core that it has. Then both sides have the same neighbor.
+#[cfg(target_os = "linux")]
+fn on_one_core(work: impl FnOnce()) {
+    use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
+    let (all, mut one) = (sched_getaffinity(None).unwrap(), CpuSet::new());
+    one.set(sched_getcpu());
+    sched_setaffinity(None, &one).unwrap();
+    work();
+    sched_setaffinity(None, &all).unwrap();
+}
+
+#[cfg(not(target_os = "linux"))]
+fn on_one_core(work: impl FnOnce()) {
+    work();
 }
 
 /// Both are rates. They take turns, so that a busy machine slows both. Returns the median ratio.

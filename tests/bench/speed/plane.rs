@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::common::command::output;
 use crate::compare;
 use crate::rivals::{GOLLY, bgolly, lifelib_hashlife};
-use crate::shared::{folder, timed};
+use crate::shared::{folder, median, timed};
 
 /// Each pattern with its ticks, and the algorithm with which Golly is fastest.
 const FAR_FUTURES: [(&str, u64, &str); 7] = [
@@ -44,6 +44,10 @@ pub fn all() {
 
     command("run life --seed 1 --set width=1024 --set height=1024 --set density=0.5 --save soup.csv");
     command("run soup.csv --set border=endless --save soup.rle");
-    let (soup, ours) = (folder.path().join("soup.rle"), || rate(|| command("run soup.rle --ticks 1000")));
-    compare("A soup of 1,024, let loose, against QuickLife", 31, ours, || rate(|| bgolly(&soup, "QuickLife", 1000)));
+    let ours = |ticks: u64| timed(|| command(&format!("run soup.rle --ticks {ticks}")));
+    let golly = |ticks: u64| timed(|| bgolly(&folder.path().join("soup.rle"), "QuickLife", ticks));
+    compare("A soup of 1,024, let loose, against QuickLife", 31, || 1000.0 / ours(1000), || 1000.0 / golly(1000));
+    // A run of one tick has the same start, reading and end.
+    let without_start = |run: &dyn Fn(u64) -> f64| 1000.0 / (run(1000) - median(vec![run(1), run(1), run(1)]));
+    compare("  less a run of one tick on both sides", 31, || without_start(&ours), || without_start(&golly));
 }
