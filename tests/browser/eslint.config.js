@@ -3,6 +3,8 @@ import globals from "globals";
 
 // Paths count from the repository's root, where `npm run lint` starts ESLint.
 export default [
+  // A run of the tests leaves files there, some of them faulty on purpose.
+  { ignores: ["**/test-results/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error" } },
   {
