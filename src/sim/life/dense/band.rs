@@ -141,6 +141,7 @@ impl Generation<'_> {
         match (&self.kernel, self.layout.columns() >= V::WORDS) {
             (Kernel::Conway, true) => strips.sweep::<S, V>(simd, next, Conway),
             (Kernel::Counts(Neighbors::Eight, rule), true) => strips.sweep::<S, V>(simd, next, *rule),
+            (Kernel::Letters(rule), true) => strips.sweep::<S, V>(simd, next, *rule),
             _ => self.step_flat(top, next, scratch),
         }
         band.population.set(None);

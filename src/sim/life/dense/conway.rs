@@ -14,14 +14,14 @@ impl Logic for Conway {
 
     #[inline(always)]
     fn next<B: Bits>(&self, [above, level, below]: [&Line<B>; 3]) -> B {
-        lives([level.all, below.all], above.all, level.alive)
+        lives([level.all, below.all], above.all, level.alive())
     }
 
     /// Both calls have the same pair, so the compiler works out its part only once.
     #[inline(always)]
     fn next_two<B: Bits>(&self, [above, upper, lower, below]: [&Line<B>; 4]) -> [B; 2] {
         let pair = [upper.all, lower.all];
-        [lives(pair, above.all, upper.alive), lives(pair, below.all, lower.alive)]
+        [lives(pair, above.all, upper.alive()), lives(pair, below.all, lower.alive())]
     }
 }
 

@@ -3,23 +3,24 @@
 //! The loops are flat and have no branches, so the compiler widens them to whatever vectors there are.
 
 use super::conway::Conway;
-use super::isotropic::{self, IsotropicTable};
+use super::isotropic::{Isotropic, Sweep};
 use super::logic::{AnyRule, Line, Logic, around};
 use crate::sim::life::rule::{Neighbors, Rule};
+use crate::sim::simd::{Simd, Vector, Vectors};
 
 /// A rule, in the form that its loop wants.
 #[derive(Clone, Copy)]
 pub enum Kernel {
     Conway,
     Counts(Neighbors, AnyRule),
-    Letters(IsotropicTable),
+    Letters(Isotropic),
 }
 
 impl Kernel {
     pub fn new(rule: Rule) -> Self {
         match rule {
             Rule::CONWAY => Self::Conway,
-            _ if rule.has_letters() => Self::Letters(isotropic::table(rule)),
+            _ if rule.has_letters() => Self::Letters(Isotropic::new(rule)),
             _ => Self::Counts(rule.neighbors, AnyRule::new(rule)),
         }
     }
@@ -29,7 +30,7 @@ impl Kernel {
         match self {
             Self::Conway => 60,
             Self::Counts(..) => 90,
-            Self::Letters(_) => 500,
+            Self::Letters(_) => 350,
         }
     }
 
@@ -38,7 +39,7 @@ impl Kernel {
     pub fn sweep(&self, lines: &[WordRun; 3], next: &mut [u64]) {
         match *self {
             Self::Conway => sweep(lines, next, Neighbors::Eight, Conway),
-            Self::Letters(ref table) => isotropic::sweep(lines, next, table),
+            Self::Letters(ref rule) => Vectors::chosen().run(Sweep { rule, lines, next }),
             // Each neighborhood has an arm, so that each gets a loop of its own.
             Self::Counts(Neighbors::Eight, rule) => sweep(lines, next, Neighbors::Eight, rule),
             Self::Counts(Neighbors::Six, rule) => sweep(lines, next, Neighbors::Six, rule),
@@ -92,5 +93,12 @@ impl<'a> WordRun<'a> {
     #[inline(always)]
     pub fn at(&self, word: usize) -> [u64; 3] {
         around([self.before[word], self.middle[word], self.after[word]])
+    }
+
+    /// Makes the line of a vector of words.
+    #[inline(always)]
+    pub fn line_at<S: Simd, V: Vector<S>>(&self, simd: S, word: usize) -> Line<V> {
+        let Self { before, middle, after } = self.part(word, V::WORDS);
+        Line::of(around([V::load(simd, before), V::load(simd, middle), V::load(simd, after)]))
     }
 }

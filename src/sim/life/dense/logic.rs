@@ -1,4 +1,4 @@
-//! Rules that only count neighbors, as circuits of bit operations. They play all the cells of a word or a vector at once.
+//! Rules as circuits of bit operations. They play all the cells of a word or a vector at once.
 
 use crate::sim::life::rule::Rule;
 use crate::sim::life::rule::counts::Counts;
@@ -27,7 +27,8 @@ pub fn around<B: Bits>([before, middle, after]: [B; 3]) -> [B; 3] {
 /// registers. That saves a third of a flat loop's work.
 #[derive(Clone, Copy)]
 pub struct Line<B> {
-    pub alive: B,
+    /// For each cell: the cell to its west, itself, and the cell to its east.
+    pub cells: [B; 3],
     /// The sum of each cell's neighbors to the west and the east.
     pub sides: Sum<B>,
     /// The same with the cell itself.
@@ -36,8 +37,13 @@ pub struct Line<B> {
 
 impl<B: Bits> Line<B> {
     #[inline(always)]
-    pub fn of([west, alive, east]: [B; 3]) -> Self {
-        Self { alive, sides: (west ^ east, west & east), all: add([west, east, alive]) }
+    pub fn of(cells @ [west, alive, east]: [B; 3]) -> Self {
+        Self { cells, sides: (west ^ east, west & east), all: add([west, east, alive]) }
+    }
+
+    #[inline(always)]
+    pub fn alive(&self) -> B {
+        self.cells[1]
     }
 }
 
@@ -107,11 +113,12 @@ impl AnyRule {
 
 impl Logic for AnyRule {
     #[inline(always)]
-    fn next<B: Bits>(&self, [above, level @ Line { alive, .. }, below]: [&Line<B>; 3]) -> B {
+    fn next<B: Bits>(&self, [above, level, below]: [&Line<B>; 3]) -> B {
         let (ones, carried) = add([above.all.0, below.all.0, level.sides.0]);
         let (twos, fours) = add([above.all.1, below.all.1, level.sides.1]);
         let (twos, fours, eights) = (twos ^ carried, fours ^ twos & carried, fours & twos & carried);
-        let (alive, choices) = (*alive, &[alive.filled(0), !*alive, *alive, alive.filled(!0)]);
+        let alive = level.alive();
+        let choices = &[alive.filled(0), !alive, alive, alive.filled(!0)];
         let low = self.terms(0, ones, alive, choices) ^ twos & self.terms(2, ones, alive, choices);
         let high = self.terms(4, ones, alive, choices) ^ twos & self.terms(6, ones, alive, choices);
         match self.factors[8] {

@@ -1,4 +1,4 @@
-//! A band under a rule that only counts, in strips that are one vector wide.
+//! A band under a rule of eight neighbors, in strips that are one vector wide.
 //!
 //! Going down a strip, each [`Line`] is made once, and an open border needs no copy.
 
