@@ -99,6 +99,7 @@ impl<'a> Editor<'a> {
 
     fn pack_all(&mut self) {
         let nodes = &mut self.tree.nodes;
+        nodes.expect_leaves(self.open.len());
         let mut ids = Vec::from_iter(self.bits.drain(..).map(|rows| nodes.leaf(&rows)));
         ids.extend(self.bytes.drain(..).map(|block| nodes.pack(&block)));
         self.tree.put_blocks(self.open.drain(..).zip(ids).collect());

@@ -37,15 +37,27 @@ impl Index {
         }
         self.slots[place] = [hash, new];
         self.count += 1;
-        if self.count * 8 > self.slots.len() * 5 {
-            self.grow();
+        if Self::is_crowded(self.count, self.slots.len()) {
+            self.grow(self.slots.len());
         }
         new
     }
 
+    /// Makes room for so many more ids.
+    pub fn reserve(&mut self, more: usize) {
+        if Self::is_crowded(self.count + more, self.slots.len()) {
+            self.grow(self.count + more);
+        }
+    }
+
+    #[inline(always)]
+    fn is_crowded(count: usize, slots: usize) -> bool {
+        count * 8 > slots * 5
+    }
+
     #[cold]
-    fn grow(&mut self) {
-        let old = std::mem::replace(self, Self::with_room_for(self.slots.len()));
+    fn grow(&mut self, count: usize) {
+        let old = std::mem::replace(self, Self::with_room_for(count));
         for [hash, id] in old.slots.into_iter().filter(|&[_, id]| id != 0) {
             self.find_or_enter(hash, id, |_| false);
         }

@@ -86,6 +86,7 @@ impl Quadtree {
     /// Returns a copy in this packing that has nothing but the cells. Bits take any value above 0 as 1.
     pub fn copied(&self, packing: Packing) -> Self {
         let mut nodes = Nodes::new(packing);
+        nodes.expect_leaves(self.nodes.leaf_count());
         let root = nodes.copy(&self.nodes, self.root, self.level, &mut Memo::default());
         let mut copy = Self { nodes, root, level: self.level };
         copy.shrink();

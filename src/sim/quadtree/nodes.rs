@@ -15,6 +15,9 @@ pub const EMPTY: Id = 0;
 /// What stands for a future or a population that has not been worked out.
 pub const UNKNOWN: u32 = u32::MAX;
 
+/// Up to this many leaves, growing a store takes about as long as filling it.
+const MOST_EXPECTED: usize = 2048;
+
 pub const BLOCK_LEVEL: u8 = 5;
 pub const BLOCK_SIDE: usize = 1 << BLOCK_LEVEL;
 /// The values of a square of 32 x 32 cells, in reading order. Cells enter and leave a tree in these.
@@ -106,6 +109,13 @@ impl Nodes {
         let empty = Node { far_future: EMPTY, ..Node::new([EMPTY; 4], 0) };
         let (leaf_index, node_index) = (Index::with_room_for(0), Index::with_room_for(0));
         Self { packing, rows: vec![[0; 4]; packing.leaf_side()], leaf_index, all: vec![empty], node_index }
+    }
+
+    /// Makes room for some of so many new leaves. It is no more than a few, since any number of them may turn out equal.
+    pub fn expect_leaves(&mut self, count: usize) {
+        let count = count.min(MOST_EXPECTED);
+        self.rows.reserve(count << self.packing.leaf_level());
+        self.leaf_index.reserve(count);
     }
 
     /// About how much memory it takes.
@@ -213,7 +223,7 @@ impl Nodes {
         }
     }
 
-    /// Copies a square from another store, depth first. So equal squares are numbered alike in new stores.
+    /// Copies a square from another store.
     pub fn copy(&mut self, from: &Self, id: Id, level: u8, copied: &mut Memo<(Id, u8), Id>) -> Id {
         if let Some(&known) = copied.get(&(id, level)).or((id == EMPTY).then_some(&EMPTY)) {
             return known;

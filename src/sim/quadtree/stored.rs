@@ -6,25 +6,53 @@
 
 use bytes::{Buf, BufMut};
 
-use super::{EMPTY, GREATEST_LEVEL, Id, LEAST_LEVEL, Packing, Quadtree};
+use super::{EMPTY, GREATEST_LEVEL, Id, LEAST_LEVEL, Memo, Nodes, Packing, Quadtree};
+
+/// A node's level and its quadrants.
+const NODE_BYTES: usize = 17;
+
+/// The squares that a root has, in the order in which they are stored.
+#[derive(Default)]
+struct SquareList {
+    /// The leaves by their ids in the tree, and the nodes as their stored bytes.
+    leaves: Vec<Id>,
+    nodes: Vec<u8>,
+    numbers: Memo<(Id, u8), Id>,
+}
+
+impl SquareList {
+    /// Returns a square's number, and lists it after its parts if it is new.
+    fn number(&mut self, store: &Nodes, id: Id, level: u8) -> Id {
+        if let Some(&known) = (id == EMPTY).then_some(&EMPTY).or_else(|| self.numbers.get(&(id, level))) {
+            return known;
+        }
+        let number = if store.is_leaf(level) {
+            self.leaves.push(id);
+            self.leaves.len()
+        } else {
+            let quadrants = store.quadrants(id).map(|quadrant| self.number(store, quadrant, level - 1));
+            self.nodes.put_u8(level);
+            quadrants.into_iter().for_each(|quadrant| self.nodes.put_u32_le(quadrant));
+            self.nodes.len() / NODE_BYTES
+        };
+        self.numbers.insert((id, level), number as Id);
+        number as Id
+    }
+}
 
 impl Quadtree {
     pub fn to_bytes(&self) -> Vec<u8> {
         let packing = if self.highest_value() > 1 { Packing::Bytes } else { Packing::Bits };
-        let mut tree = self.copied(packing);
-        // A copy that had to shrink has its former root left in it.
-        if tree.level != self.level {
-            tree = tree.copied(packing);
+        if packing != self.nodes.packing || self.is_padded() {
+            return self.copied(packing).to_bytes();
         }
-        let mut bytes = Vec::with_capacity(tree.nodes.bytes());
+        let mut list = SquareList::default();
+        list.number(&self.nodes, self.root, self.level);
+        let mut bytes = Vec::with_capacity(5 + 4 * packing.leaf_side() * list.leaves.len() + list.nodes.len());
         bytes.put_u8(if packing == Packing::Bits { 1 } else { 8 });
-        bytes.put_u32_le(tree.nodes.leaf_count() as u32 - 1);
-        (1..tree.nodes.leaf_count()).for_each(|leaf| bytes.put_slice(tree.nodes.rows(leaf as Id).as_flattened()));
-        for node in &tree.nodes.all[1..] {
-            bytes.put_u8(node.level);
-            node.quadrants.into_iter().for_each(|quadrant| bytes.put_u32_le(quadrant));
-        }
-        bytes.shrink_to_fit();
+        bytes.put_u32_le(list.leaves.len() as u32);
+        list.leaves.iter().for_each(|&leaf| bytes.put_slice(self.nodes.rows(leaf).as_flattened()));
+        bytes.put_slice(&list.nodes);
         bytes
     }
 
@@ -41,7 +69,7 @@ impl Quadtree {
             (tree.nodes.leaf(rows) == number).then_some(())?;
         }
         while let Ok(level) = bytes.try_get_u8() {
-            let mut node = bytes.split_off(..16)?;
+            let mut node = bytes.split_off(..NODE_BYTES - 1)?;
             let quadrants = [(); 4].map(|()| node.get_u32_le());
             (packing.leaf_level() < level && level <= GREATEST_LEVEL).then_some(())?;
             quadrants.iter().all(|&quadrant| tree.has(quadrant, level - 1)).then_some(())?;

@@ -96,7 +96,8 @@ impl BitTiles {
 
     /// Enters the cells into a store of bits, and lists their blocks.
     pub fn blocks(&self, nodes: &mut Nodes) -> Vec<(BlockPlace, Id)> {
-        let mut blocks = Vec::new();
+        let mut blocks = Vec::with_capacity(4 * self.tiles.len());
+        nodes.expect_leaves(blocks.capacity());
         for (Tile { place: (x, y), .. }, words) in self.tiles.iter().zip(&self.cells).skip(1) {
             for (east, south) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
                 let rows: [_; 32] = from_fn(|y| ((words.row(32 * south + y) >> (32 * east)) as u32).to_le_bytes());
