@@ -1,8 +1,10 @@
 //! Telling our own kinds of file apart, so that one that is sent as another is named for what it is.
 
+use std::borrow::Cow;
+
 use super::table::{number, whole};
 use super::text::{first_lines, has};
-use super::{bad_file, fence, grid, is_json, model, pattern, script, snapshot};
+use super::{Loaded, bad_file, fence, grid, is_json, model, pattern, script, snapshot};
 use crate::limits::LIMITS;
 use crate::refusal::{Refusal, Result};
 use crate::sim::life::{COLORS, RuleFile, Rules};
@@ -24,17 +26,30 @@ pub enum FileKind {
     Study,
 }
 
+/// A file's text without any fence, and its kind where the text leaves no doubt.
+pub struct TextFile<'a> {
+    pub text: Cow<'a, str>,
+    pub kind: Option<FileKind>,
+}
+
+impl<'a> TextFile<'a> {
+    /// Decodes a file that may unpack to `most` bytes.
+    pub fn decode(bytes: &'a [u8], most: usize) -> Result<Loaded<Self>> {
+        Ok(fence::decode(bytes, most)?.map(|file| Self { kind: FileKind::of(&file.text), text: file.text }))
+    }
+}
+
 impl FileKind {
     /// Decodes a file that may unpack to `most` bytes, and tells its kind as [`Self::of`] does.
     pub fn of_file(bytes: &[u8], most: usize) -> Result<Option<Self>> {
-        Ok(Self::of(&fence::decode(bytes, most)?.value.text))
+        Ok(TextFile::decode(bytes, most)?.value.kind)
     }
 
     /// As [`Self::of_file`], but with the likeliest kind where the text leaves doubt. Any other file is taken for a
     /// grid.
     pub fn likeliest(bytes: &[u8], most: usize) -> Result<Self> {
-        let text = fence::decode(bytes, most)?.value.text;
-        Ok(Self::of(&text).or_else(|| guess(&text)).unwrap_or(Self::Grid))
+        let TextFile { text, kind } = TextFile::decode(bytes, most)?.value;
+        Ok(kind.or_else(|| guess(&text)).unwrap_or(Self::Grid))
     }
 
     /// Tells a text's kind, but only where it leaves no doubt. A grid or a rule of bare numbers could be either.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::RuleFolder;
 use crate::engine::{Engine, declare, fresh_seed};
 use crate::formats::grid::{self, GridFile};
-use crate::formats::kind::FileKind;
+use crate::formats::kind::{FileKind, TextFile};
 use crate::formats::paths::is_source;
 use crate::formats::preset::Preset;
 use crate::formats::{Loaded, agents, script, snapshot};
@@ -139,12 +139,16 @@ impl Base {
     }
 
     fn of_file(name: &str, bytes: &[u8]) -> Result<Self> {
-        match FileKind::of_file(bytes, LIMITS.file_bytes)? {
-            Some(FileKind::Snapshot) => snapshot::read(bytes).map(Self::Snapshot),
+        let file = TextFile::decode(bytes, LIMITS.file_bytes)?;
+        match file.value.kind {
+            Some(FileKind::Snapshot) => {
+                drop(file);
+                snapshot::read(bytes).map(Self::Snapshot)
+            }
             kind if kind == Some(FileKind::Model) || is_source(Path::new(name)) => {
                 declare(script::read(bytes)?.value).map(Self::Model)
             }
-            _ => grid::read(bytes).map(Self::Cells),
+            _ => grid::read_decoded(file, LIMITS.any_file).map(Self::Cells),
         }
     }
 }
@@ -273,7 +277,8 @@ fn settings_in(cells: &GridFile, life: &Preset, has_own_rule: bool, is_endless: 
         GridFile::Pattern(pattern) => pattern,
     };
     let rules = pattern.rule.clone().filter(|_| !has_own_rule).transpose()?;
-    let usual = Engine::start(life, &[], 0)?.world().shape().size();
+    let params = life.all_params();
+    let usual = ["width", "height"].map(|side| params[side].as_u64().unwrap_or(1) as u32).into();
     let size = if is_endless && pattern.suits_the_plane() { usual } else { pattern.size_from(usual) };
     Ok(Edit::LoadPattern { grid: Grid::new(size), rules, border: pattern.border() })
 }

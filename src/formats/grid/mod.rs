@@ -12,10 +12,10 @@ pub use saving::{Cells, GridFormat, SavedCells};
 use serde::Deserialize;
 pub(super) use sized::has_size_lines;
 
-use super::kind::FileKind;
+use super::kind::{FileKind, TextFile};
 use super::pattern::{self, Pattern};
 use super::text::has;
-use super::{Loaded, bad_file, fence, is_json};
+use super::{Loaded, bad_file, is_json};
 use crate::limits::{FileLimits, LIMITS};
 use crate::refusal::{Code, Result};
 use crate::sim::life::{NEED_BOUNDS, Rules};
@@ -89,10 +89,15 @@ pub fn read(bytes: &[u8]) -> Result<Loaded<GridFile>> {
 
 /// Reads a grid or a pattern in any format, within these limits.
 pub fn read_within(bytes: &[u8], room: FileLimits) -> Result<Loaded<GridFile>> {
-    fence::decode(bytes, room.bytes)?.and_then(|file| match FileKind::of(&file.text) {
-        Some(FileKind::Pattern) => Ok(pattern::read(&file.text, room.pattern_side)?.map(GridFile::Pattern)),
+    read_decoded(TextFile::decode(bytes, room.bytes)?, room)
+}
+
+/// As [`read_within`], for a caller that has had to ask for the file's kind.
+pub fn read_decoded(file: Loaded<TextFile>, room: FileLimits) -> Result<Loaded<GridFile>> {
+    file.and_then(|TextFile { text, kind }| match kind {
+        Some(FileKind::Pattern) => Ok(pattern::read(&text, room.pattern_side)?.map(GridFile::Pattern)),
         Some(other) if other != FileKind::Grid => Err(other.sent_as(FileKind::Grid)),
-        _ => Ok(read_grid(&file.text, room.side)?.map(GridFile::Grid)),
+        _ => Ok(read_grid(&text, room.side)?.map(GridFile::Grid)),
     })
 }
 

@@ -11,6 +11,13 @@ use crate::sim::{Position, Shape};
 
 /// Strips what a forum or a mail puts before a line.
 fn unquoted(line: &str) -> &str {
+    // Most of a large file's lines have nothing to strip.
+    if let [first, .., last] = line.as_bytes()
+        && first.is_ascii_alphanumeric()
+        && last.is_ascii_graphic()
+    {
+        return line;
+    }
     let line = line.trim().trim_start_matches(['>', '`', ' ']);
     ["[code]", "[CODE]"].iter().find_map(|tag| line.strip_prefix(tag)).unwrap_or(line).trim_start()
 }
