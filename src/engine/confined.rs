@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::child::process::{ChildError, keeps_dying};
 use super::child::protocol::{ChildAnswer, ChildTask};
-use super::child::recovery::{RecoveringProcess, cannot_replay};
+use super::child::recovery::RecoveringProcess;
 use super::{Advance, Applied, Benching, Goal, ModelFailure, Stopped};
 use crate::refusal::{Code, Refusal, Result};
 use crate::script::{Fault, Mode, Reports};
@@ -54,13 +54,20 @@ impl Confined {
         Self { view: PlainView::of(world), process: RefCell::new(RecoveringProcess::new(state)) }
     }
 
+    /// Prepares to restart a world whose scripts have never run.
+    pub fn awaiting_start(world: &World) -> Self {
+        let mut confined = Self::new(world.save(), world);
+        confined.process.get_mut().awaits_start = true;
+        confined
+    }
+
     /// Refuses a state whose scripts do not load.
     pub fn verify(&self) -> Result<()> {
         match self.process.borrow_mut().verify() {
             Err(ChildError::Fault(Fault { species, mistake, .. })) => {
                 Err(damaged(format!("{species} does not load: {}", mistake.to_string().trim_end_matches('.'))))
             }
-            verified => verified.map_err(refusal),
+            verified => verified.map_err(Refusal::from),
         }
     }
 
@@ -76,7 +83,7 @@ impl Confined {
             let task = to.task(goal.clone(), batch.clamp(SHORTEST_BATCH, LONGEST_BATCH));
             let (mut answer, fault) = match self.process.get_mut().ask(mode, task) {
                 Err(ChildError::Fault(fault)) if !mode.is_lenient => (self.play_up_to(&fault, &to)?, Some(fault)),
-                answer => (answer.map_err(refusal)?, None),
+                answer => (answer?, None),
             };
             if let Some(rows) = &mut to.rows {
                 rows.append(&mut answer.rows);
@@ -110,7 +117,7 @@ impl Confined {
     /// Plays the ticks before a fault once more.
     fn play_up_to(&mut self, fault: &Fault, to: &Listeners) -> Result<Box<ChildAnswer>> {
         let task = to.task(Goal::ticks(fault.tick.saturating_sub(self.view.tick)), Duration::MAX);
-        self.process.get_mut().ask(Mode::LENIENT, task).map_err(refusal)
+        self.process.get_mut().ask(Mode::LENIENT, task).map_err(Refusal::from)
     }
 
     /// Applies an edit. A model that faults refuses it, and so does a species that it enters. Any other species must be
@@ -128,7 +135,7 @@ impl Confined {
                 Err(fault.mistake.refusal())
             }
             Err(ChildError::Fault(fault)) if !mode.is_lenient => Ok(Applied::BenchFirst((&fault).into())),
-            Err(failure) => Err(refusal(failure)),
+            Err(failure) => Err(failure.into()),
         }
     }
 
@@ -190,14 +197,6 @@ impl Confined {
 
     /// Asks the process for something that the view does not have.
     pub fn read(&self, mode: Mode, task: ChildTask) -> Result<Box<ChildAnswer>> {
-        self.process.borrow_mut().ask(mode, task).map_err(refusal)
-    }
-}
-
-fn refusal(failure: ChildError) -> Refusal {
-    match failure {
-        ChildError::Refused(refusal) => refusal,
-        ChildError::Fault(fault) => cannot_replay(&fault),
-        ChildError::Crash | ChildError::Killed => keeps_dying(),
+        self.process.borrow_mut().ask(mode, task).map_err(Refusal::from)
     }
 }

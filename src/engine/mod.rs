@@ -118,12 +118,15 @@ impl Engine {
         if let Some(source) = &preset.source {
             return Self::start_model(&declare(source.clone())?, &params_set_by(overrides)?, seed, None);
         }
-        let mut engine = Self::of(Backend::Local(World::new(preset.model.blank(), &preset.params, seed)?));
+        let mut world = World::new(preset.model.blank(), &preset.params, seed)?;
         // Cleared first, since a new rule may not hold the cells that the preset starts with.
         for edit in [&Edit::Clear].into_iter().chain(overrides) {
-            engine.apply(edit)?;
+            world.apply(edit)?;
         }
-        engine.reports.clear();
+        let mut engine = Self::of(match world.script_count() {
+            0 => Backend::Local(world),
+            _ => Backend::Confined(Box::new(Confined::awaiting_start(&world))),
+        });
         engine.apply(&Edit::Restart { seed })?;
         Ok(engine)
     }

@@ -17,7 +17,7 @@ use crate::refusal::{Code, Refusal, Result};
 use crate::sim::{EventLog, Footprint, ModelName, Param, Params};
 
 /// How long a run goes before it looks whether it is still wanted.
-const BATCH: Duration = Duration::from_millis(50);
+const BATCH: Duration = Duration::from_millis(100);
 
 /// A sweep whose source and axes have been read, from which any run can be started by its number.
 ///

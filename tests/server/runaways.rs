@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::common::command::{biotope, folder_of};
 use crate::common::server::{Server, eventually, signal, status_of};
 use crate::common::{example, husky};
 
@@ -51,6 +52,26 @@ fn every_runaway_in_a_constructor() {
 #[test]
 fn every_runaway_in_mid_game() {
     try_each(2, sleeper);
+}
+
+#[test]
+fn a_budget_ends_at_the_same_step_however_many_the_ticks_before_have_taken() {
+    // Past a call's budget, within the last interrupt of that, and past the species' budget for a tick.
+    for (critters, most, rounds) in [(1, 1_000_000, 54_994), (1, 52_000, 52_000), (12, 30_000, 254_918)] {
+        for idle in [0, 77, 1234] {
+            let wild = husky(&format!(
+                "static rounds = 0; tick = 0; getMove() {{ if (this.getWidth() === 20) {{
+                   if (++this.tick < 20) for (let i = 0; i < {idle}; i++);
+                   else if (this.tick === 20) for (let i = 0; i < {most}; i++) Husky.rounds++;
+                   else console.log(Husky.rounds, 'rounds');
+                 }} return 'CENTER'; }}"
+            ));
+            let board = format!("--set width=20 --set per_species={critters} --set species=Stone --seed 1");
+            let folder = folder_of(&[("Wild.js", &wild)]);
+            let (_, said) = biotope(folder.path(), &format!("run critters --species Wild.js {board} --ticks 21"));
+            assert!(said.contains(&format!(" {rounds} rounds")), "{critters} critters, idle for {idle}: {said}");
+        }
+    }
 }
 
 #[test]

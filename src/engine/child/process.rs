@@ -38,11 +38,24 @@ pub enum ChildError {
     Crash,
     /// The process was ended from outside, as by `kill` or a system that is short of memory. That is no species' fault.
     Killed,
+    /// The request must be played again with [`Mode::is_unaligned`] off.
+    NeedsAlignment,
 }
 
 impl From<Refusal> for ChildError {
     fn from(refusal: Refusal) -> Self {
         Self::Refused(refusal)
+    }
+}
+
+impl From<ChildError> for Refusal {
+    fn from(failure: ChildError) -> Self {
+        match failure {
+            ChildError::Refused(refusal) => refusal,
+            ChildError::Fault(Fault { species, mistake, .. }) => Code::Unavailable
+                .because(format!("What {species} did before cannot be played again on this machine. {mistake}")),
+            ChildError::Crash | ChildError::Killed | ChildError::NeedsAlignment => keeps_dying(),
+        }
     }
 }
 
@@ -55,6 +68,7 @@ pub fn with_restarts<T>(mut mode: Mode, mut attempt: impl FnMut(Mode) -> ChildRe
     loop {
         match attempt(mode) {
             Err(ChildError::Crash) if !mode.is_traced => mode.is_traced = true,
+            Err(ChildError::NeedsAlignment) if mode.is_unaligned => mode.is_unaligned = false,
             Err(ChildError::Killed) if restarts < LIMITS.script_restarts => restarts += 1,
             outcome => return outcome,
         }
@@ -121,6 +135,7 @@ impl Process {
                 Ok(ChildMessage::Done(answer)) => return Ok(answer?),
                 Ok(ChildMessage::Signal(Signal::Fault(fault))) => return Err(ChildError::Fault(fault)),
                 Ok(ChildMessage::Signal(Signal::Risk(fault))) => (risk, silence) = (Some(fault), 0),
+                Ok(ChildMessage::Signal(Signal::NeedsAlignment)) => return Err(ChildError::NeedsAlignment),
                 Ok(ChildMessage::Signal(Signal::Beat)) => {}
                 Err(RecvTimeoutError::Timeout) if silence < SILENT_SECONDS => silence += 1,
                 // Its watchdog would have ended a species that hangs.
@@ -173,12 +188,10 @@ pub fn try_out(trial: Trial) -> Result<Findings> {
 
 /// Has a task that needs no world done in a process of its own. A fault is a refusal.
 pub fn ask_alone(task: &ChildTask) -> Result<Box<ChildAnswer>> {
-    match with_restarts(Mode::default(), |mode| Process::start()?.ask(mode, task)) {
-        Ok(answer) => Ok(answer),
-        Err(ChildError::Refused(refusal)) => Err(refusal),
-        Err(ChildError::Fault(fault)) => Err(fault.mistake.refusal()),
-        Err(ChildError::Crash | ChildError::Killed) => Err(keeps_dying()),
-    }
+    with_restarts(Mode::default(), |mode| Process::start()?.ask(mode, task)).map_err(|failure| match failure {
+        ChildError::Fault(fault) => fault.mistake.refusal(),
+        other => other.into(),
+    })
 }
 
 /// Tries a script out for a world of this model, and returns it with the code to keep for it there.

@@ -13,7 +13,7 @@ use crate::script::{Costs, Declared, Findings, Mode, Reports, Signal, Trial};
 use crate::sim::{Attributes, Edit, EventLog, Notes, Params, PlainView, Point, State};
 
 /// The process is started with this, and refuses another: the binary may have been replaced meanwhile.
-pub const VERSION: &str = concat!("5/", env!("CARGO_PKG_VERSION"));
+pub const VERSION: &str = concat!("6/", env!("CARGO_PKG_VERSION"));
 /// The longest message that is read. No valid one is longer.
 const MOST_BYTES: u32 = 1 << 31;
 

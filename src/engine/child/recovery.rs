@@ -6,17 +6,16 @@ use super::costs::CostTracker;
 use super::process::{ChildError, ChildResult, Process, keeps_dying, with_restarts};
 use super::protocol::{ChildAnswer, ChildTask};
 use crate::engine::Goal;
-use crate::refusal::{Code, Refusal, Result};
+use crate::refusal::Result;
 use crate::script::{Fault, Mode};
 use crate::sim::custom::ModelFile;
 use crate::sim::{Edit, Script, State};
 
-/// A new base is saved when catching up from the old one would take at least this long.
-const LONGEST_REPLAY: Duration = Duration::from_millis(200);
-/// The same for a user's model. Its process is lost only at a mistake, after which nobody waits for the next tick.
-const LONGEST_MODEL_REPLAY: Duration = Duration::from_secs(1);
+/// A new base is saved when catching up from the old one would take at least this long. A served world's checkpoints
+/// come sooner, and each is a base too.
+const LONGEST_REPLAY: Duration = Duration::from_secs(1);
 /// Catching up must also take this many times as long as the last save did.
-const REPLAY_TO_SAVE_RATIO: u32 = 10;
+const REPLAY_TO_SAVE_RATIO: u32 = 40;
 
 /// One thing that was done since the base, and must be replayed after a loss.
 enum Replayed {
@@ -30,11 +29,15 @@ pub struct RecoveringProcess {
     /// The process, which is `None` until it is needed and after it was lost.
     process: Option<Process>,
     base: State,
+    /// Whether the base's scripts have never run, and the first thing that is done with it is a restart.
+    pub awaits_start: bool,
     since: Vec<Replayed>,
     tick: u64,
     /// How long `since` took, and when that calls for a new base.
     work: Duration,
     most_work: Duration,
+    /// Whether no species has yet come near a budget of steps. See [`Mode::is_unaligned`].
+    is_unaligned: bool,
     /// Why the present cannot be saved, once that is known.
     unsaveable: Option<Fault>,
     /// Whether a caller has asked for the present state, and was refused.
@@ -42,28 +45,21 @@ pub struct RecoveringProcess {
     pub costs: CostTracker,
 }
 
-fn longest_replay(base: &State) -> Duration {
-    if base.model_file().is_some() { LONGEST_MODEL_REPLAY } else { LONGEST_REPLAY }
-}
-
 fn ticks(count: u64) -> ChildTask {
     ChildTask::Advance { goal: Goal::ticks(count), time: Duration::MAX, has_rows: false, log: None }
 }
 
-pub fn cannot_replay(Fault { species, mistake, .. }: &Fault) -> Refusal {
-    Code::Unavailable.because(format!("What {species} did before cannot be played again on this machine. {mistake}"))
-}
-
 impl RecoveringProcess {
     pub fn new(base: State) -> Self {
-        let (work, most_work) = (Duration::ZERO, longest_replay(&base));
         Self {
             process: None,
             tick: base.tick,
             base,
+            awaits_start: false,
             since: Vec::new(),
-            work,
-            most_work,
+            work: Duration::ZERO,
+            most_work: LONGEST_REPLAY,
+            is_unaligned: true,
             unsaveable: None,
             was_refused: false,
             costs: CostTracker::default(),
@@ -91,7 +87,7 @@ impl RecoveringProcess {
 
     fn load(&self, mode: Mode) -> ChildResult<Process> {
         let mut process = Process::start()?;
-        process.ask(mode, &ChildTask::Load(Box::new(self.base.clone())))?;
+        process.ask(Mode { is_dormant: self.awaits_start, ..mode }, &ChildTask::Load(Box::new(self.base.clone())))?;
         Ok(process)
     }
 
@@ -109,6 +105,7 @@ impl RecoveringProcess {
 
     /// Has a task done, in a new process if need be. After a failure of any kind, the world is as it was before.
     pub fn ask(&mut self, mode: Mode, task: ChildTask) -> ChildResult {
+        let mode = Mode { is_unaligned: self.is_unaligned, ..mode };
         let (answer, took) = with_restarts(mode, |mode| self.ask_once(mode, &task))?;
         let tick = answer.view.as_ref().map_or(self.tick, |view| view.tick);
         let played = tick.saturating_sub(std::mem::replace(&mut self.tick, tick));
@@ -129,8 +126,9 @@ impl RecoveringProcess {
     }
 
     fn ask_once(&mut self, mode: Mode, task: &ChildTask) -> ChildResult<(Box<ChildAnswer>, Duration)> {
+        self.is_unaligned = mode.is_unaligned;
         let mut process = match self.process.take().map_or_else(|| self.catch_up(), Ok) {
-            Err(ChildError::Fault(fault)) => return Err(cannot_replay(&fault).into()),
+            Err(fault @ ChildError::Fault(_)) => return Err(ChildError::Refused(fault.into())),
             process => process?,
         };
         let started = Instant::now();
@@ -148,12 +146,11 @@ impl RecoveringProcess {
             match self.ask(mode, ChildTask::Save) {
                 Ok(answer) => {
                     self.base = answer.state.ok_or_else(keeps_dying)?;
-                    (self.since, self.work) = (Vec::new(), Duration::ZERO);
-                    self.most_work = longest_replay(&self.base).max(started.elapsed() * REPLAY_TO_SAVE_RATIO);
+                    (self.since, self.work, self.awaits_start) = (Vec::new(), Duration::ZERO, false);
+                    self.most_work = LONGEST_REPLAY.max(started.elapsed() * REPLAY_TO_SAVE_RATIO);
                 }
                 Err(ChildError::Fault(fault)) => (self.unsaveable, self.most_work) = (Some(fault), self.work * 2),
-                Err(ChildError::Refused(refusal)) => return Err(refusal),
-                Err(ChildError::Crash | ChildError::Killed) => return Err(keeps_dying()),
+                Err(other) => return Err(other.into()),
             }
         }
         Ok(self.unsaveable.clone().map_or(Ok(&self.base), Err))

@@ -1,5 +1,6 @@
 //! What runs any script, whatever its game: the sandbox, its budgets, and the watchdog.
 
+mod bytecode;
 pub mod confine;
 pub mod cost;
 pub mod host;

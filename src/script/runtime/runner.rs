@@ -145,7 +145,11 @@ impl ScriptRunner {
         self.account.settle((LIMITS.tick_time.0 + extra) * leeway, (LIMITS.stall + extra) * leeway);
         self.account.set_agents(budget_state.agents);
         self.sandbox.set_memory(mode.running_memory());
-        self.sandbox.realign(false);
+        if mode.is_unaligned {
+            self.sandbox.skip_realigning();
+        } else {
+            self.sandbox.realign(false);
+        }
         (budget_state.has_overrun, budget_state.overrun_points) =
             (false, budget_state.overrun_points.saturating_sub(1));
         budget_state.turn.insert((turn, self.sandbox.interrupts())).1
@@ -159,15 +163,23 @@ impl ScriptRunner {
         }
         let (first_interrupt, before) = (self.first_interrupt(budget_state), self.sandbox.interrupts());
         let budget = tick_steps(budget_state.agents);
-        let left_in_tick =
-            (budget / STEPS_PER_INTERRUPT + 1).checked_sub(before - first_interrupt).filter(|&left| left > 0)?;
+        let left_in_tick = (budget / STEPS_PER_INTERRUPT + 1).saturating_sub(before - first_interrupt);
+        if left_in_tick == 0 {
+            self.watchdog.require_alignment();
+            return None;
+        }
         let interrupts = left_in_tick.min(LIMITS.call_steps / STEPS_PER_INTERRUPT + 1);
 
         std::mem::swap(rng, &mut self.sandbox.rng.lock());
         let done = self.run(&self.account, interrupts, work);
         std::mem::swap(rng, &mut self.sandbox.rng.lock());
+        if self.sandbox.has_stopped_unaligned() {
+            self.watchdog.require_alignment();
+        }
         let steps = (self.sandbox.interrupts() - before) * STEPS_PER_INTERRUPT;
-        self.account.add_steps(steps);
+        if steps > 0 {
+            self.account.add_steps(steps);
+        }
         if steps > STEPS_PER_INTERRUPT {
             let peaks = &mut self.watchdog.usage().peaks;
             peaks.call = peaks.call.max(steps);

@@ -1,7 +1,7 @@
 //! One QuickJS runtime with a script in it. It counts steps, and turns whatever goes wrong into words.
 
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
@@ -9,6 +9,7 @@ use rquickjs::context::intrinsic::{Eval, Json, MapSet, Promise, Proxy, RegExp, R
 use rquickjs::function::IntoArgs;
 use rquickjs::{Coerced, Context, Ctx, FromJs, Function, Module, Object, Runtime, Value};
 
+use super::bytecode;
 use super::host::Host;
 use super::parts::{Api, CodeOrigin};
 use super::report::Mistake;
@@ -69,6 +70,9 @@ struct Meter {
     last: AtomicU64,
     /// An account whose time stops the script too, once half of it is used.
     account: OnceLock<Arc<TimeAccount>>,
+    /// Whether interrupts fall anywhere between the steps, and whether one of those has stopped the script.
+    is_unaligned: AtomicBool,
+    has_stopped_unaligned: AtomicBool,
 }
 
 impl Meter {
@@ -77,7 +81,11 @@ impl Meter {
         if self.account.get().is_some_and(|account| account.is_half_used()) {
             self.last.store(0, Relaxed);
         }
-        self.interrupts.fetch_add(1, Relaxed) + 1 >= self.last.load(Relaxed)
+        // A count that is not aligned may be one short.
+        let is_unaligned = self.is_unaligned.load(Relaxed);
+        let must_stop = self.interrupts.fetch_add(1, Relaxed) + 1 + u64::from(is_unaligned) >= self.last.load(Relaxed);
+        self.has_stopped_unaligned.fetch_or(must_stop && is_unaligned, Relaxed);
+        must_stop
     }
 }
 
@@ -165,14 +173,11 @@ impl Sandbox {
             let host = host.into_object(ctx, self.rng.clone())?;
             (api.add_natives)(ctx, &host)?;
             ctx.globals().set("host", host)?;
-            // A module is declared after those that it imports.
             let (below, above) = MODULES.split_at(2);
-            for (name, source) in
-                [below, api.globals_imports, &[("api.js", api.globals)], above, api.driver_imports].concat()
-            {
-                Module::declare(ctx.clone(), name, source)?;
+            for module in [below, api.globals_imports, &[("api.js", api.globals)], above, api.driver_imports].concat() {
+                bytecode::declare(ctx, module)?;
             }
-            let exports = evaluate(Module::declare(ctx.clone(), "driver.js", api.driver)?)?;
+            let exports = evaluate(bytecode::declare(ctx, ("driver.js", api.driver))?)?;
             ctx.store_userdata(exports.get::<_, Function>("ask")?).map_err(|_| rquickjs::Error::Unknown)?;
             ctx.store_userdata(exports).map(drop).map_err(|_| rquickjs::Error::Unknown)
         })
@@ -196,6 +201,7 @@ impl Sandbox {
     ///
     /// With `is_counted`, returns how many steps that took.
     pub fn realign(&self, is_counted: bool) -> Option<u64> {
+        self.meter.is_unaligned.store(false, Relaxed);
         self.allow(1);
         self.context.with(|ctx| {
             let driver = Driver(&ctx);
@@ -204,6 +210,17 @@ impl Sandbox {
             let tally: Object = is_counted.then(|| driver.get("tally"))?.ok()?;
             tally.get("steps").ok().filter(|_| tally.set("steps", 0).is_ok())
         })
+    }
+
+    /// Goes on without [`Self::realign`]. A script is then stopped no later than it would have been, but not at a step that
+    /// is the same in every runtime.
+    pub fn skip_realigning(&self) {
+        self.meter.is_unaligned.store(true, Relaxed);
+    }
+
+    /// Whether the script was ever stopped after [`Self::skip_realigning`].
+    pub fn has_stopped_unaligned(&self) -> bool {
+        self.meter.has_stopped_unaligned.load(Relaxed)
     }
 
     fn allow(&self, interrupts: u64) {

@@ -43,6 +43,8 @@ pub enum Signal {
     Risk(Fault),
     /// The fault over which the process is about to exit.
     Fault(Fault),
+    /// The process is about to exit, since a species has come near a budget of steps that were counted unaligned.
+    NeedsAlignment,
     /// A sign of life. It cannot be sent once the server is gone, which is how a busy process notices that.
     Beat,
 }
@@ -56,6 +58,11 @@ pub struct Mode {
     pub is_traced: bool,
     /// Each tick's steps are counted exactly, which takes longer.
     pub is_measured: bool,
+    /// Turns begin wherever the count of steps stands. Aligning it takes longer than a few critters' whole turn, and
+    /// changes nothing unless a species overruns. If one may have, the request is played again, aligned.
+    pub is_unaligned: bool,
+    /// Species are loaded without being run, since a restart is about to load them again.
+    pub is_dormant: bool,
     /// The world is a practice world, whose species get less memory.
     pub is_practice: bool,
     /// The most memory that a user's model may take, if a server has no more for it.
@@ -63,8 +70,15 @@ pub struct Mode {
 }
 
 impl Mode {
-    pub const LENIENT: Self =
-        Self { is_lenient: true, is_traced: false, is_measured: false, is_practice: false, memory_cap: None };
+    pub const LENIENT: Self = Self {
+        is_lenient: true,
+        is_traced: false,
+        is_measured: false,
+        is_unaligned: false,
+        is_dormant: false,
+        is_practice: false,
+        memory_cap: None,
+    };
 
     /// How many times the usual memory and time a species gets.
     pub(crate) fn leeway(self) -> u32 {
@@ -267,6 +281,14 @@ impl Watchdog {
     pub(crate) fn log(&self, species: &str, text: &str) {
         let usage = &mut *self.usage();
         usage.reports.entry(species.to_owned()).or_default().add_line(usage.tick, text);
+    }
+
+    /// Ends the process if its steps are counted unaligned, so that the engine plays the request again.
+    pub(crate) fn require_alignment(&self) {
+        if self.mode().is_unaligned {
+            (self.send)(Signal::NeedsAlignment);
+            std::process::exit(1)
+        }
     }
 
     /// Reports a species' fault, and ends the process.

@@ -18,7 +18,7 @@ use crate::script::runtime::report::Mistake;
 use crate::script::runtime::runner::ScriptRunner;
 use crate::script::runtime::sandbox::{Driver, Sandbox, ScriptError};
 use crate::script::runtime::watchdog::Watchdog;
-use crate::sim::critters::{Interpreter, Program, Rules, Senses};
+use crate::sim::critters::{Dormant, Interpreter, Program, Rules, Senses};
 use crate::sim::language::Language;
 use crate::sim::{AttributeValue, Attributes, Rng, SavedScript};
 
@@ -40,6 +40,9 @@ pub struct CritterInterpreter(pub Arc<Watchdog>);
 
 impl<R: Scriptable> Interpreter<R> for CritterInterpreter {
     fn load(&self, saved: &SavedScript, critters: &[u64]) -> Result<Arc<dyn Program<R>>> {
+        if self.0.mode().is_dormant {
+            return Dormant.load(saved, critters);
+        }
         Ok(Arc::new(ScriptedSpecies::load(&self.0, R::GAME, saved, critters)?))
     }
 }

@@ -32,13 +32,14 @@ export function create(id, argument) {
 
 /**
  * Calls a critter's method. Undefined stands for the default answer. The last four arguments come only with a move.
+ * `void 0` and `0 / 0` are quicker than `undefined` and `NaN`, which QuickJS looks up among the globals.
  * @param {number} call @param {number} id @param {string | undefined} opponent
  * @param {number} x @param {number} y @param {number} width @param {number} height
  */
 export function ask(call, id, opponent, x, y, width, height) {
   const critter = critters[id];
   if (!critter) return undefined;
-  mover.critter = width ? critter : NaN;
+  mover.critter = width ? critter : 0 / 0;
   if (width) {
     mover.id = id;
     mover.x = x;
@@ -53,8 +54,8 @@ export function ask(call, id, opponent, x, y, width, height) {
   } catch (error) {
     throw failure(critter, entry, error);
   }
-  if (caught.fatal !== undefined) throw caught.fatal;
+  if (caught.fatal !== void 0) throw caught.fatal;
   const read = entry[1]?.(answer);
-  if (read !== undefined || !entry[1]) return read;
+  if (read !== void 0 || !entry[1]) return read;
   throw wrongAnswer(critter, entry, answer);
 }

@@ -19,6 +19,7 @@ const CALLS = [
 
 /**
  * Calls a critter's method. Undefined stands for the default answer. The last four arguments come only with a move.
+ * `void 0` is quicker than `undefined`, which QuickJS looks up among the globals.
  * @param {number} call @param {number} id
  * @param {number} sides @param {number} facing @param {number} moveScore @param {number} infectCount
  */
@@ -32,8 +33,8 @@ export function ask(call, id, sides, facing, moveScore, infectCount) {
   } catch (error) {
     throw failure(critter, entry, error);
   }
-  if (caught.fatal !== undefined) throw caught.fatal;
+  if (caught.fatal !== void 0) throw caught.fatal;
   const read = entry[1]?.(answer);
-  if (read === undefined) throw wrongAnswer(critter, entry, answer);
+  if (read === void 0) throw wrongAnswer(critter, entry, answer);
   return read;
 }
