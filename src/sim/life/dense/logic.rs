@@ -1,7 +1,6 @@
 //! Rules as circuits of bit operations. They play all the cells of a word or a vector at once.
 
 use crate::sim::life::rule::Rule;
-use crate::sim::life::rule::counts::Counts;
 use crate::sim::simd::Bits;
 
 /// The two binary digits of many sums, the lower first.
@@ -29,16 +28,14 @@ pub fn around<B: Bits>([before, middle, after]: [B; 3]) -> [B; 3] {
 pub struct Line<B> {
     /// For each cell: the cell to its west, itself, and the cell to its east.
     pub cells: [B; 3],
-    /// The sum of each cell's neighbors to the west and the east.
-    pub sides: Sum<B>,
-    /// The same with the cell itself.
+    /// The sum of those three.
     pub all: Sum<B>,
 }
 
 impl<B: Bits> Line<B> {
     #[inline(always)]
-    pub fn of(cells @ [west, alive, east]: [B; 3]) -> Self {
-        Self { cells, sides: (west ^ east, west & east), all: add([west, east, alive]) }
+    pub fn of(cells: [B; 3]) -> Self {
+        Self { cells, all: add(cells) }
     }
 
     #[inline(always)]
@@ -62,11 +59,11 @@ pub trait Logic: Copy {
     }
 }
 
-/// Any rule, as a polynomial in the digits of the count of neighbors, with AND for "times" and XOR for "plus".
+/// Any rule, as a polynomial in the digits of the count of all nine cells, with AND for "times" and XOR for "plus".
 #[derive(Clone, Copy)]
 pub struct AnyRule {
     /// The factor of each product of digits (ones = 1, twos = 2, fours = 4, eights = 8).
-    factors: [Factor; 9],
+    factors: [Factor; 10],
 }
 
 /// The cells for which a product counts. As a number, its lower digit is for empty cells and its higher for live ones.
@@ -78,12 +75,26 @@ enum Factor {
     All,
 }
 
+/// A line's cells for each [`Factor`].
+type Choices<B> = [B; 4];
+
+#[inline(always)]
+fn choices<B: Bits>(line: &Line<B>) -> Choices<B> {
+    let alive = line.alive();
+    [alive.filled(0), !alive, alive, alive.filled(!0)]
+}
+
 impl AnyRule {
     pub fn new(rule: Rule) -> Self {
+        // A live cell counts itself. For a count that cannot be, the result is that which spares most rules the eights.
+        let is_born = |count: u8| rule.birth.contains(if count == 9 { 1 } else { count });
+        let survives = |count: u8| rule.survival.contains(count.checked_sub(1).unwrap_or(7));
         // A product's factor is the sum of the results for all counts made of its digits.
         let factor = |product: u8| {
-            let is_odd = |counts: Counts| counts.ascending().filter(|count| count & product == *count).count() % 2 == 1;
-            match (is_odd(rule.birth), is_odd(rule.survival)) {
+            let is_odd = |lives: &dyn Fn(u8) -> bool| {
+                (0..=product).filter(|&count| count & product == count && lives(count)).count() % 2 == 1
+            };
+            match (is_odd(&is_born), is_odd(&survives)) {
                 (false, false) => Factor::None,
                 (true, false) => Factor::Empty,
                 (false, true) => Factor::Alive,
@@ -94,37 +105,51 @@ impl AnyRule {
     }
 
     #[inline(always)]
-    fn factor<B: Bits>(&self, product: usize, alive: B, choices: &[B; 4]) -> B {
+    fn factor<B: Bits>(&self, product: usize, choices: &Choices<B>) -> B {
         let factor = self.factors[product] as usize;
         if matches!(B::WORDS, 2 | 4) {
             return choices[factor];
         }
         // A loop over single words is widened only if it looks nothing up, and AVX-512 does this in one instruction.
+        let alive = choices[Factor::Alive as usize];
         let all_if = |digit: usize| alive.filled((digit as u64 & 1).wrapping_neg());
         all_if(factor) ^ alive & all_if(factor ^ factor >> 1)
     }
 
     /// The sum of a product's term, and that of the same product times `ones`.
     #[inline(always)]
-    fn terms<B: Bits>(&self, product: usize, ones: B, alive: B, choices: &[B; 4]) -> B {
-        self.factor(product, alive, choices) ^ ones & self.factor(product + 1, alive, choices)
+    fn terms<B: Bits>(&self, product: usize, ones: B, choices: &Choices<B>) -> B {
+        self.factor(product, choices) ^ ones & self.factor(product + 1, choices)
+    }
+
+    /// Whether a cell lives, by the sums of three cells in each of three rows.
+    #[inline(always)]
+    fn lives<B: Bits>(&self, [(a1, a2), (b1, b2)]: [Sum<B>; 2], (c1, c2): Sum<B>, choices: &Choices<B>) -> B {
+        let (pair_ones, (pair_twos, pair_fours)) = (a1 ^ b1, add([a2, b2, a1 & b1]));
+        let (ones, (twos, carried)) = (pair_ones ^ c1, add([pair_twos, c2, pair_ones & c1]));
+        let low = self.terms(0, ones, choices) ^ twos & self.terms(2, ones, choices);
+        let high = self.terms(4, ones, choices) ^ twos & self.terms(6, ones, choices);
+        let without_eights = low ^ (pair_fours ^ carried) & high;
+        match self.factors {
+            // Most rules treat eight neighbors like none.
+            [.., Factor::None, Factor::None] => without_eights,
+            _ => without_eights ^ pair_fours & carried & self.terms(8, ones, choices),
+        }
     }
 }
 
 impl Logic for AnyRule {
+    const SHARES_WORK: bool = true;
+
     #[inline(always)]
     fn next<B: Bits>(&self, [above, level, below]: [&Line<B>; 3]) -> B {
-        let (ones, carried) = add([above.all.0, below.all.0, level.sides.0]);
-        let (twos, fours) = add([above.all.1, below.all.1, level.sides.1]);
-        let (twos, fours, eights) = (twos ^ carried, fours ^ twos & carried, fours & twos & carried);
-        let alive = level.alive();
-        let choices = &[alive.filled(0), !alive, alive, alive.filled(!0)];
-        let low = self.terms(0, ones, alive, choices) ^ twos & self.terms(2, ones, alive, choices);
-        let high = self.terms(4, ones, alive, choices) ^ twos & self.terms(6, ones, alive, choices);
-        match self.factors[8] {
-            // Most rules treat eight neighbors like none.
-            Factor::None => low ^ fours & high,
-            _ => low ^ fours & high ^ eights & self.factor(8, alive, choices),
-        }
+        self.lives([level.all, below.all], above.all, &choices(level))
+    }
+
+    #[inline(always)]
+    fn next_two<B: Bits>(&self, [above, upper, lower, below]: [&Line<B>; 4]) -> [B; 2] {
+        // Side by side in memory, both lines' choices are found by the same addresses.
+        let (pair, both) = ([upper.all, lower.all], [choices(upper), choices(lower)]);
+        [self.lives(pair, above.all, &both[0]), self.lives(pair, below.all, &both[1])]
     }
 }

@@ -48,9 +48,8 @@ impl RowSums {
         let from = |first: usize| (&ones[first..][..rows], &twos[first..][..rows]);
         let (above, level, below, mut changed) = (from(0), from(step), from(2 * step), 0);
         for row in 0..rows {
-            let cells @ [_, alive, _] = run.at(row + STEP);
-            let sides = (level.0[row] ^ alive, level.1[row] & (level.0[row] | !alive));
-            let line = |sums: (&[u64], &[u64])| Line { cells, sides, all: (sums.0[row], sums.1[row]) };
+            let cells = run.at(row + STEP);
+            let line = |sums: (&[u64], &[u64])| Line { cells, all: (sums.0[row], sums.1[row]) };
             let new = logic.next([&line(above), &line(level), &line(below)]);
             changed |= std::mem::replace(&mut next[row], new) ^ new;
         }
