@@ -50,7 +50,7 @@ proptest! {
     #[test]
     fn the_kernel_agrees_with_a_naive_stepper(
         width in prop::sample::select(vec![1u32, 2, 3, 17, 61, 62, 63, 64, 65, 126, 127, 128, 129, 256, 257, 511, 512, 513, 1100]),
-        height in prop::sample::select(vec![1u32, 2, 3, 5, 8, 33]),
+        height in prop::sample::select(vec![1u32, 2, 3, 5, 8, 33, 65]),
         listed in prop::collection::vec(any_rule(), 1..4),
         colors in prop::sample::select(vec![1usize, 1, 2, 4, 9]),
         wraps: bool,
@@ -97,7 +97,7 @@ proptest! {
     #[test]
     fn skipping_what_is_at_rest_changes_nothing(
         width in prop::sample::select(vec![257u32, 511, 512, 575, 640, 1100]),
-        height in prop::sample::select(vec![1u32, 31, 64, 65, 130]),
+        height in prop::sample::select(vec![1u32, 31, 64, 65, 130, 200]),
         rule in prop::sample::select(vec!["B3/S23", "B3/S23", "B36/S23", "B3/S2-i34q", "B2/S34H", "B0123478/S01234678", "B3/S23/C3"]),
         vectors in prop::sample::select(Vec::from_iter(Vectors::all())),
         seed: u64,
@@ -111,7 +111,7 @@ proptest! {
             }
             if tick % 20 == 19 {
                 // Blots on the edges of words, of bands and of the board.
-                let (x, y) = (64 * rng.below(20) as u32 + width - 3, 32 * rng.below(3) as u32 + 3 * height - 3);
+                let (x, y) = (64 * rng.below(20) as u32 + width - 3, 64 * rng.below(4) as u32 + 3 * height - 3);
                 let blot = (0..18).map(|_| ((x + rng.below(6) as u32) % width, (y + rng.below(6) as u32) % height));
                 world = world.with(paint(if tick % 60 == 59 { "erase" } else { "green" }, &Vec::from_iter(blot)));
             }

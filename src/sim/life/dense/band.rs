@@ -13,7 +13,7 @@ use crate::sim::Border;
 use crate::sim::life::rule::Neighbors;
 use crate::sim::simd::{Simd, Vector, VectorWork};
 
-pub const ROWS: usize = 32;
+pub const ROWS: usize = 64;
 /// A column by itself costs about as much as this many in a whole band.
 const COLUMN_COST: usize = 4;
 
