@@ -8,11 +8,13 @@ use serde_json::{Value, json};
 use super::axis::spelled;
 use super::plan::{Plan, Sweep};
 use super::source::SourceFile;
+use crate::engine::try_out;
 use crate::formats::kind::FileKind;
 use crate::formats::preset::Preset;
 use crate::formats::{Loaded, text};
 use crate::limits::LIMITS;
 use crate::refusal::{Code, Result};
+use crate::script::{Game, Trial, TrialDepth};
 use crate::sim::{ENGINE_VERSION, Params};
 
 const FORMAT: u32 = 1;
@@ -86,6 +88,7 @@ impl StudyFile {
     /// Returns the sweep to play. A parameter is set if the file has another value than the source gives, as it does
     /// after it was edited, or after a preset has changed.
     pub fn into_sweep(self) -> Result<Loaded<Sweep>> {
+        check_scripts(&self.sweep)?;
         let (present, mut loaded) = (fixed_params(&self.sweep)?, Loaded::plain(self.sweep));
         let spell = |value: &Value| spelled(value, ",");
         for (name, value) in
@@ -116,6 +119,19 @@ impl StudyFile {
         let is_compared = |field: &&String| !matches!(field.as_str(), "seeds" | "settled" | "biotope_version");
         one.as_object()?.keys().filter(is_compared).find(|field| one[field] != other[field]).cloned()
     }
+}
+
+/// Refuses a species that does not load, as one that was edited may not. A run would only bench it.
+fn check_scripts(sweep: &Sweep) -> Result<()> {
+    if sweep.source.scripts.is_empty() {
+        return Ok(());
+    }
+    let game = Game::of_model(sweep.source.clone().open()?.description.model)?;
+    for script in &sweep.source.scripts {
+        let trial = Trial { script: script.clone(), game, depth: TrialDepth::TableOnly, course: None };
+        try_out(trial).map_err(|why| why.within(&script.name))?;
+    }
+    Ok(())
 }
 
 /// Returns the parameters of a sweep's first run that are not varied.

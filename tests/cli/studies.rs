@@ -6,8 +6,8 @@ use std::fs;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::common::POND;
 use crate::common::command::{biotope, folder_of, output, rows};
+use crate::common::{POND, husky};
 
 const SMALL: &str = "pasture --set width=24 --set height=24 --set sheep=30 --set wolves=6";
 
@@ -42,6 +42,18 @@ fn a_study_file_alone_repeats_its_rows_and_each_run() {
         let last = rows(&read(&folder, "out.csv")).pop().unwrap();
         let replay = output(elsewhere.path(), &format!("run out.study.json --run {} --json", last["run"]));
         assert_eq!(serde_json::from_str::<Value>(&replay).unwrap()["hash"], last["hash"], "{words}");
+    }
+}
+
+#[test]
+fn a_study_whose_species_was_broken_by_an_edit_is_refused() {
+    let folder = folder_of(&[("Idle.js", &husky("moves = 0;"))]);
+    output(folder.path(), "sweep critters --species Idle.js --seeds 2 --ticks 3 --out rows.csv");
+    assert_eq!(output(folder.path(), "sweep rows.study.json"), read(&folder, "rows.csv"));
+    fs::write(folder.path().join("edited.json"), read(&folder, "rows.study.json").replace("= 0;", "= = 0;")).unwrap();
+    for words in ["sweep edited.json", "run edited.json --run 1"] {
+        let said = refusal(&folder, words);
+        assert!(said.contains("Idle") && said.contains("SyntaxError"), "{said}");
     }
 }
 

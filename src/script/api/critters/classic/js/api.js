@@ -76,8 +76,7 @@ export class Critter {
   /** @param {string} direction */
   getNeighbor(direction) {
     const way = typeof direction === "string" ? DIRECTION_PLACES[direction] : undefined;
-    if (way === void 0)
-      throw new TypeError(`getNeighbor takes a Direction, such as Direction.NORTH, not ${direction}`);
+    if (way === void 0) throw new TypeError(`getNeighbor takes a Direction, such as Direction.NORTH, not ${direction}`);
     return host.neighbor(this === mover.critter ? mover.id : (ids.get(this) ?? 0), way);
   }
 }
